@@ -1,0 +1,7 @@
+add_executable(threadlat arguments.cpp batch.cpp file_commands.cpp gui_launch.cpp main.cpp reports.cpp terminal.cpp)
+target_link_libraries(threadlat PRIVATE threadlat_core CLI11::CLI11)
+threadlat_precompile(threadlat)
+if(MINGW)
+    target_link_options(threadlat PRIVATE -static)
+endif()
+install(TARGETS threadlat)

@@ -1,0 +1,165 @@
+#include "app/cli/commands.h"
+#include "core/engine/request.h"
+#include "core/formats/output_file.h"
+#include "core/text/errors.h"
+#include "core/text/words.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+namespace threadlat::cli {
+namespace {
+
+using Command = Arguments::Command;
+
+CLI::Option* add_text(CLI::App& app, const std::string& name, Text& target, const std::string& value, const std::string& help) {
+    return app.add_option_function<std::string>(name, [&target](const std::string& text) { target = text; }, help)->type_name(value);
+}
+
+void add_batch_options(CLI::App& app, Arguments& arguments) {
+    const std::string group = "With --batch";
+    for (const OptionHelp& option : run_options) {
+        const std::string name(option.name);
+        app.add_option_function<std::string>("--" + name, [&arguments, name](const std::string& text) { arguments.run_options[name] = text; },
+                                             std::string(option.help))->type_name(std::string(option.value))->group(group);
+    }
+    add_text(app, "--csv", arguments.csv, "OUT", "Write the summary rows. As any OUT, - is standard output")->group(group);
+    add_text(app, "--matrix", arguments.matrix, "OUT", "Write the first c2c test's medians as a matrix")->group(group);
+    add_text(app, "--raw", arguments.raw, "OUT", "Write every sample")->group(group);
+    add_text(app, "--save", arguments.save, "OUT", "Write the result file, which opens in the window")->group(group);
+    app.add_flag("--quiet", arguments.quiet, "No table, progress or notes")->group(group);
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+    const auto command = [&](Command kind, const std::string& name, const std::string& help, int least_files, int most_files) -> CLI::App& {
+        CLI::App& sub = *app.add_subcommand(name, help)->callback([&arguments, kind] { arguments.command = kind; });
+        sub.add_option("FILE", arguments.files, kind == Command::topology ? "XML from lstopo" : "A result file, threadlat's CSV, or another tool's matrix")
+            ->type_name("")->expected(std::max(least_files, 1), most_files)->required(least_files > 0)->allow_extra_args(false);
+        if (kind != Command::plot) {
+            sub.add_flag("--json", arguments.json, "Print JSON");
+        }
+        if (kind != Command::topology && kind != Command::compare) {
+            add_text(sub, "--topology", arguments.topology, "FILE.xml", "The machine's layout, from lstopo");
+        }
+        if (kind == Command::compare || kind == Command::plot) {
+            add_text(sub, "--tests", arguments.tests, "A,B", "Only these ids, suites or globs");
+        }
+        if (kind == Command::compare || kind == Command::show) {
+            add_text(sub, "--csv", arguments.csv, "OUT", "Write the rows as CSV");
+        }
+        return sub;
+    };
+    command(Command::topology, "topology", "Show the layout of this machine, or of an hwloc XML file", 0, 1);
+    add_text(command(Command::show, "show", "Show results, with tiers and findings", 1, 1), "--matrix", arguments.matrix, "OUT", "Write the map as a matrix");
+    CLI::App& compare = command(Command::compare, "compare", "Compare two results: BASE, then NEW", 2, 2);
+    add_text(compare, "--fail-above", arguments.fail_above, "10%", "Exit 3 if a row is surely slower than this, or 4 if that cannot be told");
+    add_text(compare, "--stat", arguments.stat, "NAME", "p50 (the default), p90, p99, p999 or mean");
+    add_text(command(Command::advise, "advise", "Choose CPUs to pin threads to", 1, 1), "--count", arguments.count, "N", "How many CPUs")->required();
+    add_text(command(Command::plot, "plot", "Draw results with no display", 1, 16), "-o,--output", arguments.output, "OUT", "A .png, .svg or .html file")->required();
+    app.require_subcommand(0, 1);
+}
+
+void refuse_extras(const CLI::App& app) {
+    const std::vector<std::string> extras = app.remaining(true);
+    const auto extra = std::ranges::find_if(extras, [](const std::string& word) { return word != "--"; });
+    if (extra == extras.end()) {
+        return;
+    }
+    const CLI::App& used = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+    std::vector<std::string> names;
+    for (const CLI::Option* option : used.get_options()) {
+        if (option->nonpositional()) {
+            names.push_back(option->get_name());
+        }
+    }
+    throw UsageError(extra->starts_with('-') ? fmt::format("{} is not an option here. Did you mean {}?", in_quotes(*extra), nearest_word(*extra, names))
+                                             : fmt::format("{} is one file too many", in_quotes(*extra)));
+}
+
+/// Words that are not a command are files for the window. One that is no file and nearly a command is a slip.
+void check_window_files(const CLI::App& app, const std::vector<std::string>& files) {
+    std::vector<std::string> commands;
+    for (const CLI::App* command : app.get_subcommands({})) {
+        commands.push_back(command->get_name());
+    }
+    std::error_code ignored;
+    if (!files.empty() && files[0] != "-" && files[0].find_first_of("./\\") == std::string::npos &&
+        !std::filesystem::exists(platform::path_from_utf8(files[0]), ignored)) {
+        commands.insert(commands.end(), {"--batch", "--list", "--help", "--version"});
+        throw UsageError(fmt::format("{} is neither a command nor a file. Did you mean {}?", in_quotes(files[0]), nearest_word(files[0], commands)));
+    }
+}
+
+} // namespace
+
+Arguments parse_arguments(std::vector<std::string> words) {
+    Arguments arguments;
+    bool batch = false;
+    bool list = false;
+    std::vector<std::string> window_files;
+    CLI::App app("Shows what threads, wake-ups, locks and cache lines cost on this machine.\n"
+                 "With no command it opens the window. --batch measures without one.", "threadlat");
+    app.allow_extras();
+    app.set_version_flag("--version", "threadlat " THREADLAT_VERSION);
+    app.add_option("FILE", window_files, "Results to open in the window; - reads a live stream")->type_name("");
+    app.add_flag("--batch", batch, "Measure, and print a table");
+    app.add_flag("--list", list, "List the tests");
+    add_batch_options(app, arguments);
+    add_commands(app, arguments);
+    app.footer("Exit codes: 0 done, 1 file or start-up error, 2 bad usage, 3 regression, 4 cannot tell,\n5 some rows failed, 128+N signal N.");
+    try {
+        std::ranges::reverse(words);
+        app.parse(words);
+    } catch (const CLI::Success& success) {
+        arguments.command = Command::print;
+        arguments.text = success.get_name() == "CallForVersion" ? std::string(success.what()) + "\n" : app.help();
+        return arguments;
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(fmt::format("{}. See threadlat --help", error.what()));
+    }
+    refuse_extras(app);
+    for (const CLI::Option* option : app.get_options()) {
+        if (option->count() != 0 && option->get_group() == "With --batch" && !batch) {
+            throw UsageError(fmt::format("{0} here goes with --batch, as in: threadlat --batch {0} ...", option->get_name()));
+        }
+    }
+    const int commands = (batch ? 1 : 0) + (list ? 1 : 0) + (arguments.command != Command::window ? 1 : 0);
+    if (commands > 1 || (commands == 1 && !window_files.empty())) {
+        throw UsageError(window_files.empty() ? "give one of --batch, --list or a command"
+                                              : fmt::format("{} was not expected; lists take commas and no spaces", in_quotes(window_files[0])));
+    }
+    if (batch || list) {
+        arguments.command = batch ? Command::batch : Command::list;
+    } else if (commands == 0) {
+        check_window_files(app, window_files);
+        arguments.files = window_files;
+    }
+    return arguments;
+}
+
+void check_distinct(const Arguments& arguments) {
+    std::vector<std::pair<std::string, std::string>> outputs;
+    const Text json = arguments.json ? Text("-") : std::nullopt;
+    for (const auto& [option, name] : {std::pair("--json", &json), std::pair("--csv", &arguments.csv), std::pair("--matrix", &arguments.matrix),
+                                       std::pair("--raw", &arguments.raw), std::pair("--save", &arguments.save), std::pair("-o", &arguments.output)}) {
+        if (!*name) {
+            continue;
+        }
+        const std::string& file = name->value();
+        if (file.starts_with("--")) {
+            throw UsageError(fmt::format("{} needs a file's name, and {} looks like an option", option, in_quotes(file)));
+        }
+        for (const auto& [earlier, other] : outputs) {
+            if (same_output(file, other)) {
+                throw UsageError(fmt::format("{} and {} both write to {}", earlier, option, file == "-" ? "standard output" : in_quotes(file)));
+            }
+        }
+        const auto is_this = [&file](const std::string& input) { return input != "-" && same_output(file, input); };
+        if (std::ranges::any_of(arguments.files, is_this) || (arguments.topology && is_this(*arguments.topology))) {
+            throw UsageError(fmt::format("{} would overwrite the input {}", option, in_quotes(file)));
+        }
+        outputs.emplace_back(option, file);
+    }
+}
+
+} // namespace threadlat::cli

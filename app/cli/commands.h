@@ -1,0 +1,49 @@
+#pragma once
+
+// Each command returns its exit code. What goes wrong is thrown, and reported in main.
+
+#include "core/results/records.h"
+
+namespace threadlat::cli {
+
+enum ExitCode : std::uint8_t { done = 0, trouble = 1, bad_usage = 2, regression = 3, cannot_tell = 4, rows_failed = 5, by_signal = 128 };
+
+using Text = std::optional<std::string>;
+
+/// The command line, still as text.
+struct Arguments {
+    enum class Command : std::uint8_t { window, batch, list, topology, show, compare, advise, plot, print };
+
+    Command command = Command::window;
+    std::string text; ///< The help or the version, to print.
+    std::vector<std::string> files;
+    Facts run_options;
+    Text csv;
+    Text matrix;
+    Text raw;
+    Text save;
+    Text topology;
+    Text tests;
+    Text count;
+    Text stat;
+    Text fail_above;
+    Text output;
+    bool json = false;
+    bool quiet = false;
+};
+
+/// Throws UsageError.
+Arguments parse_arguments(std::vector<std::string> words);
+
+/// Throws UsageError if two outputs are one, or an output is an input.
+void check_distinct(const Arguments& arguments);
+
+int run_batch(const Arguments& arguments);
+int run_topology(const Arguments& arguments);
+int run_show(const Arguments& arguments);
+int run_compare(const Arguments& arguments);
+int run_advise(const Arguments& arguments);
+/// The window or a plot, both by way of threadlat-gui.
+int run_gui(const Arguments& arguments);
+
+} // namespace threadlat::cli

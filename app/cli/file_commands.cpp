@@ -1,0 +1,119 @@
+#include "app/cli/commands.h"
+#include "app/cli/reports.h"
+#include "app/cli/terminal.h"
+#include "core/formats/csv_writer.h"
+#include "core/formats/input.h"
+#include "core/formats/json_writer.h"
+#include "core/formats/output_file.h"
+#include "core/text/errors.h"
+#include "core/text/words.h"
+#include "core/topology/discovery.h"
+
+#include <fmt/format.h>
+
+namespace threadlat::cli {
+namespace {
+
+void write_to(const std::string& name, const std::function<void(const Sink&)>& write) {
+    OutputFile file(name);
+    write([&file](std::string_view text) { file.write(text); });
+    file.commit();
+}
+
+Results load_with_topology(const Arguments& arguments) {
+    Results results = load_results(arguments.files.front());
+    if (arguments.topology) {
+        apply_topology(results, load_topology(*arguments.topology));
+    }
+    return results;
+}
+
+std::string first_map_test(const Results& results, const std::string& file) {
+    const auto tests = map_tests(results);
+    if (tests.empty()) {
+        throw std::runtime_error(fmt::format("{} holds no core-to-core map; measure one with: threadlat --batch --tests c2c.cas --save FILE", file));
+    }
+    return tests.front();
+}
+
+CompareOptions compare_options(const Arguments& arguments) {
+    CompareOptions options{.tests = arguments.tests};
+    if (arguments.stat) {
+        const std::map<std::string, Figure> stats{{"p50", Figure::p50}, {"p90", Figure::p90}, {"p99", Figure::p99}, {"p999", Figure::p999}, {"mean", Figure::mean}};
+        const auto stat = stats.find(lower_case(*arguments.stat));
+        if (stat == stats.end()) {
+            throw UsageError(fmt::format("--stat: {} is not one of p50, p90, p99, p999 or mean", in_quotes(*arguments.stat)));
+        }
+        options.stat = stat->second;
+    }
+    if (arguments.fail_above) {
+        // The sign is required: 0.1 could mean a tenth, or a tenth of a percent.
+        const std::string_view text = trim(*arguments.fail_above);
+        const auto percent = text.ends_with('%') ? to_number(trim(text.substr(0, text.size() - 1))) : std::nullopt;
+        if (!percent || *percent < 0) {
+            throw UsageError(fmt::format("--fail-above: {} is not a percentage of 0% or more, as in 10%", in_quotes(text)));
+        }
+        options.limit = *percent / 100;
+    }
+    return options;
+}
+
+} // namespace
+
+int run_topology(const Arguments& arguments) {
+    const Topology topology = arguments.files.empty() ? discover_topology() : load_topology(arguments.files.front());
+    if (const auto variable = topology_override(); variable && arguments.files.empty()) {
+        print_warnings({{.code = "not-this-machine", .text = *variable + " is set, so this is not this machine's topology."}});
+    }
+    print(arguments.json ? topology_json(topology) : topology_report(topology));
+    return done;
+}
+
+int run_show(const Arguments& arguments) {
+    const Results results = load_with_topology(arguments);
+    if (arguments.csv) {
+        write_to(*arguments.csv, [&results](const Sink& out) { write_summary_csv(results, out); });
+    }
+    if (arguments.matrix) {
+        const LatencyMap map = median_map(results, first_map_test(results, arguments.files.front()));
+        write_to(*arguments.matrix, [&map](const Sink& out) { write_matrix_csv(map, out); });
+    }
+    const Overview overview = overview_of(results);
+    print_warnings(overview.warnings);
+    if (arguments.json) {
+        write_to("-", [&](const Sink& out) { write_results_json(results, overview, out); });
+    } else if (!arguments.csv && !arguments.matrix) {
+        print(results_report(results, overview));
+    }
+    return done;
+}
+
+int run_compare(const Arguments& arguments) {
+    const CompareOptions options = compare_options(arguments);
+    const Results base = load_results(arguments.files.at(0));
+    const Comparison comparison = compare(base, load_results(arguments.files.at(1)), options);
+    print_warnings(comparison.warnings);
+    if (arguments.csv) {
+        write_to(*arguments.csv, [&comparison](const Sink& out) { write_comparison_csv(comparison, out); });
+    }
+    if (arguments.json) {
+        write_to("-", [&comparison](const Sink& out) { write_comparison_json(comparison, out); });
+    } else if (arguments.csv != "-") {
+        print(comparison_report(comparison));
+    }
+    if (!arguments.fail_above || comparison.gate == Gate::pass) {
+        return done;
+    }
+    return comparison.gate == Gate::regression ? regression : cannot_tell;
+}
+
+int run_advise(const Arguments& arguments) {
+    const auto count = parse_count("--count", arguments.count.value_or(""), 1, LatencyMap::most_cpus);
+    const Results results = load_with_topology(arguments);
+    const Advice advice = advise(tiered_map(results, first_map_test(results, arguments.files.front())), results.header().topology, count);
+    print_warnings(results.warnings);
+    print(arguments.json ? advice_json(advice) : advice_report(advice));
+    return done;
+}
+
+} // namespace threadlat::cli

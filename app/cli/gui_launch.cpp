@@ -1,0 +1,43 @@
+#include "app/cli/commands.h"
+#include "core/text/errors.h"
+#include "core/text/words.h"
+#include "platform/environment.h"
+#include "platform/names.h"
+#include "platform/process.h"
+
+#include <fmt/format.h>
+
+namespace threadlat::cli {
+
+int run_gui(const Arguments& arguments) {
+    platform::Command command{.program = platform::executable_path().replace_filename("threadlat-gui" + std::string(platform::names::executable_suffix))};
+    if (arguments.command == Arguments::Command::plot) {
+        const std::string output = arguments.output.value_or("");
+        const std::string kind = lower_case(output);
+        if (!kind.ends_with(".png") && !kind.ends_with(".svg") && !kind.ends_with(".html")) {
+            throw UsageError(fmt::format("-o: {} does not end in .png, .svg or .html", in_quotes(output)));
+        }
+        command.arguments = {"--plot=" + output};
+        if (arguments.tests) {
+            command.arguments.push_back("--tests=" + *arguments.tests);
+        }
+        if (arguments.topology) {
+            command.arguments.push_back("--topology=" + *arguments.topology);
+        }
+    } else if (!platform::has_display()) {
+        throw std::runtime_error("there is no display for the window. Measure with `threadlat --batch`, and read a file with `threadlat show FILE`");
+    }
+    if (!std::filesystem::exists(command.program)) {
+        throw std::runtime_error(fmt::format("the window and `plot` need {}, which this installation does not have. `threadlat --batch` works without it",
+                                             platform::path_to_utf8(command.program)));
+    }
+    if (const auto missing = platform::missing_libraries(command.program); !missing.empty()) {
+        throw std::runtime_error(fmt::format("the window and `plot` need libraries that this system lacks: {}. On Debian and Ubuntu: apt install "
+                                             "libegl1 libopengl0 libglx0 libfontconfig1 libharfbuzz0b libsm6 fonts-dejavu-core", fmt::join(missing, ", ")));
+    }
+    command.arguments.emplace_back("--");
+    command.arguments.insert(command.arguments.end(), arguments.files.begin(), arguments.files.end());
+    return platform::hand_over_to(command);
+}
+
+} // namespace threadlat::cli

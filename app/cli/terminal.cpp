@@ -1,0 +1,106 @@
+#include "app/cli/terminal.h"
+
+#include "core/formats/output_file.h"
+#include "core/text/words.h"
+#include "platform/environment.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <set>
+
+namespace threadlat::cli {
+namespace {
+
+std::string styled(const platform::File& stream, std::string_view style, std::string_view text) {
+    const bool colour = stream.terminal_width() && !platform::environment_variable("NO_COLOR");
+    return colour ? fmt::format("\x1B[{}m{}\x1B[0m", style, text) : std::string(text);
+}
+
+} // namespace
+
+void print_to_stderr(std::string_view text) {
+    try {
+        platform::File::standard_error().write(text);
+    } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): nowhere left to report it
+    }
+}
+
+void print_error(std::string_view message) {
+    print_to_stderr(fmt::format("threadlat: {} {}\n", styled(platform::File::standard_error(), "1;31", "error:"), printable(message)));
+}
+
+void print_warnings(const std::vector<Notice>& warnings) {
+    std::set<std::pair<std::string, char>> shown;
+    for (const Notice& warning : warnings) {
+        if (shown.emplace(warning.code, warning.text[0]).second) {
+            print_to_stderr(fmt::format("{} {}\n", styled(platform::File::standard_error(), "33", "warning:"), printable(warning.text)));
+        }
+    }
+}
+
+void print(std::string_view text) {
+    OutputFile out("-");
+    out.write(text);
+    out.commit();
+}
+
+std::string heading(std::string_view text) { return styled(platform::File::standard_output(), "1", printable(text)) + "\n"; }
+
+std::string wrapped(std::string_view lead, std::string_view text) {
+    const auto width = static_cast<std::size_t>(platform::File::standard_output().terminal_width().value_or(100'000));
+    const std::string safe = printable(text);
+    std::string lines(lead);
+    std::size_t column = lead.size();
+    for (const std::string_view word : split(safe, ' ')) {
+        if (column > lead.size()) {
+            const bool fits = column + 1 + display_width(word) < width;
+            lines += fits ? " " : "\n" + std::string(lead.size(), ' ');
+            column = fits ? column + 1 : lead.size();
+        }
+        lines += word;
+        column += display_width(word);
+    }
+    return lines + "\n";
+}
+
+std::string table(const std::vector<std::string>& titles, const std::vector<std::vector<std::string>>& rows) {
+    std::vector<std::string> lines(rows.size() + 1);
+    for (std::size_t column = 0; column < titles.size(); ++column) {
+        const bool right = titles[column].starts_with('>');
+        std::vector<std::string> cells{titles[column].substr(right ? 1 : 0)};
+        std::ranges::transform(rows, std::back_inserter(cells), [column](const auto& row) { return printable(row.at(column)); });
+        if (std::all_of(cells.begin() + 1, cells.end(), std::mem_fn(&std::string::empty))) {
+            continue;
+        }
+        const std::size_t width = display_width(*std::ranges::max_element(cells, {}, display_width));
+        for (std::size_t line = 0; line < lines.size(); ++line) {
+            const std::string padding(width - display_width(cells[line]), ' ');
+            lines[line] += "  " + (right ? padding + cells[line] : cells[line] + padding);
+        }
+    }
+    std::string text;
+    for (const std::string& line : lines) {
+        text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+    }
+    return text;
+}
+
+ProgressBar::ProgressBar(bool wanted) : width_(wanted ? platform::File::standard_error().terminal_width() : std::nullopt) {}
+
+ProgressBar::~ProgressBar() {
+    if (width_) {
+        print_to_stderr("\r\x1B[K");
+    }
+}
+
+void ProgressBar::show(const Progress& progress) const {
+    if (!width_) {
+        return;
+    }
+    constexpr int cells = 24;
+    const auto filled = static_cast<std::size_t>(std::clamp(progress.share, 0.0, 1.0) * cells);
+    const std::string line = fmt::format("[{:<{}}] {:>6} left  {}", std::string(filled, '#'), cells, format_wait(progress.left), progress.test);
+    print_to_stderr(fmt::format("\r{}\x1B[K", line.substr(0, static_cast<std::size_t>(std::max(*width_ - 1, 0)))));
+}
+
+} // namespace threadlat::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+// Standard error, and text laid out for a terminal.
+
+#include "core/engine/supervisor.h"
+
+namespace threadlat::cli {
+
+/// Never throws: there is nowhere left to report a failure.
+void print_to_stderr(std::string_view text);
+void print_error(std::string_view message);
+/// One for each code: repeats give the same warning with other figures.
+void print_warnings(const std::vector<Notice>& warnings);
+
+/// All of it, or throws as an OutputFile does.
+void print(std::string_view text);
+
+/// Bold where standard output is a terminal and NO_COLOR is not set.
+std::string heading(std::string_view text);
+
+/// Broken at spaces to the terminal's width, with later lines indented to where the text began.
+std::string wrapped(std::string_view lead, std::string_view text);
+
+/// Columns as wide as their widest cell. One whose title starts with `>` is right-aligned, and one whose cells are all
+/// empty is left out.
+std::string table(const std::vector<std::string>& titles, const std::vector<std::vector<std::string>>& rows);
+
+/// Shown only on a terminal, and gone again when destroyed.
+class ProgressBar {
+public:
+    explicit ProgressBar(bool wanted);
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+    ~ProgressBar();
+
+    void show(const Progress& progress) const;
+
+private:
+    std::optional<int> width_;
+};
+
+} // namespace threadlat::cli

@@ -1,0 +1,31 @@
+# Warnings and sanitizers for all of our own targets.
+add_library(threadlat_options INTERFACE)
+target_include_directories(threadlat_options INTERFACE "${PROJECT_SOURCE_DIR}")
+target_compile_definitions(threadlat_options INTERFACE THREADLAT_VERSION="${PROJECT_VERSION}")
+
+if(MSVC)
+    target_compile_options(threadlat_options INTERFACE /W4 /permissive- /utf-8 /wd4324 $<$<BOOL:${THREADLAT_WERROR}>:/WX>)
+else()
+    # Designated initialisers leave members to their defaults on purpose.
+    target_compile_options(threadlat_options INTERFACE -Wall -Wextra -Wpedantic -Wconversion -Wshadow
+        -Wno-missing-field-initializers $<$<BOOL:${THREADLAT_WERROR}>:-Werror>)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # False alarms inside std::string's operator+ (GCC bug 105329).
+    target_compile_options(threadlat_options INTERFACE -Wno-restrict)
+endif()
+if(WIN32)
+    target_compile_definitions(threadlat_options INTERFACE _WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN)
+endif()
+if(THREADLAT_SANITIZE)
+    target_compile_options(threadlat_options INTERFACE -fsanitize=${THREADLAT_SANITIZE} -fno-sanitize-recover=all
+        -fno-omit-frame-pointer)
+    target_link_options(threadlat_options INTERFACE -fsanitize=${THREADLAT_SANITIZE})
+    target_compile_definitions(threadlat_options INTERFACE _GLIBCXX_ASSERTIONS THREADLAT_SANITIZED)
+endif()
+
+# Parsing these once saves about a third of the build.
+function(threadlat_precompile target)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <deque> <filesystem> <functional> <map> <memory>
+        <numeric> <optional> <set> <span> <string> <variant> <vector> <fmt/format.h> ${ARGN})
+endfunction()

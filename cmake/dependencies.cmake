@@ -1,0 +1,23 @@
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc>=2.4)
+
+# For a cross-build, THREADLAT_HEADERS names a folder that holds the three libraries that need no compiling.
+if(THREADLAT_HEADERS)
+    foreach(library fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
+        add_library(${library} INTERFACE IMPORTED)
+        target_include_directories(${library} INTERFACE "${THREADLAT_HEADERS}")
+    endforeach()
+    target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
+else()
+    find_package(fmt 8 REQUIRED)
+    find_package(CLI11 2 REQUIRED)
+    find_package(nlohmann_json 3.10 REQUIRED)
+endif()
+
+if(THREADLAT_GUI)
+    find_package(Qt6 6.4 COMPONENTS Widgets Charts Svg)
+    if(NOT Qt6_FOUND)
+        message(FATAL_ERROR "The desktop app needs Qt 6.4 with Charts and SVG. For the command alone: -DTHREADLAT_GUI=OFF")
+    endif()
+endif()

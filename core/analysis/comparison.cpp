@@ -1,0 +1,174 @@
+#include "core/analysis/comparison.h"
+
+#include "core/analysis/matching.h"
+#include "core/stats/two_sample.h"
+#include "core/text/quantities.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace threadlat {
+namespace {
+
+constexpr double risk = 0.025;
+/// A change that is sure but smaller than this is not worth a name.
+constexpr double least_change = 1.02;
+
+/// Why the two sides' figures cannot be set against each other; empty if they can.
+std::string obstacle(const Match& match) {
+    const auto mostly_suspect = [](const Observed& side) { return 2 * side.suspect > side.measured; };
+    std::set<double> methods = match.base.methods;
+    methods.insert(match.next.methods.begin(), match.next.methods.end());
+    if (match.base.values.empty() || match.next.values.empty()) {
+        return "a side lacks this statistic: it needs more samples";
+    }
+    if (methods.size() > 1) {
+        return "measured by different methods: measure both sides with one version";
+    }
+    return mostly_suspect(match.base) || mostly_suspect(match.next) ? "mostly suspect: see the rows' notes" : "";
+}
+
+ComparedRow judge(const Match& match, double limit, std::size_t row_count) {
+    ComparedRow row = match.row;
+    const auto centre = [](const Observed& side) {
+        return side.values.empty() ? std::nullopt : std::optional(RatioEstimate(side.values, side.values).base());
+    };
+    row.base_ns = centre(match.base);
+    row.new_ns = centre(match.next);
+    if (row.base_ns && row.new_ns) {
+        row.ratio = *row.new_ns / *row.base_ns;
+    }
+    if (match.next.failed != 0) {
+        row.change = Change::failed;
+        row.gate = match.base.failed == 0 ? Gate::regression : Gate::inconclusive;
+        row.note = match.base.failed == 0 ? "fails only in NEW" : "fails on both sides";
+        return row;
+    }
+    if (match.next.measured == 0) {
+        row.change = Change::missing;
+        row.note = "not measured in NEW";
+        return row;
+    }
+    if (row.note = obstacle(match); !row.note.empty()) {
+        return row;
+    }
+    // Any one row can raise a false alarm, so the lower ends share the risk. Passing needs every row at once, which
+    // only gets harder with more rows, so the upper ends need no such allowance.
+    const RatioEstimate estimate(match.base.values, match.next.values);
+    const double shared_risk = risk / static_cast<double>(row_count);
+    row.interval = estimate.interval(shared_risk, risk);
+    if (!row.interval) {
+        row.note = "a single run gives no interval";
+        return row;
+    }
+    if (row.interval->low > 1 && row.ratio > least_change) {
+        row.change = Change::slower;
+    } else if (row.ratio < 1 / least_change && estimate.interval(shared_risk, shared_risk).value_or(*row.interval).high < 1) {
+        row.change = Change::faster;
+    } else if (row.interval->high <= 1 + limit) {
+        row.change = Change::same;
+    }
+    if (row.interval->low > 1 + limit) {
+        row.gate = Gate::regression;
+    } else if (match.next.partly_missing) {
+        row.change = Change::missing;
+        row.note = "some of its pairs are not measured in NEW";
+    } else if (row.interval->high <= 1 + limit) {
+        row.gate = Gate::pass;
+    } else {
+        row.note = "might be over the limit";
+    }
+    return row;
+}
+
+void describe_tiers(Comparison& comparison) {
+    for (const ComparedRow& row : comparison.rows) {
+        if (!row.tier || !row.ratio || !row.base_ns || !row.new_ns) {
+            continue;
+        }
+        const double factor = std::max(*row.ratio, 1 / *row.ratio);
+        const std::string how = factor < 1.15 ? fmt::format("barely changed ({:+.0f}%)", 100 * (*row.ratio - 1))
+                                              : fmt::format("became {} times {}", format_ratio(factor), *row.ratio > 1 ? "slower" : "faster");
+        comparison.findings.push_back({.code = "tier-change",
+            .text = fmt::format("The {} {}: from {} to {}.", row.title, how, format_time(*row.base_ns), format_time(*row.new_ns))});
+    }
+}
+
+void explain_gate(Comparison& comparison, double limit, std::size_t fewest_runs) {
+    constexpr std::size_t most_named = 8;
+    std::vector<std::string> deciding;
+    std::map<std::string, bool> steady;
+    std::size_t count = 0;
+    for (const ComparedRow& row : comparison.rows) {
+        if (row.gate == comparison.gate && count++ < most_named) {
+            deciding.push_back(fmt::format("{} [{}]", row.title, row.note.empty() ? fmt::format("{:+.0f}%", 100 * (row.ratio.value_or(1) - 1)) : row.note));
+        }
+        steady.try_emplace(row.key.test, true).first->second &= row.gate != Gate::inconclusive;
+    }
+    const std::string named = fmt::format("{}{}", fmt::join(deciding, "; "), count > most_named ? fmt::format("; and {} more", count - most_named) : "");
+    const auto add = [&comparison](const char* code, std::string text) { comparison.findings.push_back({.code = code, .text = std::move(text)}); };
+    if (comparison.rows.empty()) {
+        add("no-match", "No row of BASE matches the selection. Measure the same tests on both sides.");
+    } else if (comparison.gate == Gate::pass) {
+        add("pass", fmt::format("None of {} is more than {:g}% slower.", count_of(count, "row"), 100 * limit));
+    } else if (comparison.gate == Gate::regression) {
+        add("regression", fmt::format("Surely more than {:g}% slower, or newly failing: {}.", 100 * limit, named));
+    } else if (fewest_runs < 2) {
+        add("use-repeat", "A single run a side gives ratios but no intervals, so it cannot tell a change from chance. Measure both sides with --repeat 8.");
+    } else {
+        add("cannot-tell", fmt::format("Cannot tell for {}. Use a larger --repeat or a quieter machine, or leave those tests out.", named));
+    }
+    std::erase_if(steady, [](const auto& test) { return !test.second; });
+    if (comparison.gate == Gate::inconclusive && !steady.empty()) {
+        std::vector<std::string> ids;
+        std::ranges::transform(steady, std::back_inserter(ids), [](const auto& test) { return test.first; });
+        add("steady-tests", fmt::format("Steady enough to gate on: --tests {}", fmt::join(ids, ",")));
+    }
+}
+
+} // namespace
+
+std::vector<FactChange> environment_changes(const Results& base, const Results& next) {
+    Facts before = base.machine();
+    Facts after = next.machine();
+    std::vector<FactChange> changes;
+    if (before.empty() || after.empty()) { // A CSV or a matrix does not say where it was measured.
+        return changes;
+    }
+    Facts keys = before;
+    keys.insert(after.begin(), after.end());
+    for (const auto& entry : keys) {
+        const std::string& key = entry.first;
+        if (before[key] != after[key] && key != "clock_step" && key != "clock_read") { // Those two are measurements.
+            changes.push_back({.key = key, .base = before[key], .next = after[key]});
+        }
+    }
+    return changes;
+}
+
+Comparison compare(const Results& base, const Results& next, const CompareOptions& options) {
+    const std::vector<Match> matches = match_rows(base, next, options);
+    Comparison comparison{.changes = environment_changes(base, next)};
+    for (const Match& match : matches) {
+        comparison.rows.push_back(judge(match, options.limit, matches.size()));
+    }
+    const auto any = [&comparison](Gate gate) { return std::ranges::count(comparison.rows, gate, &ComparedRow::gate) != 0; };
+    if (any(Gate::regression)) {
+        comparison.gate = Gate::regression;
+    } else if (any(Gate::pass) && !any(Gate::inconclusive)) {
+        comparison.gate = Gate::pass;
+    }
+    describe_tiers(comparison);
+    explain_gate(comparison, options.limit, std::min(base.runs.size(), next.runs.size()));
+    for (const auto& [side, results] : {std::pair("BASE", &base), std::pair("NEW", &next)}) {
+        std::set<std::string> codes{"cpus-unnumbered"};
+        for (const Notice& warning : results->warnings) {
+            if (codes.insert(warning.code).second) {
+                comparison.warnings.push_back({.code = warning.code, .text = fmt::format("{}: {}", side, warning.text)});
+            }
+        }
+    }
+    return comparison;
+}
+
+} // namespace threadlat

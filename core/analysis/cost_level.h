@@ -1,0 +1,33 @@
+#pragma once
+
+// The six levels of Travis Downs's "A Concurrency Cost Hierarchy", assigned from evidence alone.
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+namespace threadlat {
+
+inline constexpr std::array<std::string_view, 6> cost_level_names{
+    "No atomics, no sharing",      "Uncontended atomics",            "A contended cache line",
+    "A system call per operation", "A context switch per operation", "Waiting out time slices"};
+
+struct CostEvidence {
+    double op_ns = 0;   ///< What one thread spends on an operation.
+    double solo_ns = 0; ///< The same with no other thread.
+    std::size_t threads = 1;
+    std::size_t cpus = 1;
+    std::optional<double> switches_per_op{};
+    std::optional<double> kernel_share{};
+    std::optional<double> fitted_ns{}; ///< The same with as many threads as CPUs.
+};
+
+struct CostBaselines {
+    double atomic_ns = 0;
+    double syscall_ns = 0;
+};
+
+int cost_level(const CostEvidence& evidence, const CostBaselines& baselines);
+
+} // namespace threadlat

@@ -1,0 +1,176 @@
+#include "core/analysis/matching.h"
+
+#include "core/analysis/tiers.h"
+#include "core/suites/catalogue.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace threadlat {
+namespace {
+
+void observe(Observed& observed, const Row& row, Figure stat) {
+    observed.measured += row.verdict.has_figures() ? 1U : 0U;
+    observed.suspect += row.verdict.status == Status::suspect ? 1U : 0U;
+    observed.failed += row.verdict.status == Status::failed ? 1U : 0U;
+    if (const auto value = row.figures[stat]; value > 0 && row.verdict.has_figures()) {
+        observed.values.push_back(value.value_or(0));
+    }
+    if (const auto method = row.figures[Figure::method]) {
+        observed.methods.insert(*method);
+    }
+}
+
+std::set<std::string> selected_tests(const Results& base, const Results& next, const CompareOptions& options) {
+    std::set<std::string> ids;
+    for (const Results* results : {&base, &next}) {
+        for (const Run& run : results->runs) {
+            for (const Row& row : run.rows) {
+                ids.insert(row.key.test);
+            }
+        }
+    }
+    for (const Test& test : catalogue()) {
+        ids.insert(test.id);
+    }
+    const auto chosen = select_ids(options.tests.value_or("all"), {ids.begin(), ids.end()});
+    return {chosen.begin(), chosen.end()};
+}
+
+void match_plain_rows(std::vector<Match>& matches, const Results& base, const Results& next, const std::set<std::string>& tests, Figure stat) {
+    std::map<std::pair<std::size_t, RowKey>, Match> by_key;
+    for (const auto& [results, side] : {std::pair(&base, &Match::base), std::pair(&next, &Match::next)}) {
+        for (const Run& run : results->runs) {
+            for (const Row& row : run.rows) {
+                if (row.key.is_map_pair() || !tests.contains(row.key.test)) {
+                    continue;
+                }
+                RowKey key = row.key;
+                if (!key.placement.empty() || key.test == "timer.sleep") { // The CPUs were chosen for the user.
+                    key.cpu_a = key.cpu_b = std::nullopt;
+                }
+                Match& match = by_key[{catalogue_position(key.test), key}];
+                match.row = {.key = key, .relation = row.relation, .title = describe(key)};
+                observe(match.*side, row, stat);
+            }
+        }
+    }
+    for (auto& entry : by_key) {
+        matches.push_back(std::move(entry.second));
+    }
+}
+
+/// A run's value for a tier is the median over its pairs. `relations` gets what those pairs share.
+std::vector<Observed> observe_tiers(const Results& results, const std::string& test, const TieredMap& frame, Figure stat,
+                                    std::vector<std::set<std::string>>& relations) {
+    const TierLookup tier_of(frame.latencies, frame.tiers);
+    std::vector<Observed> tiers(frame.tiers.size());
+    for (const Run& run : results.runs) {
+        std::vector<Observed> in_run(tiers.size());
+        for (const Row& row : run.rows) {
+            const auto i = row.key.test == test && row.key.cpu_a ? frame.latencies.position_of(*row.key.cpu_a) : std::nullopt;
+            const auto j = i && row.key.cpu_b ? frame.latencies.position_of(*row.key.cpu_b) : std::nullopt;
+            if (i && j) {
+                observe(in_run[tier_of(*i, *j)], row, stat);
+                relations[tier_of(*i, *j)].insert(row.relation);
+            }
+        }
+        for (std::size_t tier = 0; tier < tiers.size(); ++tier) {
+            const Observed& pairs = in_run[tier];
+            tiers[tier].measured += pairs.measured > 0 ? 1U : 0U;
+            tiers[tier].suspect += 2 * pairs.suspect > pairs.measured ? 1U : 0U;
+            tiers[tier].failed += pairs.failed > 0 ? 1U : 0U;
+            tiers[tier].methods.insert(pairs.methods.begin(), pairs.methods.end());
+            if (!pairs.values.empty()) {
+                tiers[tier].values.push_back(median(pairs.values));
+            }
+        }
+    }
+    return tiers;
+}
+
+std::string tier_title(const TieredMap& map, std::size_t tier) {
+    if (map.tiers.size() == 1) {
+        return "all pairs";
+    }
+    const std::string across = tier == 0 ? "" : fmt::format("across {}s", map.tiers[tier - 1].name);
+    const std::string inside = tier + 1 == map.tiers.size() ? "" : "inside one " + map.tiers[tier].name;
+    return across + (across.empty() || inside.empty() ? "" : ", ") + inside;
+}
+
+/// With one tier at least, so that a map of nothing but failures has a row.
+TieredMap frame_of(const Results& results, const std::string& test) {
+    TieredMap map = tiered_map(results, test);
+    if (map.tiers.empty()) {
+        map.tiers.push_back({.groups = {map.latencies.cpus()}});
+    }
+    return map;
+}
+
+void match_maps(std::vector<Match>& matches, const Results& base, const std::string& base_test, const Results& next,
+                const std::string& next_test, Figure stat) {
+    TieredMap before = frame_of(base, base_test);
+    const TieredMap after = frame_of(next, next_test);
+    const CpuList& cpus = before.latencies.cpus();
+    const bool same_cpus = cpus == after.latencies.cpus();
+    // On the same CPUs both sides are split alike, by whichever shows more. Other CPUs have tiers of their own.
+    if (cpus.empty() || (same_cpus && after.tiers.size() > before.tiers.size())) {
+        before.tiers = after.tiers;
+        before.latencies = cpus.empty() ? after.latencies : before.latencies;
+    }
+    const bool own_tiers = !same_cpus && after.tiers.size() == before.tiers.size();
+    std::vector<std::set<std::string>> relations(before.tiers.size());
+    const auto from_base = observe_tiers(base, base_test, before, stat, relations);
+    auto from_next = observe_tiers(next, next_test, own_tiers ? after : before, stat, relations);
+
+    const TierLookup tier_of(before.latencies, before.tiers);
+    for (std::size_t i = 0; i < cpus.size(); ++i) {
+        const auto new_i = after.latencies.position_of(cpus[i]);
+        for (std::size_t j = i + 1; j < cpus.size(); ++j) {
+            const auto new_j = after.latencies.position_of(cpus[j]);
+            if (before.latencies.at(i, j) && !(new_i && new_j && after.latencies.at(*new_i, *new_j))) {
+                from_next[tier_of(i, j)].partly_missing = true;
+            }
+        }
+    }
+    for (std::size_t tier = 0; tier < before.tiers.size(); ++tier) {
+        relations[tier].erase("");
+        matches.push_back({.row = {.key = {.test = base_test, .metric = "latency"},
+                                   .relation = relations[tier].size() == 1 ? *relations[tier].begin() : "",
+                                   .tier = tier + 1,
+                                   .title = fmt::format("{} {}", base_test == imported_map_test ? "latency" : base_test, tier_title(before, tier))},
+                           .base = from_base[tier], .next = from_next[tier]});
+    }
+}
+
+} // namespace
+
+std::vector<Match> match_rows(const Results& base, const Results& next, const CompareOptions& options) {
+    const std::set<std::string> tests = selected_tests(base, next, options);
+    std::vector<Match> matches;
+    match_plain_rows(matches, base, next, tests, options.stat);
+
+    const auto base_maps = map_tests(base);
+    const auto next_maps = map_tests(next);
+    const auto imported = [](const std::vector<std::string>& maps) { return !maps.empty() && maps[0] == imported_map_test; };
+    std::set<std::pair<std::string, std::string>> pairs;
+    if ((imported(base_maps) && !next_maps.empty()) || (imported(next_maps) && !base_maps.empty())) {
+        pairs.emplace(base_maps[0], next_maps[0]); // A bare matrix does not say which test it is.
+    } else {
+        for (const auto* maps : {&base_maps, &next_maps}) {
+            for (const std::string& test : *maps) {
+                pairs.emplace(test, test);
+            }
+        }
+    }
+    for (const auto& [base_test, next_test] : pairs) {
+        if (tests.contains(base_test) || tests.contains(next_test)) {
+            match_maps(matches, base, base_test, next, next_test, options.stat);
+        }
+    }
+    // What BASE never measured has nothing to be compared with, unless it now fails.
+    std::erase_if(matches, [](const Match& match) { return match.base.measured == 0 && match.next.failed == 0 && (match.base.failed == 0 || match.next.measured != 0); });
+    return matches;
+}
+
+} // namespace threadlat

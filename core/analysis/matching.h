@@ -1,0 +1,29 @@
+#pragma once
+
+// Lines up two sets of results for comparison: row with row, and a map's pairs tier by tier.
+
+#include "core/analysis/comparison.h"
+
+#include <set>
+
+namespace threadlat {
+
+/// What one side's runs say of one thing.
+struct Observed {
+    std::vector<double> values{}; ///< One for each run that has the statistic.
+    std::size_t measured = 0;
+    std::size_t suspect = 0;
+    std::size_t failed = 0;
+    bool partly_missing = false;
+    std::set<double> methods{};
+};
+
+struct Match {
+    ComparedRow row{};
+    Observed base{};
+    Observed next{};
+};
+
+std::vector<Match> match_rows(const Results& base, const Results& next, const CompareOptions& options);
+
+} // namespace threadlat

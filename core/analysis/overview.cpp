@@ -1,0 +1,66 @@
+#include "core/analysis/overview.h"
+
+#include "core/analysis/cost_level.h"
+#include "core/analysis/pooling.h"
+#include "core/text/quantities.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace threadlat {
+namespace {
+
+std::vector<Rung> ladder_of(const std::vector<Row>& rows) {
+    std::vector<Rung> ladder;
+    for (int level = 0; level < std::ssize(cost_level_names); ++level) {
+        std::vector<std::pair<double, const Row*>> costs;
+        for (const Row& row : rows) {
+            if (const auto ns = row.figures[Figure::p50]; ns && row.figures[Figure::level] == level) {
+                costs.emplace_back(*ns, &row);
+            }
+        }
+        if (!costs.empty()) {
+            std::ranges::sort(costs);
+            const RowKey& middle = costs[costs.size() / 2].second->key;
+            ladder.push_back({.level = level, .least_ns = costs.front().first, .most_ns = costs.back().first, .rows = costs.size(),
+                              .example = fmt::format("{}, {}", middle.test.substr(middle.test.find('.') + 1), describe_setting(middle))});
+        }
+    }
+    return ladder;
+}
+
+std::optional<Notice> missing_pairs(const LatencyMap& map) {
+    std::size_t missing = 0;
+    std::string first;
+    for (std::size_t i = 0; i < map.size(); ++i) {
+        for (std::size_t j = i + 1; j < map.size(); ++j) {
+            if (!map.at(i, j) && missing++ == 0) {
+                first = fmt::format("{},{}", map.cpus()[i], map.cpus()[j]);
+            }
+        }
+    }
+    if (missing == 0) {
+        return std::nullopt;
+    }
+    return Notice{.code = "missing-pairs",
+                  .text = fmt::format("The map has no value for {}{} CPUs {}. An empty or zero cell counts as missing.",
+                                      count_of(missing, "pair"), missing == 1 ? ":" : ", such as", first)};
+}
+
+} // namespace
+
+Overview overview_of(const Results& results) {
+    Overview overview{.rows = pooled_rows(results), .warnings = results.warnings};
+    overview.ladder = ladder_of(overview.rows);
+    if (const auto tests = map_tests(results); !tests.empty()) {
+        overview.map = tiered_map(results, tests.front());
+        overview.findings = map_findings(*overview.map, results.header().topology);
+        if (auto warning = missing_pairs(overview.map->latencies)) {
+            overview.warnings.push_back(std::move(*warning));
+        }
+    }
+    std::ranges::move(row_findings(overview.rows, results.header().cpus.size()), std::back_inserter(overview.findings));
+    return overview;
+}
+
+} // namespace threadlat

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/analysis/tiers.h"
+
+namespace threadlat {
+
+/// A cost level that occurred, with its cheapest and dearest row.
+struct Rung {
+    int level = 0;
+    double least_ns = 0;
+    double most_ns = 0;
+    std::size_t rows = 0;
+    std::string example{}; ///< The row in the middle.
+};
+
+/// What the results say. The terminal, the JSON, the window and the report all show this.
+struct Overview {
+    std::vector<Row> rows{};        ///< Pooled over the runs, without a map's pairs.
+    std::optional<TieredMap> map{}; ///< Of the first c2c test.
+    std::vector<Rung> ladder{};
+    std::vector<Notice> findings{};
+    std::vector<Notice> warnings{};
+};
+
+Overview overview_of(const Results& results);
+
+/// Each of these states only what its figures show, and is empty without them.
+std::vector<Notice> map_findings(const TieredMap& map, const Topology& topology);
+std::vector<Notice> row_findings(const std::vector<Row>& rows, std::size_t cpus);
+
+} // namespace threadlat

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/results/results.h"
+
+namespace threadlat {
+
+/// One row from the same row of several runs: the distribution of all their samples, the median of each other figure,
+/// and the worst verdict.
+Row pool(std::span<const Row* const> repeats);
+
+/// Every row but a map's pairs, pooled over the runs, in the catalogue's order.
+std::vector<Row> pooled_rows(const Results& results);
+
+/// All of a map's samples together, for each value that `group` gives its pairs. Where a pair's samples are not known,
+/// its median stands in.
+template <typename Group> auto pooled_pairs(const Results& results, std::string_view test, Group group) {
+    using Key = decltype(group(std::declval<const Row&>()));
+    std::map<Key, HistogramSum> sums;
+    for (const Run& run : results.runs) {
+        for (const Row& row : run.rows) {
+            if (const auto median = row.figures[Figure::p50]; median && row.key.test == test && row.key.is_map_pair()) {
+                HistogramSum& sum = sums[group(row)];
+                row.histogram.empty() ? sum.add(*median) : sum.add(row.histogram);
+            }
+        }
+    }
+    std::map<Key, Histogram> pooled;
+    for (const auto& [key, sum] : sums) {
+        pooled[key] = sum.total();
+    }
+    return pooled;
+}
+
+} // namespace threadlat

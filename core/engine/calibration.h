@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/suites/test.h"
+
+namespace threadlat {
+
+/// Chooses the bench's clock, and measures it and a system call.
+Calibration calibrate(Bench& bench, std::vector<Notice>& warnings);
+
+} // namespace threadlat

@@ -1,0 +1,204 @@
+#include "core/engine/jobs.h"
+
+#include "core/text/errors.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace threadlat {
+namespace {
+
+constexpr std::size_t largest_default_map = 256;
+constexpr std::size_t largest_map = 1024;
+
+class JobMaker {
+public:
+    JobMaker(Plan& plan, const Request& request, const Layout& layout, const CpuList& cpus)
+        : plan_(plan), request_(request), layout_(layout), compact_(layout.compact(cpus)) {}
+
+    void add(const Test& test) {
+        const Job job{.test = &test, .key = {.test = test.id}};
+        switch (test.shape) {
+        case Shape::start:
+        case Shape::wake:
+            return add_placed(job);
+        case Shape::counter:
+        case Shape::lock:
+        case Shape::ring:
+        case Shape::queue:
+            return add_teams(job);
+        case Shape::map:
+            return add_map(job);
+        case Shape::server:
+            return add_servers(job);
+        case Shape::sleep:
+        case Shape::each_cpu:
+            return add_single_cpus(job);
+        }
+    }
+
+private:
+    void add_if(bool possible, const Job& job) {
+        if (possible) {
+            plan_.jobs.push_back(job);
+            return;
+        }
+        const bool placed = job.test->shape == Shape::start || job.test->shape == Shape::wake;
+        plan_.skipped.emplace_back(job, Verdict{.status = Status::skipped, .reason = "needs-two-cpus",
+            .note = fmt::format("This needs two CPUs, and the run has one. Widen --cpus{}.", placed ? ", or use --placement same-cpu" : "")});
+    }
+
+    /// Distinct cores where there are any. Of equals, `near` takes the first pair and `far` the widest.
+    [[nodiscard]] std::pair<CpuId, CpuId> closest_or_farthest(bool far) const {
+        std::pair best{compact_[0], compact_[1]};
+        for (std::size_t i = 0; i < (far ? 1 : compact_.size()); ++i) {
+            for (std::size_t j = i + 1; j < compact_.size(); ++j) {
+                const std::size_t distance = layout_.distance(compact_[i], compact_[j]);
+                const std::size_t so_far = layout_.distance(best.first, best.second);
+                if (!layout_.share(compact_[i], compact_[j], Level::core) && (far ? distance >= so_far : distance < so_far)) {
+                    best = {compact_[i], compact_[j]};
+                }
+            }
+        }
+        return best;
+    }
+
+    void add_placed(Job job) {
+        for (const std::string& placement : request_.placements) {
+            const bool possible = compact_.size() > 1 || placement == "same-cpu";
+            job.key.placement = placement;
+            job.key.cpu_a = job.key.cpu_b = placement == "same-cpu" ? std::optional(compact_[0]) : std::nullopt;
+            if (possible && (placement == "near" || placement == "far")) {
+                if (!pairs_.contains(placement)) {
+                    pairs_[placement] = closest_or_farthest(placement == "far");
+                }
+                std::tie(job.key.cpu_a, job.key.cpu_b) = pairs_[placement];
+            }
+            if (job.test->shape == Shape::start) {
+                add_if(possible, job);
+                continue;
+            }
+            for (const Nanoseconds gap : request_.gaps) {
+                job.key.gap_ns = gap.count();
+                add_if(possible, job);
+            }
+        }
+    }
+
+    [[nodiscard]] std::vector<std::uint32_t> thread_counts(const Test& test) const {
+        if (test.shape == Shape::ring) {
+            return {2};
+        }
+        if (!request_.threads.empty()) {
+            return request_.threads;
+        }
+        const auto cpus = static_cast<std::uint32_t>(compact_.size());
+        std::vector<std::uint32_t> counts;
+        for (std::uint32_t count = test.shape == Shape::queue ? 2 : 1; count < cpus; count *= 2) {
+            counts.push_back(count);
+        }
+        counts.push_back(test.shape == Shape::queue ? std::max(cpus, 2U) : cpus);
+        if ((test.tells_of_convoys || request_.preset != Preset::quick) && counts.back() != 2 * cpus) {
+            counts.push_back(2 * cpus);
+        }
+        return counts;
+    }
+
+    void add_teams(Job job) {
+        const Shape shape = job.test->shape;
+        job.key.placement = "compact";
+        for (const std::uint32_t threads : thread_counts(*job.test)) {
+            job.key.threads = threads;
+            job.cpus.assign(compact_.begin(), compact_.begin() + std::min<std::ptrdiff_t>(threads, std::ssize(compact_)));
+            if (shape == Shape::queue && threads < 2) {
+                plan_.skipped.emplace_back(job, Verdict{.status = Status::skipped, .reason = "needs-two-threads",
+                    .note = "A queue needs a producer and a consumer. Use --threads 2 or more."});
+            } else if (shape != Shape::lock) {
+                add_if(shape != Shape::ring || compact_.size() > 1, job);
+            } else {
+                for (const Nanoseconds hold : request_.holds) {
+                    job.key.hold_ns = hold.count();
+                    plan_.jobs.push_back(job);
+                }
+            }
+        }
+    }
+
+    /// Whole cores, spread evenly over the machine, so that a sample still shows every kind of pair.
+    [[nodiscard]] CpuList sample_of_cpus() const {
+        std::vector<CpuList> cores;
+        for (const CpuId cpu : layout_.in_order(compact_)) {
+            if (cores.empty() || !layout_.share(cores.back().front(), cpu, Level::core)) {
+                cores.emplace_back();
+            }
+            cores.back().push_back(cpu);
+        }
+        const std::size_t wanted = std::max<std::size_t>(1, cores.size() * largest_default_map / compact_.size());
+        CpuList sample;
+        for (std::size_t i = 0; i < wanted; ++i) {
+            const CpuList& core = cores[i * cores.size() / wanted];
+            sample.insert(sample.end(), core.begin(), core.end());
+        }
+        sample.resize(std::min(sample.size(), largest_default_map));
+        return layout_.compact(sample);
+    }
+
+    void add_map(Job job) {
+        const bool sampled = request_.cpus.empty() && compact_.size() > largest_default_map;
+        const CpuList cpus = sampled ? sample_of_cpus() : compact_;
+        if (cpus.size() > largest_map) {
+            throw UsageError(fmt::format("--cpus: a map takes at most {} CPUs, not {}", largest_map, cpus.size()));
+        }
+        if (sampled) {
+            plan_.warnings.push_back({.code = "sampled-map",
+                .text = fmt::format("The map shows a sample of {} of the {} CPUs. Name up to {} with --cpus to map those.",
+                                    cpus.size(), compact_.size(), largest_map)});
+        }
+        if (cpus.size() < 2) {
+            add_if(false, job);
+        }
+        for (std::size_t top = 0; top < cpus.size(); top += block_side) {
+            for (std::size_t left = top; left < cpus.size(); left += block_side) {
+                for (std::size_t i = top; i < std::min(top + block_side, cpus.size()); ++i) {
+                    for (std::size_t j = std::max(left, i + 1); j < std::min(left + block_side, cpus.size()); ++j) {
+                        job.key.cpu_a = std::min(cpus[i], cpus[j]);
+                        job.key.cpu_b = std::max(cpus[i], cpus[j]);
+                        plan_.jobs.push_back(job);
+                    }
+                }
+            }
+        }
+    }
+
+    void add_servers(Job job) {
+        job.cpus = compact_;
+        for (const std::uint32_t clients : request_.clients) {
+            job.key.clients = clients;
+            plan_.jobs.push_back(job);
+        }
+    }
+
+    void add_single_cpus(Job job) {
+        for (const CpuId cpu : std::span(compact_).first(job.test->shape == Shape::sleep ? 1 : compact_.size())) {
+            job.key.cpu_a = cpu;
+            plan_.jobs.push_back(job);
+        }
+    }
+
+    Plan& plan_;
+    const Request& request_;
+    const Layout& layout_;
+    CpuList compact_;
+    std::map<std::string, std::pair<CpuId, CpuId>> pairs_;
+};
+
+} // namespace
+
+void add_jobs(Plan& plan, const Request& request, const Layout& layout, const CpuList& cpus) {
+    JobMaker maker(plan, request, layout, cpus);
+    for (const Test* test : request.tests) {
+        maker.add(*test);
+    }
+}
+
+} // namespace threadlat

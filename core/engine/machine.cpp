@@ -1,0 +1,74 @@
+#include "core/engine/machine.h"
+
+#include "core/text/errors.h"
+#include "core/text/words.h"
+#include "core/topology/discovery.h"
+#include "platform/environment.h"
+#include "platform/names.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <set>
+
+namespace threadlat {
+
+Machine inspect_machine() {
+    if (const auto variable = topology_override()) {
+        throw std::runtime_error(fmt::format("{0} is set, so hwloc describes a topology that is not this machine's, and "
+                                             "nothing measured could be placed on it. Unset {0}", *variable));
+    }
+    Machine machine{.inherited = platform::inherited_cpus(), .online = platform::online_cpus(), .facts = platform::describe_system()};
+    machine.topology = discover_topology();
+    for (auto& fact : machine.facts) {
+        fact.second = printable(fact.second);
+    }
+    machine.facts["smt"] = machine.topology.groups(Level::core).size() < machine.topology.cpus.size() ? "on" : "off";
+    machine.facts["threadlat"] = THREADLAT_VERSION;
+    machine.facts["compiler"] = THREADLAT_COMPILER;
+    machine.facts["build"] = THREADLAT_BUILD;
+    machine.facts["standard_library"] = platform::names::standard_library();
+    return machine;
+}
+
+CpuList choose_cpus(const Request& request, const Machine& machine, std::vector<Notice>& warnings) {
+    const CpuList& usable = machine.topology.cpus;
+    CpuList chosen;
+    if (request.cpus.empty()) {
+        CpuList left_out;
+        std::ranges::set_intersection(usable, machine.inherited, std::back_inserter(chosen));
+        std::ranges::set_difference(machine.online, chosen, std::back_inserter(left_out));
+        if (chosen.empty()) {
+            throw std::runtime_error("hwloc lists none of the CPUs that this process may run on");
+        }
+        if (!left_out.empty()) {
+            warnings.push_back({.code = "cpus-left-out",
+                .text = fmt::format("Online CPUs {} are left out: they are isolated, or outside this process's affinity or "
+                                    "cpuset. Name them with --cpus {} to measure those that the cpuset allows.",
+                                    format_cpus(left_out), format_cpus(usable))});
+        }
+        return chosen;
+    }
+    std::set<CpuId> wanted;
+    for (const CpuRange& range : request.cpus) {
+        const auto within = [&range](CpuId cpu) { return cpu >= range.first && cpu <= range.last && (cpu - range.first) % range.stride == 0; };
+        // A range may pass over gaps, but not run past the machine's last CPU.
+        const bool beyond = range.last > std::max(usable.back(), machine.online.back());
+        if (beyond || std::ranges::none_of(usable, within)) {
+            throw UsageError(fmt::format("--cpus: CPU {} is offline, absent or outside this process's cpuset; the usable CPUs are {}",
+                                         beyond ? range.last : range.first, format_cpus(usable)));
+        }
+        for (CpuId cpu = range.first; cpu <= range.last; cpu += range.stride) {
+            wanted.insert(cpu);
+        }
+    }
+    CpuList skipped;
+    std::ranges::set_intersection(wanted, usable, std::back_inserter(chosen));
+    std::ranges::set_difference(wanted, usable, std::back_inserter(skipped));
+    if (!skipped.empty()) {
+        warnings.push_back({.code = "cpus-unusable",
+                            .text = fmt::format("CPUs {} are offline or outside this process's cpuset, and are skipped.", format_cpus(skipped))});
+    }
+    return chosen;
+}
+
+} // namespace threadlat

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/engine/request.h"
+
+namespace threadlat {
+
+/// The machine in front of us. Look before any thread is pinned.
+struct Machine {
+    Topology topology{};
+    CpuList inherited{};
+    CpuList online{};
+    Facts facts{};
+};
+
+/// Throws std::runtime_error if hwloc has been told to describe some other machine.
+Machine inspect_machine();
+
+/// The CPUs that a request gets. Throws UsageError for one that cannot be used, unless it lies inside a range.
+CpuList choose_cpus(const Request& request, const Machine& machine, std::vector<Notice>& warnings);
+
+} // namespace threadlat

@@ -1,0 +1,197 @@
+#include "core/engine/plan.h"
+
+#include "core/engine/jobs.h"
+#include "core/suites/op_windows.h"
+#include "core/suites/team.h"
+#include "core/text/errors.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <random>
+#include <set>
+
+namespace threadlat {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t most_steps = 4'000'000;
+/// Just enough for p99.9.
+constexpr std::uint64_t quick_samples = 3700;
+
+bool is_team(Shape shape) { return shape == Shape::counter || shape == Shape::lock || shape == Shape::ring || shape == Shape::queue; }
+
+/// What one sample usually takes, for estimates and for slicing.
+Nanoseconds time_per_sample(const Job& job) {
+    switch (job.test->shape) {
+    case Shape::start:
+        return 130us;
+    case Shape::wake:
+        return Nanoseconds(job.key.gap_ns.value_or(0)) + 25us;
+    case Shape::map:
+        return job.test->id == "c2c.wake" ? 60us : 3us;
+    case Shape::server:
+        return 15us;
+    case Shape::sleep:
+        return 1100us;
+    default:
+        return usual_window;
+    }
+}
+
+/// How many jobs share the contention suite's time, or the jitter test's.
+struct Shares {
+    std::int64_t contention = 0;
+    std::int64_t cpus = 0;
+};
+
+Budget preset_budget(const Job& job, Preset preset, const Shares& shares) {
+    const std::int64_t scale = std::array<std::int64_t, 3>{1, 5, 20}[static_cast<std::size_t>(preset)];
+    const auto samples = quick_samples * static_cast<std::uint64_t>(scale);
+    if (job.oversubscribed()) {
+        return {.time = convoy_time * (1 + (scale / 5))};
+    }
+    switch (job.test->shape) {
+    case Shape::start:
+    case Shape::wake:
+        return {.time = scale * std::clamp<Nanoseconds>(time_per_sample(job) * 5200, 650ms, 1500ms), .samples = samples};
+    case Shape::counter:
+    case Shape::lock:
+        return {.time = scale * std::clamp<Nanoseconds>(Nanoseconds(2800ms) / shares.contention, 10ms, 200ms)};
+    case Shape::map:
+        return {.time = scale * 800us, .trips = 6144 * static_cast<std::uint64_t>(scale)};
+    case Shape::server:
+        return {.time = scale * std::max<Nanoseconds>(400ms, 200us * job.key.clients.value_or(0))};
+    case Shape::sleep:
+        return {.time = scale * 1s};
+    case Shape::each_cpu:
+        return {.time = scale * std::clamp<Nanoseconds>(Nanoseconds(4s) / shares.cpus, 40ms, 500ms)};
+    default:
+        return {.time = scale * 200ms};
+    }
+}
+
+Budget budget_of(const Job& job, const Request& request, const Shares& shares) {
+    if (!request.samples) {
+        return request.time ? Budget{.time = *request.time} : preset_budget(job, request.preset, shares);
+    }
+    // A convoy can take a million times longer over a sample than the rest, so a count of samples has a cap on time.
+    const Nanoseconds usual = time_per_sample(job) * static_cast<std::int64_t>(*request.samples);
+    const Nanoseconds cap = job.oversubscribed() ? std::max(usual, convoy_time) : std::max<Nanoseconds>(8 * usual, 2s);
+    return {.time = request.time.value_or(cap), .samples = *request.samples};
+}
+
+Nanoseconds expected_time(const Job& job, const Budget& budget) {
+    if (budget.samples == Budget::unlimited || job.oversubscribed()) {
+        return budget.time;
+    }
+    return std::min(budget.time, time_per_sample(job) * static_cast<std::int64_t>(budget.samples));
+}
+
+/// What a slice takes beyond its budget.
+Nanoseconds with_set_up(const Job& job, Nanoseconds time) {
+    constexpr Nanoseconds per_thread = 80us;
+    const Shape shape = job.test->shape;
+    if (shape == Shape::map) {
+        return time + 40us;
+    }
+    const auto threads = static_cast<std::int64_t>(job.key.clients.value_or(0) + job.threads());
+    const Nanoseconds pass = (job.oversubscribed() ? 45ms : warm_up_time) + threads * per_thread;
+    const bool second_pass = is_team(shape) && shape != Shape::counter;
+    return time + pass + (second_pass ? time / 4 + pass : 0ns) + 500us;
+}
+
+/// How many jobs from `first` on make one block: pairs of one map, over few enough CPUs.
+std::uint32_t block_size(std::span<const Job> jobs, std::size_t first, Nanoseconds each) {
+    std::set<CpuId> cpus;
+    std::size_t end = first;
+    for (; end < jobs.size() && jobs[end].test == jobs[first].test && jobs[end].key.is_map_pair(); ++end) {
+        cpus.insert({*jobs[end].key.cpu_a, *jobs[end].key.cpu_b});
+        const std::size_t count = end - first + 1;
+        if (cpus.size() > 2 * block_side || count > block_side * block_side || each * count > measuring_stretch / 2) {
+            break;
+        }
+    }
+    return static_cast<std::uint32_t>(std::max<std::size_t>(1, end - first));
+}
+
+std::uint64_t part_of(std::uint64_t whole, std::uint64_t part, std::uint64_t parts) {
+    return whole == Budget::unlimited ? whole : (whole / parts) + (part < whole % parts ? 1 : 0);
+}
+
+std::uint64_t slice_count(const Job& job, const Budget& budget) {
+    const Nanoseconds expected = expected_time(job, budget);
+    std::int64_t slices = (expected + 50ms - 1ns) / 50ms;
+    if (job.oversubscribed()) {
+        slices = expected / convoy_time;
+    } else if (job.test->shape == Shape::server) { // Connecting is slow.
+        slices = expected / (longest_slice(job) / 2);
+    } else if (is_team(job.test->shape)) { // The OS needs several ticks to tell kernel time from user time.
+        slices = expected / 50ms;
+    }
+    return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(slices), 1, budget.samples);
+}
+
+} // namespace
+
+Nanoseconds longest_slice(const Job& job) {
+    if (job.key.clients) {
+        return std::max<Nanoseconds>(400ms, 400us * *job.key.clients);
+    }
+    return job.oversubscribed() ? 2 * convoy_time : measuring_stretch;
+}
+
+Nanoseconds Plan::estimate(std::size_t from_step) const {
+    Nanoseconds total{};
+    for (const Step& step : std::span(steps).subspan(from_step)) {
+        total += step.expected + std::min(rest_time, step.expected * (rest_time / 1ms) / (measuring_stretch / 1ms));
+    }
+    return total;
+}
+
+double Plan::expected_samples() const {
+    double total = 0;
+    for (const Step& step : steps) {
+        const Job& job = jobs[step.first_job];
+        const auto each = static_cast<double>(expected_time(job, step.budget) / time_per_sample(job));
+        total += each * step.job_count * static_cast<double>(job.test->metrics().size());
+    }
+    return total;
+}
+
+Plan make_plan(const Request& request, const Topology& topology, const CpuList& cpus, std::uint64_t seed) {
+    Plan plan;
+    add_jobs(plan, request, Layout(topology), cpus);
+    const auto contends = [](const Job& job) { return job.key.suite() == "contention" && !job.oversubscribed(); };
+    const Shares shares{.contention = std::max<std::int64_t>(1, std::ranges::count_if(plan.jobs, contends)), .cpus = std::ssize(cpus)};
+
+    // Each job's slices are spread over the whole run, in random order, so that heat and load fall on all alike. A
+    // map's blocks keep their order, which is what keeps their cores warm.
+    std::mt19937_64 random(seed);
+    std::vector<std::pair<double, Step>> placed;
+    for (std::uint32_t first = 0; first < plan.jobs.size();) {
+        const Job& job = plan.jobs[first];
+        const Budget budget = budget_of(job, request, shares);
+        const std::uint64_t slices = slice_count(job, budget);
+        const Nanoseconds each = expected_time(job, budget) / static_cast<std::int64_t>(slices);
+        const std::uint32_t count = block_size(plan.jobs, first, each);
+        if (placed.size() + slices > most_steps) {
+            throw UsageError("this run would take days: ask for fewer tests, CPUs, --samples or --time");
+        }
+        for (std::uint64_t slice = 0; slice < slices; ++slice) {
+            const double jitter = job.test->shape == Shape::map ? 0 : static_cast<double>(1 + (random() % 4095)) / 4096;
+            const Budget part{.time = budget.time / static_cast<std::int64_t>(slices),
+                              .samples = part_of(budget.samples, slice, slices),
+                              .trips = part_of(budget.trips, slice, slices)};
+            placed.emplace_back((static_cast<double>(slice) + jitter) / static_cast<double>(slices),
+                                Step{.first_job = first, .job_count = count, .budget = part,
+                                     .expected = with_set_up(job, each) * count, .is_last = slice + 1 == slices});
+        }
+        first += count;
+    }
+    std::ranges::stable_sort(placed, {}, &std::pair<double, Step>::first);
+    std::ranges::transform(placed, std::back_inserter(plan.steps), &std::pair<double, Step>::second);
+    return plan;
+}
+
+} // namespace threadlat

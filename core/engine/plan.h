@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/engine/request.h"
+
+namespace threadlat {
+
+/// One stretch of measuring: a slice of one job, or of a block of pairs.
+struct Step {
+    std::uint32_t first_job = 0;
+    std::uint32_t job_count = 1;
+    Budget budget{};
+    Nanoseconds expected{}; ///< An estimate, set-up included.
+    bool is_last = true;    ///< For its jobs.
+};
+
+/// A pure function of its inputs, so the supervisor and the worker each make the same one.
+struct Plan {
+    std::vector<Job> jobs{};
+    std::vector<Step> steps{};
+    std::vector<std::pair<Job, Verdict>> skipped{};
+    std::vector<Notice> warnings{};
+
+    [[nodiscard]] std::span<const Job> jobs_of(const Step& step) const {
+        return std::span(jobs).subspan(step.first_job, step.job_count);
+    }
+    /// From this step to the end, rests included.
+    [[nodiscard]] Nanoseconds estimate(std::size_t from_step = 0) const;
+    /// About how many samples the run will take.
+    [[nodiscard]] double expected_samples() const;
+};
+
+/// The rhythm of every run: measure this long, then rest while the front end draws.
+inline constexpr Nanoseconds measuring_stretch = std::chrono::milliseconds(200);
+inline constexpr Nanoseconds rest_time = std::chrono::milliseconds(30);
+
+/// The longest that one call to a test may be given.
+Nanoseconds longest_slice(const Job& job);
+
+/// Throws UsageError for a plan past the limits.
+Plan make_plan(const Request& request, const Topology& topology, const CpuList& cpus, std::uint64_t seed);
+
+} // namespace threadlat

@@ -1,0 +1,22 @@
+#include "core/engine/protocol.h"
+
+#include <nlohmann/json.hpp>
+
+namespace threadlat {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Orders, seed, raw, first_step, singly, settled, stepped) // NOLINT(misc-use-internal-linkage)
+
+std::string encode_orders(const Orders& orders) { return nlohmann::json(orders).dump() + "\n"; }
+
+Orders decode_orders(std::string_view line) { return nlohmann::json::parse(line).get<Orders>(); }
+
+std::vector<Slice> slices_without_figures(const Job& job, const Verdict& verdict) {
+    std::vector<Slice> slices;
+    for (const std::string_view metric : job.test->metrics()) {
+        slices.push_back({.key = job.key, .verdict = verdict, .cpus = job.cpus});
+        slices.back().key.metric = metric;
+    }
+    return slices;
+}
+
+} // namespace threadlat

@@ -1,0 +1,35 @@
+#pragma once
+
+// What passes between the supervisor and its worker, besides records.
+//
+// The supervisor sends the run's header and an Orders line. The worker answers with records and with these marks, and
+// after `rest` it waits for a newline: the front end has drawn.
+
+#include "core/engine/plan.h"
+
+#include <set>
+
+namespace threadlat {
+
+inline constexpr std::string_view worker_flag = "--worker";
+
+inline constexpr std::string_view step_mark = "#step "; ///< Then the step, the first job and the count of jobs.
+inline constexpr std::string_view rest_mark = "#rest";
+inline constexpr std::string_view done_mark = "#done";
+
+struct Orders {
+    std::uint64_t seed = 0;
+    bool raw = false;
+    std::size_t first_step = 0;
+    bool singly = false; ///< Take the first step's jobs one by one, to find out which of them kills the worker.
+    std::set<std::uint32_t> settled{}; ///< Jobs to leave out: they have failed or been skipped.
+    std::set<std::uint32_t> stepped{}; ///< Jobs that have had the first step already.
+};
+
+std::string encode_orders(const Orders& orders);
+Orders decode_orders(std::string_view line);
+
+/// The rows of a job that gives no figures.
+std::vector<Slice> slices_without_figures(const Job& job, const Verdict& verdict);
+
+} // namespace threadlat

@@ -1,0 +1,27 @@
+#pragma once
+
+// Warnings about a whole run, each with its cause and its remedy.
+
+#include "core/results/records.h"
+#include "core/suites/c2c.h"
+#include "platform/usage.h"
+
+namespace threadlat {
+
+std::vector<Notice> check_environment(const Facts& machine);
+
+std::vector<Notice> check_load(const platform::SystemLoad& before, const platform::SystemLoad& after, std::size_t cpus);
+
+std::vector<Notice> check_map(std::span<const SpotCheck> checks);
+
+struct ClockChoice {
+    platform::Clock clock;
+    std::vector<Notice> warnings{};
+};
+
+/// The cycle counter if it is trusted and agrees between all these CPUs, else the OS's clock.
+ClockChoice choose_clock(const CpuList& cpus, bool counter_trusted, const std::function<platform::Ticks()>& read_counter);
+
+std::vector<Notice> check_clock_step(const platform::Clock& clock);
+
+} // namespace threadlat

@@ -1,0 +1,227 @@
+#include "core/engine/supervisor.h"
+
+#include "core/engine/protocol.h"
+#include "core/engine/self_checks.h"
+#include "core/formats/result_file.h"
+#include "core/text/words.h"
+#include "platform/names.h"
+
+#include <fmt/chrono.h>
+#include <random>
+
+namespace threadlat {
+namespace {
+
+using namespace std::chrono_literals;
+using Wait = platform::ChildProcess::Wait;
+
+constexpr Nanoseconds start_up_time = 30ms;
+
+/// One of a request's repeats.
+class Repeat {
+public:
+    Repeat(const PreparedRun& run, const Supervision& supervision, const platform::Event& stop, std::uint32_t number)
+        : run_(run), supervision_(supervision), stop_(stop), number_(number), header_(run.header),
+          orders_{.seed = std::random_device{}(), .raw = supervision.raw},
+          plan_(make_plan(run.request, header_.topology, header_.cpus, orders_.seed)) {
+        header_.started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
+    }
+
+    bool run() {
+        records_.emplace_back(header_);
+        records_.insert(records_.end(), run_.warnings.begin(), run_.warnings.end());
+        for (const auto& [job, verdict] : plan_.skipped) {
+            add_verdict(job, verdict);
+        }
+        while (!done_ && !stopped_) {
+            watch_one_worker();
+        }
+        read_confirmed();
+        records_.emplace_back(RunEnd{.complete = done_});
+        return deliver() && done_;
+    }
+
+private:
+    void watch_one_worker() {
+        platform::ChildProcess worker(supervision_.worker);
+        worker.send(encode_record(header_) + encode_orders(orders_));
+        std::string received;
+        std::size_t scanned = 0;
+        measuring_.reset();
+        Wait wait = Wait::data;
+        while (wait == Wait::data && !done_ && !stopped_) {
+            wait = worker.receive(received, std::chrono::ceil<std::chrono::milliseconds>(patience()), stop_);
+            // Records are only set aside here. Reading them waits for the rest, when it disturbs nothing.
+            for (auto end = received.find('\n', scanned); end != std::string::npos; end = received.find('\n')) {
+                const std::string line = received.substr(0, end);
+                received.erase(0, end + 1);
+                take_line(line, worker);
+            }
+            scanned = received.size();
+        }
+        const std::string ending = worker.end();
+        unconfirmed_.clear();
+        stopped_ = stopped_ || wait == Wait::stopped;
+        if (!done_ && !stopped_) {
+            recover(wait == Wait::timed_out, ending);
+        }
+    }
+
+    void take_line(const std::string& line, platform::ChildProcess& worker) {
+        if (!line.starts_with('#')) {
+            unconfirmed_.push_back(line);
+            return;
+        }
+        std::ranges::move(unconfirmed_, std::back_inserter(confirmed_));
+        unconfirmed_.clear();
+        if (line == done_mark) {
+            done_ = true;
+        } else if (line == rest_mark) {
+            resting_ = true;
+            stopped_ = !deliver();
+            worker.send("\n");
+        } else {
+            const auto fields = split(std::string_view(line).substr(step_mark.size()), ' ');
+            const auto number = [&fields](std::size_t i) { return static_cast<std::uint32_t>(to_number(fields.at(i)).value()); };
+            if (number(0) != orders_.first_step) {
+                orders_.first_step = number(0);
+                orders_.singly = false;
+                orders_.stepped.clear();
+            }
+            measuring_ = Step{.first_job = number(1), .job_count = number(2)};
+            resting_ = false;
+        }
+    }
+
+    [[nodiscard]] Nanoseconds patience() const {
+        if (!measuring_ || measuring_->job_count == 0) { // Calibrating, or checking the map.
+            return 4 * supervision_.grace + 50ms * std::ssize(header_.cpus);
+        }
+        const Job& job = plan_.jobs[measuring_->first_job];
+        const Nanoseconds budget = std::min(plan_.steps[orders_.first_step].budget.time, longest_slice(job));
+        const auto threads = static_cast<std::int64_t>(job.threads());
+        // A convoy ends only when each thread has had its turn, and each turn can wait for all others on its CPU.
+        const Nanoseconds draining = job.oversubscribed() ? 16ms * threads * threads / std::ssize(job.cpus) : 0ms;
+        const Nanoseconds work = 4 * Nanoseconds(job.key.gap_ns.value_or(0) + (8 * threads * job.key.hold_ns.value_or(0)));
+        return supervision_.grace + 2 * budget * measuring_->job_count + work + std::min<Nanoseconds>(draining, 60s) +
+               2ms * job.key.clients.value_or(0);
+    }
+
+    void recover(bool hung, const std::string& ending) {
+        if (!measuring_) {
+            throw std::runtime_error(hung ? "the worker process did not answer" : "the worker process ended before it measured, with " + ending);
+        }
+        read_confirmed();
+        if (measuring_->job_count == 0) {
+            records_.emplace_back(Notice{.code = "map-unchecked", .text = "The worker ended while it checked the map against long windows."});
+            done_ = true;
+            return;
+        }
+        // Whatever of this step came before the job in flight has been reported; after a rest, that job has too.
+        const Step& step = plan_.steps[orders_.first_step];
+        for (std::uint32_t job = step.first_job; job < measuring_->first_job; ++job) {
+            orders_.stepped.insert(job);
+        }
+        orders_.singly = true;
+        if (measuring_->job_count > 1 && !resting_) {
+            return;
+        }
+        for (std::uint32_t job = measuring_->first_job; job < measuring_->first_job + measuring_->job_count; ++job) {
+            orders_.settled.insert(job);
+            if (!finished_.contains(plan_.jobs[job].key)) {
+                add_verdict(plan_.jobs[job], {.status = Status::failed, .reason = hung ? "timeout" : "worker-died",
+                    .note = hung ? fmt::format("It gave no result within {}, and was ended.", format_wait(patience()))
+                                 : fmt::format("The worker process ended with {} while it measured this.", ending)});
+            }
+        }
+        // The new worker must not take up again what the old one had given up.
+        for (std::uint32_t job = 0; job < plan_.jobs.size(); ++job) {
+            if (finished_.contains(plan_.jobs[job].key)) {
+                orders_.settled.insert(job);
+            }
+        }
+    }
+
+    void add_verdict(const Job& job, const Verdict& verdict) {
+        std::ranges::move(slices_without_figures(job, verdict), std::back_inserter(records_));
+    }
+
+    void read_confirmed() {
+        for (const std::string& line : std::exchange(confirmed_, {})) {
+            Record record = decode_record(line).value();
+            if (const auto* slice = std::get_if<Slice>(&record); slice != nullptr && !slice->more) {
+                RowKey job = slice->key;
+                job.metric.clear();
+                finished_.insert(std::move(job));
+            }
+            // Rows are judged by one calibration, whichever worker measured them.
+            if (!std::holds_alternative<Calibration>(record) || !std::exchange(calibrated_, true)) {
+                records_.push_back(std::move(record));
+            }
+        }
+    }
+
+    bool deliver() {
+        read_confirmed();
+        const Nanoseconds whole = run_.estimate / run_.request.repeat;
+        Progress progress{.left = plan_.estimate(orders_.first_step) + whole * (run_.request.repeat - number_ - 1)};
+        progress.share = 1 - (static_cast<double>(progress.left.count()) / static_cast<double>(run_.estimate.count()));
+        if (measuring_ && measuring_->job_count != 0) {
+            progress.test = plan_.jobs[measuring_->first_job].test->id;
+        }
+        return supervision_.deliver(std::exchange(records_, {}), progress);
+    }
+
+    const PreparedRun& run_;
+    const Supervision& supervision_;
+    const platform::Event& stop_;
+    std::uint32_t number_;
+    RunHeader header_;
+    Orders orders_;
+    Plan plan_;
+    std::vector<std::string> unconfirmed_; ///< Lines since the last mark. A worker that dies now may have torn the set.
+    std::vector<std::string> confirmed_;
+    std::vector<Record> records_;
+    std::set<RowKey> finished_;
+    std::optional<Step> measuring_;
+    bool resting_ = false;
+    bool calibrated_ = false;
+    bool done_ = false;
+    bool stopped_ = false;
+};
+
+} // namespace
+
+PreparedRun prepare_run(const Facts& options, const Machine& machine, const Catalogue& tests) {
+    PreparedRun run{.request = parse_request(options, tests),
+                    .header = {.label = options.contains("label") ? options.at("label") : "",
+                               .machine = machine.facts, .topology = machine.topology, .options = options},
+                    .warnings = check_environment(machine.facts)};
+    run.header.options.erase("label");
+    run.header.cpus = choose_cpus(run.request, machine, run.warnings);
+    for (const Test* test : run.request.tests) {
+        run.header.tests[test->id] = {.primitive = test->primitive, .version = test->method};
+    }
+    const Plan plan = make_plan(run.request, machine.topology, run.header.cpus, 0);
+    run.warnings.insert(run.warnings.end(), plan.warnings.begin(), plan.warnings.end());
+    // Each CPU's counter is checked, and each block's first warm-up takes about 10 ms.
+    run.estimate = (start_up_time + 4ms * std::ssize(run.header.cpus) + plan.estimate()) * run.request.repeat;
+    run.expected_samples = plan.expected_samples() * run.request.repeat;
+    return run;
+}
+
+platform::Command own_worker() {
+    return {.program = platform::executable_path().replace_filename("threadlat" + std::string(platform::names::executable_suffix)),
+            .arguments = {std::string(worker_flag)}};
+}
+
+bool supervise(const PreparedRun& run, const Supervision& supervision, const platform::Event& stop) {
+    for (std::uint32_t number = 0; number < run.request.repeat; ++number) {
+        if (!Repeat(run, supervision, stop, number).run()) {
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace threadlat

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/engine/machine.h"
+#include "core/engine/plan.h"
+#include "platform/process.h"
+
+namespace threadlat {
+
+/// A request that has been checked against the machine, and is ready to run.
+struct PreparedRun {
+    Request request;
+    RunHeader header;
+    std::vector<Notice> warnings;
+    Nanoseconds estimate{}; ///< Of all repeats.
+    double expected_samples = 0;
+};
+
+/// Throws UsageError.
+PreparedRun prepare_run(const Facts& options, const Machine& machine, const Catalogue& tests);
+
+struct Progress {
+    double share = 0; ///< Of all repeats.
+    Nanoseconds left{};
+    std::string test{}; ///< What was measured last.
+};
+
+struct Supervision {
+    platform::Command worker;
+    bool raw = false; ///< Whether slices carry their samples.
+    /// How far past its budget a slice may go before it counts as hung.
+    Nanoseconds grace = std::chrono::seconds(5);
+    /// Gets the records while the worker rests, and the worker waits for it. False stops the run.
+    std::function<bool(std::vector<Record>, const Progress&)> deliver{};
+};
+
+/// The `threadlat` program beside this one, as a worker.
+platform::Command own_worker();
+
+/// Measures in worker processes. A hang or a crash costs the job that caused it. Returns whether the run was complete;
+/// throws std::runtime_error if no worker could start.
+bool supervise(const PreparedRun& run, const Supervision& supervision, const platform::Event& stop);
+
+} // namespace threadlat

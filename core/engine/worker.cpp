@@ -1,0 +1,236 @@
+#include "core/engine/worker.h"
+
+#include "core/engine/calibration.h"
+#include "core/engine/protocol.h"
+#include "core/engine/self_checks.h"
+#include "core/formats/line_reader.h"
+#include "core/formats/result_file.h"
+#include "core/stats/intervals.h"
+#include "platform/environment.h"
+#include "platform/process.h"
+
+#include <fmt/format.h>
+#include <random>
+
+namespace threadlat {
+namespace {
+
+constexpr std::size_t spot_checks = 5;
+
+/// Why the exception in flight costs a job its figures.
+Verdict verdict_for_exception() {
+    const auto limit = [](std::string_view cause, std::string_view remedy) {
+        return Verdict{.status = Status::skipped, .reason = "resource-limit", .note = fmt::format("A limit was reached ({}). {}", cause, remedy)};
+    };
+    constexpr std::string_view more_memory = "Raise the limit on memory (ulimit -v), or use fewer --threads or --clients.";
+    try {
+        throw;
+    } catch (const Unmeasurable& error) {
+        return {.status = Status::skipped, .reason = error.reason, .note = error.what()};
+    } catch (const std::bad_alloc&) {
+        return limit("out of memory", more_memory);
+    } catch (const std::system_error& error) {
+        const std::error_code code = error.code();
+        if (code == std::errc::too_many_files_open || code == std::errc::too_many_files_open_in_system) {
+            return limit(error.what(), "Raise the hard limit on descriptors (ulimit -Hn) to twice the clients and a few more, or use fewer --clients.");
+        }
+        if (code == std::errc::resource_unavailable_try_again) {
+            return limit(error.what(), "Raise the limits on threads and memory (ulimit -u, ulimit -v, pids.max), or use fewer --threads or --clients.");
+        }
+        if (code == std::errc::not_enough_memory || code == std::errc::no_buffer_space) {
+            return limit(error.what(), more_memory);
+        }
+        if (code == std::errc::network_unreachable || code == std::errc::address_not_available) {
+            return {.status = Status::skipped, .reason = "no-loopback", .note = fmt::format("{}. Bring the loopback interface up.", error.what())};
+        }
+        return {.status = Status::failed, .reason = "os-error", .note = error.what()};
+    }
+}
+
+class Worker {
+public:
+    Worker(LineReader& input, const RunHeader& header, Orders orders, const Catalogue& tests)
+        : input_(input), orders_(std::move(orders)),
+          plan_(make_plan(parse_request(header.options, tests), header.topology, header.cpus, orders_.seed)),
+          bench_{.layout = Layout(header.topology), .cpus = header.cpus}, random_(orders_.seed) {}
+
+    void run() {
+        static_cast<void>(platform::run_on(bench_.cpus)); // Each measuring thread confirms its own place.
+        std::vector<Notice> warnings;
+        try {
+            add(calibrate(bench_, warnings));
+        } catch (const std::system_error&) { // No thread could start: every job would meet the same limit.
+            unusable_ = verdict_for_exception();
+        }
+        add_all(warnings);
+        const platform::SystemLoad load = platform::system_load(bench_.cpus);
+        for (std::size_t index = orders_.first_step; index < plan_.steps.size(); ++index) {
+            run_step(index);
+        }
+        add_all(check_load(load, platform::system_load(bench_.cpus), bench_.cpus.size()));
+        send(fmt::format("{}{} 0 0", step_mark, plan_.steps.size()));
+        add_all(check_map(spot_check_map()));
+        send(done_mark);
+    }
+
+private:
+    void add(const Record& record) { outgoing_ += encode_record(record, orders_.raw); }
+    void add_all(const std::vector<Notice>& warnings) {
+        for (const Notice& warning : warnings) {
+            add(warning);
+        }
+    }
+    /// Records leave with the next mark, so the supervisor knows which jobs they complete.
+    void send(std::string_view mark) {
+        output_.write(outgoing_.append(mark).append("\n"));
+        outgoing_.clear();
+    }
+
+    void rest_if_due() {
+        const Nanoseconds now = platform::monotonic_now();
+        if (now - rested_ < measuring_stretch) {
+            return;
+        }
+        send(rest_mark);
+        platform::sleep_until(now + rest_time);
+        if (!input_.next()) {
+            throw std::runtime_error("the supervisor has gone");
+        }
+        rested_ = platform::monotonic_now();
+    }
+
+    void run_step(std::size_t index) {
+        const Step& step = plan_.steps[index];
+        const bool resumed = index == orders_.first_step;
+        std::vector<std::uint32_t> due;
+        for (std::uint32_t job = step.first_job; job < step.first_job + step.job_count; ++job) {
+            if (!orders_.settled.contains(job) && !(resumed && orders_.stepped.contains(job))) {
+                due.push_back(job);
+            }
+        }
+        std::vector<Budget> left(step.job_count, step.budget);
+        if (due.size() == step.job_count && !(resumed && orders_.singly)) {
+            run_slice(index, step.first_job, left);
+        }
+        for (const std::uint32_t job : due) {
+            for (Budget& budget = left[job - step.first_job]; budget.samples != 0;) {
+                run_slice(index, job, {&budget, 1});
+            }
+        }
+    }
+
+    /// Measures as many jobs as there are budgets, and takes from each what was used. Zero samples left means done.
+    void run_slice(std::size_t index, std::uint32_t first_job, std::span<Budget> left) {
+        rest_if_due();
+        send(fmt::format("{}{} {} {}", step_mark, index, first_job, left.size()));
+        const auto jobs = std::span(plan_.jobs).subspan(first_job, left.size());
+        Budget budget = left[0];
+        budget.time = std::min(budget.time, longest_slice(jobs[0]));
+        budget.samples = std::min(budget.samples, Budget::samples_per_slice);
+
+        const Nanoseconds start = platform::monotonic_now();
+        std::vector<Outcome> outcomes = measure(jobs, budget);
+        const Nanoseconds wall = platform::monotonic_now() - start;
+        for (std::uint32_t i = 0; i < jobs.size(); ++i) {
+            Outcome& outcome = outcomes[i];
+            outcome.elapsed = outcome.elapsed.value_or(wall / std::ssize(jobs));
+            if (!outcome.verdict.has_figures()) {
+                orders_.settled.insert(first_job + i);
+                left[i].samples = 0;
+                for (const Slice& slice : slices_without_figures(jobs[i], outcome.verdict)) {
+                    add(slice);
+                }
+                continue;
+            }
+            spend(left[i], outcome);
+            remember_for_spot_check(jobs[i], outcome);
+            report(jobs[i], outcome, left[i].samples != 0 || !plan_.steps[index].is_last);
+        }
+    }
+
+    std::vector<Outcome> measure(std::span<const Job> jobs, const Budget& budget) {
+        try {
+            if (!unusable_) {
+                return jobs[0].test->measure(bench_, jobs, budget);
+            }
+            return {jobs.size(), Outcome{.verdict = *unusable_}};
+        } catch (...) {
+            return {jobs.size(), Outcome{.verdict = verdict_for_exception()}};
+        }
+    }
+
+    static void spend(Budget& left, const Outcome& outcome) {
+        const std::uint64_t taken = outcome.series[0].samples.size();
+        const bool counted = left.samples != Budget::unlimited;
+        left.time -= outcome.elapsed.value();
+        left.samples -= counted ? std::min(left.samples, taken) : 0;
+        if (left.time <= Nanoseconds{} || (!counted && taken < Budget::samples_per_slice)) {
+            left.samples = 0;
+        }
+    }
+
+    void report(const Job& job, Outcome& outcome, bool more) {
+        std::vector<Slice> slices = slices_without_figures(job, outcome.verdict);
+        for (std::size_t metric = 0; metric < slices.size(); ++metric) {
+            Slice& slice = slices[metric];
+            Series& series = outcome.series.at(metric);
+            slice.histogram = Histogram(series.samples);
+            slice.tally = series.tally;
+            slice.tally.elapsed_ns = static_cast<double>((outcome.elapsed.value() / std::ssize(slices)).count());
+            slice.more = more;
+            slice.thread_ops = std::move(series.thread_ops);
+            slice.raw = std::move(series.samples);
+            add(std::move(slice));
+        }
+    }
+
+    /// Keeps a uniform sample of the pairs seen so far.
+    void remember_for_spot_check(const Job& job, const Outcome& outcome) {
+        if (job.test->shape != Shape::map || outcome.series[0].samples.empty()) {
+            return;
+        }
+        const std::size_t place = pairs_seen_ < spot_checks ? pairs_seen_ : random_() % (pairs_seen_ + 1);
+        ++pairs_seen_;
+        if (place < spot_checks) {
+            to_check_.resize(std::max(to_check_.size(), place + 1));
+            to_check_[place] = {&job, median(outcome.series[0].samples)};
+        }
+    }
+
+    std::vector<SpotCheck> spot_check_map() {
+        std::vector<SpotCheck> checks;
+        for (std::size_t i = 0; !to_check_.empty() && i < std::max<std::size_t>(3, to_check_.size()); ++i) {
+            const auto& [job, mapped_ns] = to_check_[i % to_check_.size()];
+            if (auto check = spot_check(bench_, *job, mapped_ns)) {
+                checks.push_back(std::move(*check));
+            }
+        }
+        return checks;
+    }
+
+    LineReader& input_;
+    platform::File output_ = platform::File::standard_output();
+    std::string outgoing_;
+    Orders orders_;
+    Plan plan_;
+    Bench bench_;
+    std::optional<Verdict> unusable_;
+    Nanoseconds rested_ = platform::monotonic_now();
+    std::mt19937_64 random_;
+    std::size_t pairs_seen_ = 0;
+    std::vector<std::pair<const Job*, double>> to_check_;
+};
+
+} // namespace
+
+int run_worker(const Catalogue& tests) {
+    platform::die_with_parent();
+    platform::lift_process_restrictions();
+    LineReader input(source_of(platform::File::standard_input()));
+    const auto header = decode_record(input.next().value_or(""));
+    Orders orders = decode_orders(input.next().value_or(""));
+    Worker(input, std::get<RunHeader>(header.value()), std::move(orders), tests).run();
+    return 0;
+}
+
+} // namespace threadlat

@@ -1,0 +1,38 @@
+#pragma once
+
+// A row as the columns of the CSV, which are also the keys of its JSON.
+
+#include "core/results/results.h"
+
+#include <functional>
+
+namespace threadlat {
+
+/// Text, or a number already written out. Empty where it does not apply.
+struct Cell {
+    std::string_view column;
+    std::string text;
+    bool is_number = false;
+};
+
+using Cells = std::vector<Cell>;
+
+/// Takes output piece by piece.
+using Sink = std::function<void(std::string_view)>;
+
+/// Adds the columns from `test` to `hold_ns`.
+void add_key_cells(Cells& cells, const RowKey& key);
+
+/// Replaces `cells` with the columns from `run` to `hold_ns`.
+void set_leading_cells(Cells& cells, std::size_t run, const std::string& label, const RowKey& key);
+
+/// Replaces `cells` with all the columns.
+void set_row_cells(Cells& cells, std::size_t run, const std::string& label, const Row& row);
+
+/// To a picosecond, with no trailing zeros.
+std::string time_cell(std::optional<double> ns);
+
+/// Four significant digits.
+std::string ratio_cell(std::optional<double> ratio);
+
+} // namespace threadlat

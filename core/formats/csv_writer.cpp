@@ -1,0 +1,118 @@
+#include "core/formats/csv_writer.h"
+
+#include "core/text/words.h"
+
+#include <fmt/format.h>
+
+namespace threadlat {
+namespace {
+
+// RFC 4180 asks for CR LF, but every reader takes LF, and shell tools take nothing else.
+constexpr char line_end = '\n';
+
+void append_text(std::string& line, std::string_view text) {
+    const std::string_view start = text.substr(std::min(text.find_first_not_of(" '"), text.size()), 1);
+    const bool formula = !start.empty() && formula_starts.find(start) != std::string_view::npos;
+    // Semicolons and tabs are quoted too: some spreadsheets split on them, and would find a new cell's start there.
+    const bool quoted = text.find_first_of(",\";\t\r\n") != std::string_view::npos;
+    line += quoted ? "\"" : "";
+    line += formula ? "'" : "";
+    for (const char letter : text) {
+        const bool steers_terminal = (letter >= 0 && letter < ' ' && letter != '\t' && letter != '\n' && letter != '\r') || letter == 0x7F;
+        steers_terminal ? line += printable({&letter, 1}) : line.append(letter == '"' ? 2 : 1, letter);
+    }
+    line += quoted ? "\"" : "";
+}
+
+/// Ends in a comma.
+std::string open_line(const Cells& cells) {
+    std::string line;
+    line.reserve(256);
+    for (const Cell& cell : cells) {
+        if (cell.is_number) {
+            line += cell.text;
+        } else if (!cell.text.empty()) {
+            append_text(line, cell.text);
+        }
+        line += ',';
+    }
+    return line;
+}
+
+std::string line_of(const Cells& cells) {
+    std::string line = open_line(cells);
+    line.back() = line_end;
+    return line;
+}
+
+std::string header_of(Cells cells) {
+    for (Cell& cell : cells) {
+        cell.text = cell.column;
+    }
+    return line_of(cells);
+}
+
+} // namespace
+
+void write_summary_csv(const Results& results, const Sink& out) {
+    Cells cells;
+    set_row_cells(cells, 0, "", {});
+    out(header_of(cells));
+    for (std::size_t run = 0; run < results.runs.size(); ++run) {
+        for (const Row& row : results.runs[run].rows) {
+            set_row_cells(cells, run + 1, results.runs[run].header.label, row);
+            out(line_of(cells));
+        }
+    }
+}
+
+void write_matrix_csv(const LatencyMap& map, const Sink& out) {
+    out(fmt::format("cpu,{}{}", fmt::join(map.cpus(), ","), line_end));
+    for (std::size_t i = 0; i < map.size(); ++i) {
+        std::string line = fmt::to_string(map.cpus()[i]);
+        for (std::size_t j = 0; j < map.size(); ++j) {
+            line.append(",").append(time_cell(map.at(i, j)));
+        }
+        out(line + line_end);
+    }
+}
+
+Cells comparison_cells(const ComparedRow& row) {
+    Cells cells;
+    add_key_cells(cells, row.key);
+    cells.push_back({.column = "relation", .text = row.relation});
+    cells.push_back({.column = "tier", .text = row.tier ? fmt::to_string(*row.tier) : "", .is_number = true});
+    cells.push_back({.column = "base_ns", .text = time_cell(row.base_ns), .is_number = true});
+    cells.push_back({.column = "new_ns", .text = time_cell(row.new_ns), .is_number = true});
+    cells.push_back({.column = "ratio", .text = ratio_cell(row.ratio), .is_number = true});
+    cells.push_back({.column = "ratio_low", .text = row.interval ? ratio_cell(row.interval->low) : "", .is_number = true});
+    cells.push_back({.column = "ratio_high", .text = row.interval ? ratio_cell(row.interval->high) : "", .is_number = true});
+    cells.push_back({.column = "verdict", .text = std::string(name_of(row.change))});
+    cells.push_back({.column = "note", .text = row.note});
+    return cells;
+}
+
+void write_comparison_csv(const Comparison& comparison, const Sink& out) {
+    out(header_of(comparison_cells({})));
+    for (const ComparedRow& row : comparison.rows) {
+        out(line_of(comparison_cells(row)));
+    }
+}
+
+std::string raw_csv_header() {
+    Cells cells;
+    set_leading_cells(cells, 0, "", {});
+    cells.push_back({.column = "value_ns", .text = ""});
+    return header_of(cells);
+}
+
+void write_raw_csv(std::size_t run, const std::string& label, const Slice& slice, const Sink& out) {
+    Cells cells;
+    set_leading_cells(cells, run, label, slice.key);
+    const std::string start = open_line(cells);
+    for (const double sample : slice.raw) {
+        out(start + time_cell(sample) + line_end);
+    }
+}
+
+} // namespace threadlat

@@ -1,0 +1,26 @@
+#pragma once
+
+// Opening whatever a user brings. Failures throw std::runtime_error naming the file, the cause and the line.
+
+#include "core/formats/line_reader.h"
+#include "core/results/results.h"
+
+namespace threadlat {
+
+/// Whether what comes is a result file, going by its first character. Takes nothing from `lines`.
+bool holds_records(LineReader& lines);
+
+/// A result file, our own CSV or a latency matrix, told apart by content.
+Results read_results(LineReader& lines);
+
+/// `-` is standard input.
+Results load_results(const std::string& name);
+
+/// From hwloc's XML.
+Topology load_topology(const std::string& name);
+
+/// Gives the results this layout, for naming tiers and relations. Where the CPUs differ it makes what match it can
+/// and warns.
+void apply_topology(Results& results, const Topology& topology);
+
+} // namespace threadlat

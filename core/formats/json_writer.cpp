@@ -1,0 +1,102 @@
+#include "core/formats/json_writer.h"
+
+#include "core/formats/csv_writer.h"
+#include "core/formats/result_file.h"
+#include "core/text/quantities.h"
+
+#include <nlohmann/json.hpp>
+
+namespace threadlat {
+namespace {
+
+using Json = nlohmann::json;
+
+std::string text_of(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+Json notices_json(const std::vector<Notice>& notices) {
+    Json list = Json::array();
+    for (const Notice& notice : notices) {
+        list.push_back({{"code", notice.code}, {"text", notice.text}});
+    }
+    return list;
+}
+
+Json time_json(std::optional<double> ns) { return ns ? Json(std::round(*ns * 1000) / 1000) : Json(); }
+
+/// An object with one more key, a list of rows. A big map has half a million, so they are written as they are made.
+class RowsObject {
+public:
+    RowsObject(const Json& rest, std::string_view key, const Sink& out) : out_(out) {
+        std::string opening = text_of(rest);
+        opening.back() = ',';
+        out(opening + json_string(key) + ":[");
+    }
+    void add(const Cells& cells) {
+        line_ = std::exchange(first_, false) ? "\n{" : ",\n{";
+        for (const Cell& cell : cells) {
+            line_.append("\"").append(cell.column).append("\":");
+            if (cell.text.empty()) {
+                line_ += "null,";
+            } else {
+                line_.append(cell.is_number ? cell.text : json_string(cell.text)).append(",");
+            }
+        }
+        line_.back() = '}';
+        out_(line_);
+    }
+    void close() const { out_("\n]}\n"); }
+
+private:
+    const Sink& out_;
+    std::string line_;
+    bool first_ = true;
+};
+
+} // namespace
+
+std::string topology_json(const Topology& topology) {
+    return text_of({{"model", topology.model}, {"cpus", topology.cpus}, {"cores", topology.groups(Level::core)},
+                    {"l2_groups", topology.groups(Level::l2)}, {"l3_groups", topology.groups(Level::l3)},
+                    {"dies", topology.groups(Level::die)}, {"numa_nodes", topology.groups(Level::numa)},
+                    {"packages", topology.groups(Level::package)}, {"kinds", topology.kinds}, {"kind_names", topology.kind_names}}) + "\n";
+}
+
+void write_results_json(const Results& results, const Overview& overview, const Sink& out) {
+    Json rest{{"machine", results.machine()}, {"findings", notices_json(overview.findings)}, {"warnings", notices_json(overview.warnings)}};
+    if (overview.map) {
+        rest["cpus"] = overview.map->latencies.cpus();
+        rest["tiers"] = Json::array();
+        for (const Tier& tier : overview.map->tiers) {
+            rest["tiers"].push_back({{"name", tier.name}, {"median_ns", time_json(tier.median_ns)}, {"groups", tier.groups}});
+        }
+    }
+    RowsObject object(rest, "results", out);
+    Cells cells;
+    for (std::size_t run = 0; run < results.runs.size(); ++run) {
+        for (const Row& row : results.runs[run].rows) {
+            set_row_cells(cells, run + 1, results.runs[run].header.label, row);
+            object.add(cells);
+        }
+    }
+    object.close();
+}
+
+void write_comparison_json(const Comparison& comparison, const Sink& out) {
+    Json changes = Json::array();
+    for (const FactChange& change : comparison.changes) {
+        changes.push_back({{"key", change.key}, {"base", change.base}, {"new", change.next}});
+    }
+    RowsObject object({{"verdict", name_of(comparison.gate)}, {"changes", changes}, {"findings", notices_json(comparison.findings)},
+                       {"warnings", notices_json(comparison.warnings)}}, "rows", out);
+    for (const ComparedRow& row : comparison.rows) {
+        object.add(comparison_cells(row));
+    }
+    object.close();
+}
+
+std::string advice_json(const Advice& advice) {
+    return text_of({{"cpus", advice.cpus}, {"worst_pair_ns", time_json(advice.worst_pair_ns)}, {"reason", advice.reason},
+                    {"taskset", format_cpus(advice.cpus)}, {"windows", windows_affinity(advice.cpus)}}) + "\n";
+}
+
+} // namespace threadlat

@@ -1,0 +1,40 @@
+#pragma once
+
+// Finds the block of numbers in a text that may also hold titles, commands and summaries.
+
+#include "core/formats/line_reader.h"
+
+#include <vector>
+
+namespace threadlat {
+
+struct GridCell {
+    enum class Kind : std::uint8_t { empty, blank, number, label, text };
+
+    Kind kind = Kind::empty; ///< `blank` is a mark such as x; `label` is a CPU with a word, such as Core 3.
+    double value = 0;
+    bool is_whole = false; ///< Written with no fraction.
+
+    [[nodiscard]] bool names_cpu() const { return kind == Kind::label || (kind == Kind::number && is_whole && value >= 0); }
+    [[nodiscard]] bool has_latency() const { return kind == Kind::number && value > 0; }
+};
+
+struct GridRow {
+    std::size_t line = 0;
+    std::vector<GridCell> cells; ///< Up to the last that is not empty.
+    std::size_t width = 0;       ///< With the empty ones after that.
+};
+
+struct Grid {
+    std::vector<GridRow> rows; ///< Those of delimiters alone too, since a triangle has such rows.
+    bool aligned = false;      ///< By blanks, so that empty cells have left no trace.
+    bool more_follows = false; ///< Another block of numbers.
+    bool ends_abruptly = false;
+    /// What is wrong with the line that ended the block, if that looks like a row with a bad cell.
+    std::optional<std::runtime_error> bad_row;
+};
+
+/// Throws std::runtime_error if there is none.
+Grid find_grid(LineReader& lines);
+
+} // namespace threadlat

@@ -1,0 +1,349 @@
+#include "core/formats/bucket_code.h"
+#include "core/formats/result_file.h"
+#include "core/text/quantities.h"
+#include "core/text/words.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace threadlat {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int deepest_nesting = 32;
+constexpr double largest_number = 1e30;
+
+struct NotJson : std::runtime_error {
+    NotJson() : std::runtime_error("it is not a whole JSON object") {}
+};
+
+void check_nesting(std::string_view line) {
+    if (std::ranges::count_if(line, [](char letter) { return letter == '[' || letter == '{'; }) <= deepest_nesting) {
+        return;
+    }
+    int depth = 0;
+    bool in_string = false;
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        const char letter = line[at];
+        at += in_string && letter == '\\' ? 1 : 0;
+        in_string = in_string != (letter == '"');
+        depth += !in_string && (letter == '[' || letter == '{') ? 1 : 0;
+        depth -= !in_string && (letter == ']' || letter == '}') ? 1 : 0;
+        if (depth > deepest_nesting) {
+            throw std::runtime_error(fmt::format("its JSON is nested deeper than the limit of {}", deepest_nesting));
+        }
+    }
+}
+
+/// A JSON value that checks its type when it is read, and knows its name for the complaint.
+class Field {
+public:
+    Field(std::string_view name, const Json& value) : name_(name), value_(value) {}
+
+    [[nodiscard]] std::string_view name() const { return name_; }
+
+    void require(bool holds, std::string_view what) const {
+        if (!holds) {
+            throw std::runtime_error(fmt::format("{} must be {}", in_quotes(name_), what));
+        }
+    }
+    [[nodiscard]] const std::string& text() const {
+        require(value_.is_string(), "text");
+        return value_.get_ref<const std::string&>();
+    }
+    /// Text that names something, and so is shown all over.
+    [[nodiscard]] std::string word() const { return printable(text()); }
+    [[nodiscard]] bool flag() const {
+        require(value_.is_boolean(), "true or false");
+        return value_.get<bool>();
+    }
+    [[nodiscard]] double number() const {
+        require(value_.is_number() && value_.get<double>() >= 0 && value_.get<double>() < largest_number, "a number, and not negative");
+        return value_.get<double>();
+    }
+    [[nodiscard]] std::uint32_t whole(std::uint32_t most = std::numeric_limits<int>::max()) const {
+        const double value = number();
+        require(value <= most && value == std::floor(value), "a whole number within the limits");
+        return static_cast<std::uint32_t>(value);
+    }
+    [[nodiscard]] CpuId cpu() const { return whole(highest_cpu_number); }
+    [[nodiscard]] CpuList cpus() const { return list(&Field::cpu); }
+
+    template <typename Item> [[nodiscard]] std::vector<Item> list(Item (Field::*read)() const) const {
+        require(value_.is_array(), "a list");
+        std::vector<Item> items;
+        for (const Json& item : value_) {
+            items.push_back((Field(name_, item).*read)());
+        }
+        return items;
+    }
+    /// Null counts as absent.
+    template <typename Visit> void each(Visit visit) const {
+        require(value_.is_object(), "an object");
+        for (const auto& [name, value] : value_.get_ref<const Json::object_t&>()) {
+            if (!value.is_null()) {
+                visit(Field(name, value));
+            }
+        }
+    }
+    [[nodiscard]] Facts facts() const {
+        Facts facts;
+        each([&facts](const Field& fact) {
+            if (fact.value_.is_string()) { // A later version may add other kinds.
+                facts[printable(fact.name())] = fact.word();
+            }
+        });
+        return facts;
+    }
+
+private:
+    std::string_view name_;
+    const Json& value_;
+};
+
+void check_groups(CpuGroups& groups, const CpuList& cpus) {
+    CpuList all;
+    for (CpuList& group : groups) {
+        std::ranges::sort(group);
+        all.insert(all.end(), group.begin(), group.end());
+    }
+    std::ranges::sort(all);
+    if (!std::ranges::includes(cpus, all) || std::ranges::count(groups, CpuList{}) != 0) {
+        throw std::runtime_error("the topology's groups overlap, are empty, or hold CPUs that it does not list");
+    }
+}
+
+Topology read_topology(const Field& object) {
+    Topology topology;
+    object.each([&topology](const Field& field) {
+        const std::string_view name = field.name();
+        if (name == "model" || name == "vendor") {
+            (name == "model" ? topology.model : topology.vendor) = field.word();
+        } else if (name == "cpus") {
+            topology.cpus = field.cpus();
+            field.require(std::ranges::adjacent_find(topology.cpus, std::greater_equal{}) == topology.cpus.end(), "rising");
+        } else if (name == "kinds") {
+            topology.kinds = field.list(&Field::cpus);
+        } else if (name == "kind_names") {
+            topology.kind_names = field.list(&Field::word);
+        }
+        for (std::size_t level = 0; level < level_count; ++level) {
+            if (name == level_names[level]) {
+                topology.levels[level] = field.list(&Field::cpus);
+            }
+        }
+    });
+    for (CpuGroups& groups : topology.levels) {
+        check_groups(groups, topology.cpus);
+    }
+    check_groups(topology.kinds, topology.cpus);
+    topology.kind_names.resize(topology.kinds.size());
+    return topology;
+}
+
+Method read_method(const Field& object) {
+    Method method;
+    object.each([&method](const Field& field) {
+        if (field.name() == "primitive") {
+            method.primitive = field.word();
+        } else if (field.name() == "method") {
+            method.version = static_cast<int>(field.whole());
+        }
+    });
+    return method;
+}
+
+RunHeader read_header(const Json& json) {
+    // First, since nothing else can be relied on in a format that this version has never seen.
+    if (!json.contains("format")) {
+        throw std::runtime_error("the run has no `format` number");
+    }
+    const Field format("format", json["format"]);
+    format.require(format.whole() > 0, "1 or more");
+    if (format.whole() > result_format) {
+        throw std::runtime_error(fmt::format("it is in format {}, from a newer threadlat; this one reads up to format {}. Upgrade to open it",
+                                             format.whole(), result_format));
+    }
+    RunHeader header;
+    Field("run", json).each([&header](const Field& field) {
+        const std::string_view name = field.name();
+        if (name == "label") {
+            header.label = field.text();
+        } else if (name == "started") {
+            header.started = field.word();
+        } else if (name == "machine" || name == "options") {
+            (name == "machine" ? header.machine : header.options) = field.facts();
+        } else if (name == "cpus") {
+            header.cpus = field.cpus();
+        } else if (name == "topology") {
+            header.topology = read_topology(field);
+        } else if (name == "tests") {
+            field.each([&header](const Field& test) { header.tests[std::string(test.name())] = read_method(test); });
+        }
+    });
+    return header;
+}
+
+Calibration read_calibration(const Field& object) {
+    Calibration calibration;
+    object.each([&calibration](const Field& field) {
+        if (field.name() == "clock") {
+            calibration.clock = field.word();
+        }
+        for (const auto& [name, value] : {std::pair("step_ns", &calibration.step_ns), std::pair("read_ns", &calibration.read_ns),
+                                          std::pair("syscall_ns", &calibration.syscall_ns)}) {
+            if (field.name() == name) {
+                *value = field.number();
+            }
+        }
+    });
+    return calibration;
+}
+
+bool read_key_part(RowKey& key, const Field& field) {
+    const std::string_view name = field.name();
+    if (name == "test" || name == "metric") {
+        (name == "test" ? key.test : key.metric) = field.word();
+    } else if (name == "placement") {
+        key.placement = field.word();
+    } else if (name == "cpu_a" || name == "cpu_b") {
+        (name == "cpu_a" ? key.cpu_a : key.cpu_b) = field.cpu();
+    } else if (name == "threads" || name == "clients") {
+        (name == "threads" ? key.threads : key.clients) = field.whole();
+    } else if (name == "gap_ns" || name == "hold_ns") {
+        (name == "gap_ns" ? key.gap_ns : key.hold_ns) = field.whole();
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool read_verdict_part(Verdict& verdict, const Field& field) {
+    const std::string_view name = field.name();
+    if (name == "status") {
+        const auto status = status_named(field.text());
+        field.require(status.has_value(), "ok, suspect, skipped or failed");
+        verdict.status = status.value_or(Status::failed);
+    } else if (name == "reason" || name == "note") {
+        (name == "reason" ? verdict.reason : verdict.note) = field.word();
+    } else {
+        return false;
+    }
+    return true;
+}
+
+Slice read_slice(const Field& object) {
+    Slice slice;
+    std::optional<std::vector<Histogram::Bucket>> buckets;
+    double min = -1;
+    double max = -1;
+    double sum = -1;
+    object.each([&](const Field& field) {
+        const std::string_view name = field.name();
+        if (name == "type" || read_key_part(slice.key, field) || read_verdict_part(slice.verdict, field)) {
+            return;
+        }
+        if (name == "buckets") {
+            buckets = decode_buckets(field.text());
+        } else if (name == "min_ns" || name == "max_ns") {
+            (name == "min_ns" ? min : max) = field.number();
+        } else if (name == "sum_ns") {
+            sum = field.number();
+        } else if (name == "more") {
+            slice.more = field.flag();
+        } else if (name == "cpus") {
+            slice.cpus = field.cpus();
+        } else if (name == "thread_ops" || name == "raw") {
+            (name == "raw" ? slice.raw : slice.thread_ops) = field.list(&Field::number);
+        } else if (const auto tally = std::ranges::find(tally_fields, name, &decltype(tally_fields)::value_type::first); tally != tally_fields.end()) {
+            slice.tally.*tally->second = field.number();
+        }
+    });
+    if (slice.key.test.empty() || slice.key.metric.empty() || slice.key.threads == 0U) {
+        throw std::runtime_error("a slice needs a `test` and a `metric`, and cannot have no threads");
+    }
+    if (buckets || max >= 0) {
+        slice.histogram = Histogram(std::move(buckets).value_or(std::vector<Histogram::Bucket>{}), min, max, sum);
+    }
+    return slice;
+}
+
+Record read_warning(const Field& object) {
+    Facts facts = object.facts();
+    return Notice{.code = facts["code"], .text = facts["text"]};
+}
+
+} // namespace
+
+std::optional<Record> decode_record(std::string_view line) {
+    check_nesting(line);
+    const Json json = Json::parse(line, nullptr, false);
+    if (!json.is_object()) {
+        throw NotJson();
+    }
+    const Field object("record", json);
+    if (!json.contains("type")) {
+        if (json.contains("format")) {
+            read_header(json); // Complains of a newer format.
+        }
+        throw std::runtime_error("the record has no `type`, so this is not a threadlat result file");
+    }
+    const std::string& type = Field("type", json["type"]).text();
+    if (type == "slice") {
+        return read_slice(object);
+    }
+    if (type == "run") {
+        return read_header(json);
+    }
+    if (type == "calibration") {
+        return read_calibration(object);
+    }
+    if (type == "end") {
+        return RunEnd{.complete = json.contains("complete") && Field("complete", json["complete"]).flag()};
+    }
+    return type == "warning" ? std::optional(read_warning(object)) : std::nullopt;
+}
+
+void read_records(LineReader& lines, const std::function<void(Record)>& take) {
+    constexpr std::string_view run_start = R"({"type":"run")";
+    lines.lift_size_limit();
+    bool any = false;
+    const auto decode_and_take = [&](std::string_view line) {
+        if (auto record = decode_record(line)) {
+            take(std::move(*record));
+            any = true;
+        }
+    };
+    const auto ends_a_file = [&lines, run_start] {
+        const std::string* next = lines.peek(0);
+        return next == nullptr || next->starts_with(run_start) || (trim(*next).empty() && lines.peek(1) == nullptr);
+    };
+    while (const auto line = lines.next()) {
+        try {
+            try {
+                if (!trim(*line).empty()) {
+                    decode_and_take(*line);
+                }
+            } catch (const NotJson&) {
+                // Where a torn file was joined to another, the next run starts in the middle of the torn line.
+                const auto joined = line->find(run_start, 1);
+                if (!any || (joined == std::string::npos && !ends_a_file())) {
+                    throw;
+                }
+                take(Notice{.code = "torn-line", .text = fmt::format("Line {} was cut short, and is left out.", lines.number())});
+                if (joined != std::string::npos) {
+                    decode_and_take(std::string_view(*line).substr(joined));
+                }
+            }
+        } catch (const std::runtime_error& error) {
+            throw error_at(lines.number(), error.what());
+        }
+    }
+    if (!any) {
+        throw std::runtime_error("it holds no run");
+    }
+}
+
+} // namespace threadlat

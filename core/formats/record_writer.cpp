@@ -1,0 +1,144 @@
+#include "core/formats/bucket_code.h"
+#include "core/formats/result_file.h"
+#include "core/text/words.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace threadlat {
+namespace {
+
+double rounded(double value) { return value < 1e9 ? std::round(value * 1000) / 1000 : std::round(value); }
+
+/// Writes fields in a fixed order, `type` first, and leaves out those that say nothing.
+class Fields {
+public:
+    explicit Fields(std::string_view type) : line_(fmt::format(R"({{"type":"{}")", type)) {}
+
+    template <typename Json> void json(std::string_view name, const Json& value) {
+        fmt::format_to(std::back_inserter(line_), R"(,"{}":{})", name, value);
+    }
+    void text(std::string_view name, std::string_view value) {
+        if (!value.empty()) {
+            json(name, json_string(value));
+        }
+    }
+    void number(std::string_view name, double value) { json(name, rounded(value)); }
+    template <typename Whole> void whole(std::string_view name, const std::optional<Whole>& value) {
+        if (value) {
+            json(name, *value);
+        }
+    }
+    template <typename Number> void list(std::string_view name, std::vector<Number> values) {
+        if constexpr (std::is_floating_point_v<Number>) {
+            std::ranges::transform(values, values.begin(), rounded);
+        }
+        if (!values.empty()) {
+            json(name, fmt::format("[{}]", fmt::join(values, ",")));
+        }
+    }
+    void tree(std::string_view name, const nlohmann::json& value) {
+        json(name, value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+    }
+    std::string finish() { return std::move(line_) + "}\n"; }
+
+private:
+    std::string line_;
+};
+
+std::string encode(const RunHeader& header, bool /*with_raw*/) {
+    const Topology& topology = header.topology;
+    nlohmann::json layout{{"model", topology.model}, {"vendor", topology.vendor}, {"cpus", topology.cpus},
+                          {"kinds", topology.kinds}, {"kind_names", topology.kind_names}};
+    for (std::size_t level = 0; level < level_count; ++level) {
+        layout[std::string(level_names[level])] = topology.levels[level];
+    }
+    auto tests = nlohmann::json::object();
+    for (const auto& [id, method] : header.tests) {
+        tests[id] = {{"primitive", method.primitive}, {"method", method.version}};
+    }
+    Fields fields("run");
+    fields.json("format", result_format);
+    fields.text("label", header.label);
+    fields.text("started", header.started);
+    fields.tree("machine", header.machine);
+    fields.tree("options", header.options);
+    fields.list("cpus", header.cpus);
+    fields.tree("tests", tests);
+    fields.tree("topology", layout);
+    return fields.finish();
+}
+
+std::string encode(const Calibration& calibration, bool /*with_raw*/) {
+    Fields fields("calibration");
+    fields.text("clock", calibration.clock);
+    fields.number("step_ns", calibration.step_ns);
+    fields.number("read_ns", calibration.read_ns);
+    fields.number("syscall_ns", calibration.syscall_ns);
+    return fields.finish();
+}
+
+std::string encode(const Slice& slice, bool with_raw) {
+    Fields fields("slice");
+    fields.text("test", slice.key.test);
+    fields.text("metric", slice.key.metric);
+    fields.text("placement", slice.key.placement);
+    fields.whole("cpu_a", slice.key.cpu_a);
+    fields.whole("cpu_b", slice.key.cpu_b);
+    fields.whole("threads", slice.key.threads);
+    fields.whole("clients", slice.key.clients);
+    fields.whole("gap_ns", slice.key.gap_ns);
+    fields.whole("hold_ns", slice.key.hold_ns);
+    if (slice.more) {
+        fields.json("more", true);
+    }
+    fields.text("status", slice.verdict.status == Status::ok ? "" : name_of(slice.verdict.status));
+    fields.text("reason", slice.verdict.reason);
+    fields.text("note", slice.verdict.note);
+    if (!slice.histogram.empty()) {
+        fields.number("min_ns", slice.histogram.min());
+        fields.number("max_ns", slice.histogram.max());
+        fields.number("sum_ns", slice.histogram.sum());
+        fields.text("buckets", encode_buckets(slice.histogram.buckets()));
+    }
+    for (const auto& [name, field] : tally_fields) {
+        if (rounded(slice.tally.*field) != 0) {
+            fields.number(name, slice.tally.*field);
+        }
+    }
+    fields.list("cpus", slice.cpus);
+    fields.list("thread_ops", slice.thread_ops);
+    if (with_raw) {
+        fields.list("raw", slice.raw);
+    }
+    return fields.finish();
+}
+
+std::string encode(const Notice& warning, bool /*with_raw*/) {
+    Fields fields("warning");
+    fields.text("code", warning.code);
+    fields.text("text", warning.text);
+    return fields.finish();
+}
+
+std::string encode(const RunEnd& end, bool /*with_raw*/) {
+    Fields fields("end");
+    fields.json("complete", end.complete);
+    return fields.finish();
+}
+
+} // namespace
+
+std::string encode_record(const Record& record, bool with_raw) {
+    return std::visit([with_raw](const auto& kind) { return encode(kind, with_raw); }, record);
+}
+
+std::string json_string(std::string_view text) {
+    if (std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\'; })) {
+        return std::string("\"").append(text).append("\"");
+    }
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+} // namespace threadlat

@@ -1,0 +1,25 @@
+#pragma once
+
+// Records as JSON Lines, for the result file and for the worker's pipe. docs/formats.md is the specification.
+
+#include "core/formats/line_reader.h"
+#include "core/results/records.h"
+
+namespace threadlat {
+
+inline constexpr int result_format = 1;
+
+/// One line, with its ending. Decoding it and encoding it again gives the same line.
+std::string encode_record(const Record& record, bool with_raw = false);
+
+/// Empty for a type of record that this version does not know. Throws std::runtime_error naming the cause.
+std::optional<Record> decode_record(std::string_view line);
+
+/// Hands over each record as it is read. A torn last line becomes a warning; any other damage throws
+/// std::runtime_error with the line's number, as does whatever `take` throws.
+void read_records(LineReader& lines, const std::function<void(Record)>& take);
+
+/// The text as a JSON string.
+std::string json_string(std::string_view text);
+
+} // namespace threadlat

@@ -1,0 +1,125 @@
+#include "core/results/summary.h"
+
+#include "core/analysis/cost_level.h"
+#include "core/stats/intervals.h"
+#include "core/text/quantities.h"
+
+#include <fmt/format.h>
+
+namespace threadlat {
+namespace {
+
+constexpr double largest_step_share = 0.02;
+constexpr double largest_rejected_share = 0.1;
+constexpr double least_ticks_for_kernel_share = 5;
+
+std::optional<double> ratio(double part, double whole) { return whole > 0 ? std::optional(part / whole) : std::nullopt; }
+
+void set_evidence(Figures& figures, const Slice& total) {
+    const Tally& tally = total.tally;
+    const auto samples = static_cast<double>(total.histogram.count());
+    if (tally.thread_ns > 0) {
+        figures.set(Figure::mean, ratio(tally.thread_ns, tally.ops));
+    }
+    figures.set(Figure::ops_per_s, ratio(tally.ops * 1e9, tally.wall_ns));
+    figures.set(Figure::parked, ratio(tally.parked, tally.parked_of));
+    figures.set(Figure::switches_per_op, ratio(tally.switches, tally.switch_ops));
+    figures.set(Figure::ops_per_sample, tally.sample_ops > 0 ? tally.sample_ops / samples : 1);
+    if (tally.cpu_ticks >= least_ticks_for_kernel_share) {
+        figures.set(Figure::kernel_share, ratio(tally.kernel_ns, tally.cpu_ns));
+    }
+    if (total.thread_ops.size() > 1) {
+        figures.set(Figure::fairness, jain_index(total.thread_ops));
+    }
+}
+
+std::optional<double> level_of(const Row& row, const Tally& tally, const Run& run) {
+    const auto typical = row.figures[Figure::p50];
+    const auto solo = ratio(tally.solo_ns, tally.solo_ops);
+    if (!typical || !solo || !row.key.threads || !run.calibration || run.header.cpus.empty()) {
+        return std::nullopt;
+    }
+    // A convoy's short uncontended spells hold most of its operations and little of its time. So take the rate of
+    // switches over time, and charge it to an operation of the typical window.
+    const auto switches = row.figures[Figure::switches_per_op];
+    const double mean = row.figures[Figure::mean].value_or(0);
+    const CostEvidence evidence{
+        .op_ns = *typical,
+        .solo_ns = *solo,
+        .threads = *row.key.threads,
+        .cpus = run.header.cpus.size(),
+        .switches_per_op = switches ? ratio(*switches * *typical, mean) : std::nullopt,
+        .kernel_share = row.figures[Figure::kernel_share]};
+    return cost_level(evidence, {.atomic_ns = tally.atomic_ns / tally.solo_ops, .syscall_ns = run.calibration->syscall_ns});
+}
+
+void check(Row& row, const Tally& tally, const Run& run) {
+    const auto suspect = [&row](const char* reason, std::string note) {
+        row.verdict.worsen({.status = Status::suspect, .reason = reason, .note = std::move(note)});
+    };
+    if (const auto share = ratio(tally.spin_cpu_ns, tally.spin_wall_ns); share && *share < least_cpu_share) {
+        suspect("shared-cpu", fmt::format("A spinning thread got only {:.0f}% of its CPU. Close other programs, or "
+                                          "choose idle CPUs with --cpus.", *share * 100));
+    }
+    const double share = tally.rejected / (tally.rejected + row.figures[Figure::samples].value_or(0));
+    if (tally.rejected > 0) {
+        const std::string note = fmt::format("{:.0f} samples were rejected: negative, or taken on the wrong CPU.", tally.rejected);
+        share > largest_rejected_share ? suspect("rejected-samples", note) : row.verdict.worsen({.note = note});
+    }
+    // Windows of `op` are far longer than any clock's step; for the rest, a sample's span is what was timed.
+    const double timed = row.histogram.quantile(0.5) * row.figures[Figure::ops_per_sample].value_or(1);
+    if (run.calibration && tally.thread_ns == 0 && run.calibration->step_ns > largest_step_share * timed) {
+        suspect("coarse-clock", fmt::format("The clock moves in steps of {}, which is over 2% of what is timed: read "
+                                            "these figures to the nearest step.", format_time(run.calibration->step_ns)));
+    }
+}
+
+} // namespace
+
+void set_distribution(Figures& figures, const Histogram& histogram) {
+    const auto count = static_cast<double>(histogram.count());
+    figures.set(Figure::samples, count);
+    figures.set(Figure::min, histogram.min());
+    figures.set(Figure::max, histogram.max());
+    figures.set(Figure::mean, histogram.sum() / count);
+    for (const auto& [figure, share] : {std::pair(Figure::p10, 0.1), std::pair(Figure::p50, 0.5), std::pair(Figure::p90, 0.9),
+                                        std::pair(Figure::p99, 0.99), std::pair(Figure::p999, 0.999)}) {
+        figures.set(figure, supported_quantile(histogram, share));
+    }
+    if (const auto interval = median_interval(histogram)) {
+        figures.set(Figure::p50_low, interval->low);
+        figures.set(Figure::p50_high, interval->high);
+    }
+}
+
+Row summarise(Slice total, const Run& run, const Layout& layout) {
+    Row row{.key = std::move(total.key), .verdict = std::move(total.verdict)};
+    if (const auto method = run.header.tests.find(row.key.test); method != run.header.tests.end()) {
+        row.primitive = method->second.primitive;
+        row.figures.set(Figure::method, method->second.version);
+    }
+    if (row.key.cpu_a && row.key.cpu_b) {
+        row.relation = layout.relation(*row.key.cpu_a, *row.key.cpu_b);
+    }
+    if (total.tally.elapsed_ns > 0) {
+        row.figures.set(Figure::elapsed, total.tally.elapsed_ns);
+    }
+    if (total.histogram.empty() && !total.more) {
+        row.verdict.worsen({.status = Status::skipped,
+                            .reason = "no-samples",
+                            .note = total.tally.rejected > 0
+                                        ? "No sample could be used: each was negative, or the OS ran the thread on another CPU. Try --placement unpinned."
+                                        : "The budget ended before the first sample. Give it more --time."});
+    }
+    // What a failed row measured before it failed cannot be trusted either.
+    if (row.verdict.has_figures() && !total.histogram.empty()) {
+        set_distribution(row.figures, total.histogram);
+        set_evidence(row.figures, total);
+        row.histogram = std::move(total.histogram);
+        row.figures.set(Figure::level, level_of(row, total.tally, run));
+        check(row, total.tally, run);
+    }
+    return row;
+}
+
+} // namespace threadlat

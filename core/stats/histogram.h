@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace threadlat {
+
+/// A mergeable distribution of times in ns. Each doubling has 128 equal buckets, so a quantile is within 0.4% of the
+/// sample that it stands for, and memory is bounded however many samples come. Count, minimum, maximum and mean are
+/// exact.
+class Histogram {
+public:
+    struct Bucket {
+        std::uint64_t index : 16;
+        std::uint64_t count : 48;
+    };
+
+    /// Bucket 0 holds all below 1/64 ns, and the last all from about five hours.
+    static constexpr std::uint32_t bucket_count = (50 * 128) + 1;
+    static constexpr std::uint64_t most_samples = (std::uint64_t{1} << 48U) - 1;
+
+    Histogram() = default;
+    /// The samples must not be negative.
+    explicit Histogram(std::span<const double> samples);
+    /// For a reader. Throws std::runtime_error if the parts contradict each other.
+    Histogram(std::vector<Bucket> buckets, double min, double max, double sum);
+
+    void merge(const Histogram& other);
+
+    [[nodiscard]] std::uint64_t count() const { return count_; }
+    [[nodiscard]] bool empty() const { return count_ == 0; }
+    [[nodiscard]] double min() const { return min_; }
+    [[nodiscard]] double max() const { return max_; }
+    [[nodiscard]] double sum() const { return sum_; }
+    [[nodiscard]] const std::vector<Bucket>& buckets() const { return buckets_; }
+
+    /// The value of the sample at this place in sorted order, counting from 1.
+    [[nodiscard]] double at_rank(std::uint64_t rank) const;
+    /// The least value that this share of the samples does not exceed.
+    [[nodiscard]] double quantile(double share) const;
+    /// What a bucket's samples are taken to be: its middle, kept between the minimum and the maximum.
+    [[nodiscard]] double value_of(Bucket bucket) const;
+
+    static std::uint32_t index_of(double ns);
+    static Bucket make_bucket(std::uint64_t index, std::uint64_t count) {
+        return {.index = index & 0xFFFFU, .count = count & most_samples};
+    }
+
+private:
+    std::vector<Bucket> buckets_; ///< In rising order, none empty.
+    std::uint64_t count_ = 0;
+    double min_ = 0;
+    double max_ = 0;
+    double sum_ = 0;
+};
+
+/// Adds up very many histograms faster than merging them one by one.
+class HistogramSum {
+public:
+    void add(const Histogram& histogram);
+    void add(double sample) { add(Histogram(std::span(&sample, 1))); }
+    [[nodiscard]] Histogram total() const;
+
+private:
+    std::vector<std::uint64_t> counts_ = std::vector<std::uint64_t>(Histogram::bucket_count);
+    double min_ = std::numeric_limits<double>::max();
+    double max_ = -1;
+    double sum_ = 0;
+};
+
+} // namespace threadlat

@@ -1,0 +1,71 @@
+#pragma once
+
+// Turns the operations of several threads into a distribution over short windows of time. No thread watches the
+// others: each notes its own batches, and the counts are added up afterwards.
+
+#include "core/suites/test.h"
+
+namespace threadlat {
+
+/// How long a window is, unless that would be too many of them or hold too few operations.
+inline constexpr Nanoseconds usual_window = std::chrono::microseconds(100);
+
+/// With more threads than CPUs, a convoy needs this long to form and show.
+inline constexpr Nanoseconds convoy_time = std::chrono::milliseconds(500);
+
+struct WindowGrid {
+    Nanoseconds span{};
+    std::size_t windows = 0;
+};
+
+WindowGrid window_grid(const Job& job, const Budget& budget);
+
+/// Flags a trial that is oversubscribed and too short for it.
+Verdict check_convoy_time(const Job& job, const Budget& budget);
+
+/// One thread's operations in each window.
+class WindowCounts {
+public:
+    WindowCounts(const platform::Clock& clock, const WindowGrid& grid);
+
+    void start_at(platform::Ticks start) { start_ = start; }
+    [[nodiscard]] platform::Ticks end() const { return start_ + span_; }
+
+    /// Spreads a batch evenly over its time. What falls outside the grid is left out.
+    void note(platform::Ticks from, platform::Ticks to, std::uint64_t ops);
+
+    [[nodiscard]] const std::vector<double>& counts() const { return counts_; }
+
+private:
+    platform::Ticks start_ = 0;
+    platform::Ticks span_;
+    double windows_per_tick_;
+    std::vector<double> counts_;
+};
+
+/// A sample is the number of threads times a window, divided by all their operations in it. Windows are joined where
+/// they would hold under ten operations on average.
+Series per_operation_series(std::span<const WindowCounts> threads, const WindowGrid& grid);
+
+/// Keeps a batch at about 10 µs, so that reading the clock after it costs next to nothing.
+class BatchSize {
+public:
+    BatchSize(const platform::Clock& clock, std::uint64_t most)
+        : target_(clock.to_ticks(std::chrono::microseconds(10))), most_(most) {}
+
+    [[nodiscard]] std::uint64_t get() const { return size_; }
+    void took(platform::Ticks time) {
+        if (time < target_) {
+            size_ = std::min(size_ * 2, most_);
+        } else if (time > 4 * target_) {
+            size_ = std::max<std::uint64_t>(1, size_ / static_cast<std::uint64_t>(time / (2 * target_)));
+        }
+    }
+
+private:
+    platform::Ticks target_;
+    std::uint64_t most_;
+    std::uint64_t size_ = 1;
+};
+
+} // namespace threadlat

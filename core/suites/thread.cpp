@@ -1,0 +1,153 @@
+#include "core/primitives/padded.h"
+#include "core/suites/catalogue.h"
+#include "core/suites/team.h"
+#include "platform/address_wait.h"
+#include "platform/names.h"
+#include "platform/native_thread.h"
+
+#include <thread>
+
+namespace threadlat {
+namespace {
+
+using platform::Ticks;
+
+/// Lets the last thread finish dying, and a pool's thread fall asleep.
+constexpr Nanoseconds rest_between_starts = std::chrono::microseconds(50);
+
+/// The work that a thread is started for: it only tells when and where it ran.
+struct Errand {
+    const platform::Clock* clock = nullptr;
+    bool yielding = false;
+    Padded<std::atomic<bool>> joining{};
+    Padded<std::atomic<bool>> begun{};
+    Ticks first = 0;
+    Ticks last = 0;
+    CpuId cpu = 0;
+
+    void run() {
+        first = clock->now();
+        cpu = platform::current_cpu();
+        begun.value = true;
+        // If the thread ended before its creator had come back from creating it, `join` would include that.
+        spin_until(yielding, [this] { return joining.value.load(); });
+        last = clock->now();
+    }
+};
+
+template <typename Thread> class FreshThread {
+public:
+    static constexpr bool is_born = true;
+
+    explicit FreshThread(const CpuList& /*seat*/) {}
+    void start(Errand& errand) {
+        thread_.emplace([&errand] { errand.run(); });
+    }
+    void join() {
+        thread_->join();
+        thread_.reset();
+    }
+
+private:
+    std::optional<Thread> thread_;
+};
+
+class PooledThread {
+public:
+    static constexpr bool is_born = false;
+
+    explicit PooledThread(const CpuList& seat) : thread_([this, seat] { serve(seat); }) {}
+    PooledThread(const PooledThread&) = delete;
+    PooledThread& operator=(const PooledThread&) = delete;
+    ~PooledThread() { set(closed); }
+
+    void start(Errand& errand) {
+        errand_ = &errand;
+        set(busy);
+    }
+    void join() const { platform::sleep_while_equal(state_, busy); }
+
+private:
+    enum State : std::uint8_t { idle, busy, closed };
+
+    void set(State state) {
+        state_ = state;
+        platform::address_wake_one(state_);
+    }
+    void serve(const CpuList& seat) {
+        static_cast<void>(platform::run_on(seat)); // Each errand reports where it ran.
+        while (platform::sleep_while_equal(state_, idle) == busy) {
+            errand_->run();
+            set(idle);
+        }
+    }
+
+    platform::WaitWord state_ = idle;
+    Errand* errand_ = nullptr;
+    platform::NativeThread thread_;
+};
+
+template <typename Starter> void time_starts(const Bench& bench, const Job& job, const Budget& budget, Outcome& outcome) {
+    const platform::Clock& clock = bench.clock;
+    const Seats seats = pair_seats(bench, job);
+    const bool pinned = job.key.cpu_a.has_value();
+    // Left alone, a new thread would inherit its pinned creator's CPU.
+    const bool steered = Starter::is_born && pinned;
+    std::shared_ptr<void> births = steered ? platform::bear_threads_on(seats[1][0], seats[0][0]) : nullptr;
+    if (steered && !births) {
+        throw pin_failure(seats[1][0]);
+    }
+    Starter starter(seats[1]);
+    const Ticks from = clock.now() + clock.to_ticks(warm_up_time);
+    const Ticks until = from + clock.to_ticks(budget.time);
+    while (outcome.series[0].samples.size() < budget.samples && clock.now() < until) {
+        Errand errand{.clock = &clock, .yielding = may_share_cpu(job)};
+        const Ticks rested = clock.now() + clock.to_ticks(rest_between_starts);
+        spin_until(errand.yielding, [&] { return clock.now() >= rested; });
+
+        const Ticks before = clock.now();
+        starter.start(errand);
+        const Ticks after = clock.now();
+        const CpuId creator = platform::current_cpu();
+        spin_until(errand.yielding, [&errand] { return errand.begun.value.load(); });
+        errand.joining.value = true;
+        starter.join();
+        const Ticks joined = clock.now();
+
+        const bool placed = !pinned || (creator == job.key.cpu_a && errand.cpu == job.key.cpu_b);
+        const std::array spans{after - before, errand.first - before, joined - errand.last};
+        for (std::size_t metric = 0; before >= from && metric < spans.size(); ++metric) {
+            outcome.series[metric].add(placed ? clock.to_ns(spans[metric]) : -1);
+        }
+    }
+    births = nullptr; // On Windows this unpins every thread.
+    if (steered && !platform::pin_to(seats[0][0])) {
+        throw pin_failure(seats[0][0]);
+    }
+}
+
+template <typename Starter> Outcome measure_start(const Bench& bench, const Job& job, const Budget& budget) {
+    Outcome outcome{.series = std::vector<Series>(3)};
+    for (Series& series : outcome.series) {
+        series.make_room(budget.samples);
+    }
+    run_team({pair_seats(bench, job)[0]},
+             [&](std::size_t) { time_starts<Starter>(bench, job, budget, outcome); });
+    return outcome;
+}
+
+} // namespace
+
+Catalogue thread_tests() {
+    namespace names = platform::names;
+    return {
+        {"thread.std", from_standard_library("std::thread"), "Start and join a std::thread.", Shape::start,
+         one_job<measure_start<FreshThread<std::thread>>>},
+        {"thread.native", std::string(names::thread), "Start and join a thread with the OS's own call.", Shape::start,
+         one_job<measure_start<FreshThread<platform::NativeThread>>>},
+        {"thread.pool", std::string(names::address_wait), "Hand the same work to a thread that sleeps in a pool.",
+         Shape::start, one_job<measure_start<PooledThread>>},
+    };
+}
+
+} // namespace threadlat

@@ -1,0 +1,30 @@
+#include "core/suites/wake.h"
+
+#include "core/primitives/signals.h"
+#include "core/primitives/spin_locks.h"
+#include "core/suites/catalogue.h"
+#include "platform/names.h"
+#include "platform/native_mutex.h"
+
+namespace threadlat {
+
+Catalogue wake_tests() {
+    namespace names = platform::names;
+    const auto library = from_standard_library;
+    return {
+        wake_test<PolledSignal<Busy>>("wake.spin", "atomic load", "The waiter spins on a flag and never sleeps."),
+        wake_test<PolledSignal<Yield>>("wake.yield", names::yield, "The waiter yields between looks at a flag."),
+        wake_test<AddressSignal>("wake.address-wait", names::address_wait, "The waiter sleeps on an address, with the OS's bare call."),
+        wake_test<MutexSignal<platform::NativeMutex>>("wake.native-mutex", names::mutex, "The waiter blocks on the OS's mutex, which the waker unlocks."),
+        wake_test<MutexSignal<std::mutex>>("wake.std-mutex", library("std::mutex"), "The waiter blocks on a std::mutex, which the waker unlocks."),
+        wake_test<AtomicFlagSignal>("wake.atomic-flag", library("std::atomic_flag"), "Wait and notify on an atomic flag."),
+        wake_test<AtomicSignal<int>>("wake.atomic-int", library("std::atomic<int>"), "Wait and notify on a 4-byte atomic."),
+        wake_test<AtomicSignal<std::array<std::uint64_t, 4>>>("wake.atomic-large", library("32-byte std::atomic"), "Wait and notify on an atomic too wide to be lock-free."),
+        wake_test<SemaphoreSignal>("wake.semaphore", library("std::binary_semaphore"), "The waiter acquires a semaphore's one token."),
+        wake_test<CondvarSignal>("wake.condvar", library("std::condition_variable"), "The waiter sleeps on a condition variable."),
+        wake_test<EventSignal>("wake.event", names::event, "The waiter sleeps on a kernel event object."),
+        wake_test<PipeSignal>("wake.pipe", names::pipe, "The waiter reads one byte from a pipe."),
+    };
+}
+
+} // namespace threadlat

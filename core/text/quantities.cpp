@@ -1,0 +1,139 @@
+#include "core/text/quantities.h"
+
+#include "core/text/errors.h"
+#include "core/text/words.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <fmt/format.h>
+
+namespace threadlat {
+namespace {
+
+struct Unit {
+    std::string_view name;
+    double scale;
+};
+
+// The micro sign and the Greek letter look alike, and keyboards produce both.
+constexpr std::array<Unit, 6> duration_units{
+    {{"ns", 1}, {"us", 1e3}, {"\xC2\xB5s", 1e3}, {"\xCE\xBCs", 1e3}, {"ms", 1e6}, {"s", 1e9}}};
+
+template <typename Number> std::optional<Number> whole_text_as(std::string_view text) {
+    Number value{};
+    const char* end = text.data() + text.size();
+    const auto result = std::from_chars(text.data(), end, value); // NOLINT(bugprone-suspicious-stringview-data-usage)
+    return result.ec == std::errc{} && result.ptr == end ? std::optional(value) : std::nullopt;
+}
+
+std::string three_digits(double value, const std::array<std::string_view, 4>& units) {
+    std::size_t unit = 0;
+    for (; unit + 1 < units.size() && value >= 999.5; ++unit) {
+        value /= 1000;
+    }
+    const int decimals = (value < 9.995 ? 1 : 0) + (value < 99.95 ? 1 : 0);
+    return fmt::format("{:.{}f}{}", value, decimals, units[unit]);
+}
+
+} // namespace
+
+std::optional<double> to_number(std::string_view text) {
+    const auto value = whole_text_as<double>(text);
+    return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+std::uint64_t parse_count(std::string_view what, std::string_view text, std::uint64_t least, std::uint64_t most) {
+    const auto value = whole_text_as<std::uint64_t>(trim(text));
+    if (!value || *value < least || *value > most) {
+        throw UsageError(fmt::format("{}: {} is not a whole number from {} to {}", what, in_quotes(text), least, most));
+    }
+    return *value;
+}
+
+Nanoseconds parse_duration(std::string_view what, std::string_view text, Nanoseconds least, Nanoseconds most) {
+    const std::string lower = lower_case(trim(text));
+    std::optional<double> ns = to_number(lower) == 0.0 ? std::optional(0.0) : std::nullopt; // Zero needs no unit.
+    for (const auto& [name, scale] : duration_units) {
+        if (!ns && lower.ends_with(name)) {
+            if (const auto value = to_number(trim(std::string_view(lower).substr(0, lower.size() - name.size())))) {
+                ns = *value * scale;
+            }
+        }
+    }
+    if (!ns) {
+        throw UsageError(fmt::format("{}: {} is not a duration; give a number and one of ns, us, ms or s, as in 200ms",
+                                     what, in_quotes(text)));
+    }
+    if (*ns < static_cast<double>(least.count()) || *ns > static_cast<double>(most.count())) {
+        throw UsageError(fmt::format("{}: {} is outside the range {} to {}", what, in_quotes(text),
+                                     format_duration(least), format_duration(most)));
+    }
+    return Nanoseconds(std::llround(*ns));
+}
+
+std::vector<CpuRange> parse_cpu_ranges(std::string_view what, std::string_view text) {
+    std::vector<CpuRange> ranges;
+    for (const auto piece : split(text, ',')) {
+        const auto with_stride = split(piece, ':');
+        const auto ends = split(with_stride[0], '-');
+        const auto first = whole_text_as<CpuId>(ends.front());
+        const auto last = whole_text_as<CpuId>(ends.back());
+        const auto stride = with_stride.size() == 1 ? CpuId{1} : whole_text_as<CpuId>(with_stride[1]).value_or(0);
+        if (!first || !last || *first > *last || *last > highest_cpu_number || stride == 0 || stride > highest_cpu_number ||
+            ends.size() > 2 || with_stride.size() > ends.size()) {
+            throw UsageError(fmt::format("{}: {} is not a CPU or a rising range of CPUs from 0 to {}, as in 0-3,8", what,
+                                         in_quotes(piece), highest_cpu_number));
+        }
+        ranges.push_back({.first = *first, .last = *last, .stride = stride});
+    }
+    return ranges;
+}
+
+std::string format_cpus(CpuList cpus) {
+    std::ranges::sort(cpus);
+    std::string text;
+    for (std::size_t start = 0; start < cpus.size();) {
+        std::size_t end = start;
+        while (end + 1 < cpus.size() && cpus[end + 1] <= cpus[end] + 1) {
+            ++end;
+        }
+        text += fmt::format("{}{}", text.empty() ? "" : ",", cpus[start]);
+        if (cpus[end] != cpus[start]) {
+            text += fmt::format("-{}", cpus[end]);
+        }
+        start = end + 1;
+    }
+    return text;
+}
+
+std::string format_time(double ns) { return three_digits(ns, {" ns", " \xC2\xB5s", " ms", " s"}); }
+
+std::string format_duration(Nanoseconds span) {
+    std::int64_t value = span.count();
+    constexpr std::array units{"ns", "us", "ms", "s"};
+    std::size_t unit = 0;
+    for (; unit + 1 < units.size() && value % 1000 == 0; ++unit) {
+        value /= 1000;
+    }
+    return value == 0 ? "0" : fmt::format("{}{}", value, units[unit]);
+}
+
+std::string format_wait(Nanoseconds span) {
+    const auto seconds = std::chrono::ceil<std::chrono::seconds>(span).count();
+    if (seconds < 100) {
+        return fmt::format("{} s", seconds);
+    }
+    return seconds < 6000 ? fmt::format("{} min", (seconds + 30) / 60) : fmt::format("{} h", (seconds + 1800) / 3600);
+}
+
+std::string format_rate(double per_second) { return three_digits(per_second, {"", " k", " M", " G"}); }
+
+std::string format_ratio(double ratio) { return fmt::format("{:.{}f}", ratio, ratio < 9.95 ? 1 : 0); }
+
+std::string count_of(std::uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+} // namespace threadlat

@@ -1,0 +1,55 @@
+#pragma once
+
+// Counts, durations and CPU lists, as people type and read them. The parsers throw UsageError naming `what`.
+
+#include "platform/cpu.h"
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace threadlat {
+
+using Nanoseconds = std::chrono::nanoseconds;
+
+inline constexpr CpuId highest_cpu_number = 65'535;
+
+/// All of the text as a finite number with a decimal point.
+std::optional<double> to_number(std::string_view text);
+
+std::uint64_t parse_count(std::string_view what, std::string_view text, std::uint64_t least, std::uint64_t most);
+
+Nanoseconds parse_duration(std::string_view what, std::string_view text, Nanoseconds least, Nanoseconds most);
+
+struct CpuRange {
+    CpuId first = 0;
+    CpuId last = 0;
+    CpuId stride = 1;
+};
+
+/// As `taskset -c` takes them: 0-3,8 or 0-15:2.
+std::vector<CpuRange> parse_cpu_ranges(std::string_view what, std::string_view text);
+
+/// Ready for `taskset -c`.
+std::string format_cpus(CpuList cpus);
+
+/// Three digits and a unit: 85.2 ns, 4.21 µs.
+std::string format_time(double ns);
+
+/// Exact, in the largest unit that keeps it whole: 100us.
+std::string format_duration(Nanoseconds span);
+
+/// A length of time in round words: 15 s, 3 min.
+std::string format_wait(Nanoseconds span);
+
+/// Three digits and a prefix: 12.3 M.
+std::string format_rate(double per_second);
+
+/// 4.8, or 130.
+std::string format_ratio(double ratio);
+
+/// "1 thread", "2 threads".
+std::string count_of(std::uint64_t count, std::string_view noun);
+
+} // namespace threadlat

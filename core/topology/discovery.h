@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/topology/topology.h"
+
+#include <optional>
+
+namespace threadlat {
+
+/// What hwloc sees from this process: the online CPUs of its cpuset, whatever its affinity.
+Topology discover_topology();
+
+/// The variable that makes hwloc describe some other machine, if one is set. Nothing may be measured then.
+std::optional<std::string> topology_override();
+
+/// From the XML that `lstopo` writes. Throws std::runtime_error naming the cause.
+Topology topology_from_xml(std::string xml);
+
+/// From an hwloc description such as "pack:2 l3:2 core:4 pu:2".
+Topology synthetic_topology(const std::string& description);
+
+} // namespace threadlat

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "platform/event.h"
+
+namespace threadlat::platform {
+
+inline constexpr int broken_pipe_signal = 13;
+
+/// Makes a closed pipe and a file size limit into write errors instead of the end of the process.
+void survive_write_errors();
+
+/// From now on Ctrl-C, termination and hang-up set the returned event instead of ending the process.
+const Event& catch_interrupts();
+
+/// The POSIX number of the first signal caught, or zero.
+int caught_signal();
+
+} // namespace threadlat::platform

@@ -1,0 +1,75 @@
+#include "platform/environment.h"
+
+#include "platform/cpu.h"
+#include "platform/linux/kernel_files.h"
+
+#include <cstdlib>
+#include <sys/auxv.h>
+#include <sys/utsname.h>
+
+namespace threadlat::platform {
+namespace {
+
+std::string power_source() {
+    std::string source;
+    std::error_code ignored;
+    for (const auto& supply : std::filesystem::directory_iterator("/sys/class/power_supply", ignored)) {
+        // A mouse's battery has the scope "Device".
+        if (first_line(supply.path() / "type") == "Battery" && first_line(supply.path() / "scope") != "Device") {
+            if (first_line(supply.path() / "status") == "Discharging") {
+                return "battery";
+            }
+            source = "mains";
+        }
+    }
+    return source;
+}
+
+std::string hypervisor() {
+    const std::string product = first_line("/sys/class/dmi/id/product_name");
+    const bool named = product.find("Virtual") != std::string::npos || product.find("KVM") != std::string::npos;
+    return cpu_reports_hypervisor() || named || !first_line("/sys/hypervisor/type").empty() ? "yes" : "";
+}
+
+} // namespace
+
+std::map<std::string, std::string> describe_system() {
+    const std::filesystem::path cpu = "/sys/devices/system/cpu";
+    utsname system{};
+    uname(&system);
+    std::map<std::string, std::string> facts{
+        {"os", keyed_value("/etc/os-release", "PRETTY_NAME")},
+        {"kernel", std::string(system.sysname) + " " + system.release},
+        {"architecture", system.machine},
+        {"microcode", keyed_value("/proc/cpuinfo", "microcode")},
+        {"bios", first_line("/sys/class/dmi/id/bios_version")},
+        {"governor", first_line(cpu / "cpu0/cpufreq/scaling_governor")},
+        {"frequency_driver", first_line(cpu / "cpu0/cpufreq/scaling_driver")},
+        {"energy_preference", first_line(cpu / "cpu0/cpufreq/energy_performance_preference")},
+        {"idle_driver", first_line(cpu / "cpuidle/current_driver")},
+        {"isolated_cpus", first_line(cpu / "isolated")},
+        {"hypervisor", hypervisor()},
+        {"power_source", power_source()},
+    };
+#ifdef __aarch64__
+    facts["lse_atomics"] = (getauxval(AT_HWCAP) & HWCAP_ATOMICS) != 0 ? "yes" : "no";
+#endif
+    std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
+    return facts;
+}
+
+std::optional<std::string> environment_variable(const char* name) {
+    const char* value = std::getenv(name); // NOLINT(concurrency-mt-unsafe): nothing here sets variables
+    return value == nullptr || *value == '\0' ? std::nullopt : std::optional<std::string>(value);
+}
+
+bool has_display() {
+    return environment_variable("DISPLAY") || environment_variable("WAYLAND_DISPLAY") ||
+           environment_variable("QT_QPA_PLATFORM");
+}
+
+const char* headless_qt_platform() { return "offscreen"; }
+
+void lift_process_restrictions() {} // Linux has neither.
+
+} // namespace threadlat::platform

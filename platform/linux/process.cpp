@@ -1,0 +1,133 @@
+#include "platform/process.h"
+
+#include "platform/linux/descriptor.h"
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <fcntl.h>
+#include <poll.h>
+#include <set>
+#include <spawn.h>
+#include <sstream>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace threadlat::platform {
+namespace {
+
+/// The pointers last as long as the command.
+std::vector<char*> argument_vector(const Command& command) {
+    std::vector<char*> pointers{const_cast<char*>(command.program.c_str())};
+    for (const auto& argument : command.arguments) {
+        pointers.push_back(const_cast<char*>(argument.c_str()));
+    }
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+} // namespace
+
+ChildProcess::ChildProcess(const Command& command) {
+    Pipe input = make_pipe();
+    const Pipe output = make_pipe();
+    output_ = own_descriptor(fcntl(descriptor(output.reader.handle()), F_DUPFD_CLOEXEC, 3), "cannot create a pipe");
+    input_ = std::move(input.writer);
+    const auto arguments = argument_vector(command);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, descriptor(input.reader.handle()), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, descriptor(output.writer.handle()), STDOUT_FILENO);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP); // Keeps the terminal's Ctrl-C and Ctrl-Z away.
+    pid_t child = 0;
+    const int error = posix_spawn(&child, arguments[0], &actions, &attributes, arguments.data(), environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0) {
+        throw std::system_error(error, std::generic_category(), "cannot start " + command.program.string());
+    }
+    process_ = child;
+}
+
+ChildProcess::Wait ChildProcess::receive(std::string& received, std::chrono::milliseconds timeout, const Event& stop) {
+    std::array<pollfd, 2> sources{{{.fd = descriptor(output_), .events = POLLIN, .revents = 0},
+                                   {.fd = descriptor(stop.handle()), .events = POLLIN, .revents = 0}}};
+    int ready = 0;
+    do {
+        ready = poll(sources.data(), sources.size(), static_cast<int>(timeout.count()));
+    } while (ready < 0 && errno == EINTR);
+    if (sources[1].revents != 0) {
+        return Wait::stopped;
+    }
+    if (ready == 0) {
+        return Wait::timed_out;
+    }
+    std::array<char, 16384> buffer{};
+    const auto count = read(sources[0].fd, buffer.data(), buffer.size());
+    if (count <= 0) {
+        return Wait::ended;
+    }
+    received.append(buffer.data(), static_cast<std::size_t>(count));
+    return Wait::data;
+}
+
+std::string ChildProcess::end() {
+    if (process_ == 0) {
+        return {};
+    }
+    const auto child = static_cast<pid_t>(std::exchange(process_, 0));
+    kill(child, SIGKILL);
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    return WIFSIGNALED(status) ? "signal " + std::to_string(WTERMSIG(status))
+                               : "exit code " + std::to_string(WEXITSTATUS(status));
+}
+
+void die_with_parent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
+
+std::filesystem::path executable_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+std::vector<std::string> command_line(int argc, char** argv) { return {argv + std::min(argc, 1), argv + argc}; }
+
+int hand_over_to(const Command& command) {
+    execv(command.program.c_str(), argument_vector(command).data());
+    throw_last_error("cannot start " + command.program.string());
+}
+
+std::vector<std::string> missing_libraries(const std::filesystem::path& program) {
+    // With this variable the dynamic loader lists what it finds and does not run the program, which is all that ldd does.
+    std::string listing;
+    try {
+        const Event never;
+        ChildProcess loader({.program = "/usr/bin/env", .arguments = {"LD_TRACE_LOADED_OBJECTS=1", program.string()}});
+        while (loader.receive(listing, std::chrono::seconds(5), never) == ChildProcess::Wait::data) {
+        }
+    } catch (const std::system_error&) {
+        return {};
+    }
+    std::set<std::string> missing;
+    std::istringstream lines(listing);
+    for (std::string name, rest; lines >> name && std::getline(lines, rest);) {
+        if (rest.ends_with("not found")) {
+            missing.insert(name);
+        }
+    }
+    return {missing.begin(), missing.end()};
+}
+
+void attach_to_parent_console() {} // Every Linux program inherits its streams.
+
+std::string shell_quote(std::string_view argument) {
+    std::string quoted = "'";
+    for (const char letter : argument) {
+        quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    }
+    return quoted + "'";
+}
+
+} // namespace threadlat::platform

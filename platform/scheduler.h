@@ -1,0 +1,51 @@
+#pragma once
+
+#include "platform/cpu.h"
+
+#include <chrono>
+#include <memory>
+
+namespace threadlat::platform {
+
+void yield();
+
+/// The CPU that the calling thread is on.
+CpuId current_cpu();
+
+CpuList online_cpus();
+
+/// The CPUs that this process was started on. Ask before any thread is pinned.
+CpuList inherited_cpus();
+
+/// Confines the calling thread. False if the OS refuses. Windows cannot confine a thread to several processor
+/// groups, so there such a list is cut to the group of its first CPU.
+[[nodiscard]] bool run_on(const CpuList& cpus);
+
+/// Pins the calling thread, and confirms it by asking the OS where the thread is.
+[[nodiscard]] inline bool pin_to(CpuId cpu) {
+    if (!run_on({cpu})) {
+        return false;
+    }
+    if (current_cpu() != cpu) {
+        yield(); // Windows may move a thread only when it is next scheduled.
+    }
+    return current_cpu() == cpu;
+}
+
+/// Until the result is destroyed, threads that this process starts with default attributes are sent to `child`
+/// before their first statement. The caller must be pinned to `creator`, and stays so. Windows can only narrow the
+/// choice to the two CPUs, so each thread must check where it is. Null if the OS refuses.
+[[nodiscard]] std::shared_ptr<void> bear_threads_on(CpuId child, CpuId creator);
+
+/// Enters the kernel and comes back with nothing done, as an unlock does that finds nobody to wake.
+void idle_system_call();
+
+/// The OS's monotonic clock.
+std::chrono::nanoseconds monotonic_now();
+
+/// Sleeps to a deadline on monotonic_now(), with the finest timer that needs no privilege.
+void sleep_until(std::chrono::nanoseconds deadline);
+
+inline void sleep_for(std::chrono::nanoseconds span) { sleep_until(monotonic_now() + span); }
+
+} // namespace threadlat::platform

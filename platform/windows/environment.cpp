@@ -1,0 +1,102 @@
+#include "platform/environment.h"
+
+#include "platform/cpu.h"
+#include "platform/windows/win32.h"
+
+#include <array>
+#include <fmt/format.h>
+#include <powrprof.h>
+
+namespace threadlat::platform {
+namespace {
+
+constexpr const wchar_t* bios_key = LR"(HARDWARE\DESCRIPTION\System\BIOS)";
+
+std::string registry_text(const wchar_t* key, const wchar_t* name) {
+    std::array<wchar_t, 256> text{};
+    DWORD size = sizeof text;
+    const bool found = RegGetValueW(HKEY_LOCAL_MACHINE, key, name, RRF_RT_REG_SZ, nullptr, text.data(), &size) == 0;
+    return found ? narrow(text.data()) : "";
+}
+
+std::string microcode() {
+    std::array<DWORD, 2> revision{}; // Intel keeps it in the high half, AMD in the low one.
+    DWORD size = sizeof revision;
+    RegGetValueW(HKEY_LOCAL_MACHINE, LR"(HARDWARE\DESCRIPTION\System\CentralProcessor\0)", L"Update Revision",
+                 RRF_RT_REG_BINARY, nullptr, revision.data(), &size);
+    const DWORD value = revision[1] != 0 ? revision[1] : revision[0];
+    return value != 0 ? fmt::format("{:#x}", value) : "";
+}
+
+/// By identity, since a plan's name is translated and a custom one can hold a person's name.
+std::string power_plan() {
+    GUID* active = nullptr;
+    if (PowerGetActiveScheme(nullptr, &active) != ERROR_SUCCESS) {
+        return {};
+    }
+    const auto id = active->Data1;
+    LocalFree(active);
+    const std::map<unsigned long, std::string> known{{0x381b4222, "Balanced"},
+                                                     {0x8c5e7fda, "High performance"},
+                                                     {0xa1841308, "Power saver"},
+                                                     {0xe9a42b02, "Ultimate performance"}};
+    return known.contains(id) ? known.at(id) : "Custom";
+}
+
+std::string power_source() {
+    SYSTEM_POWER_STATUS status{};
+    if (GetSystemPowerStatus(&status) == 0 || status.ACLineStatus > 1) {
+        return {};
+    }
+    return status.ACLineStatus == 0 ? "battery" : "mains";
+}
+
+} // namespace
+
+std::map<std::string, std::string> describe_system() {
+    OSVERSIONINFOW version{}; // GetVersionEx answers with what the manifest asks for; ntdll tells the truth.
+    version.dwOSVersionInfoSize = sizeof version;
+    if (auto* get_version = ntdll_function<LONG NTAPI(OSVERSIONINFOW*)>("RtlGetVersion")) {
+        get_version(&version);
+    }
+    auto* wine_version = ntdll_function<const char*()>("wine_get_version");
+    std::map<std::string, std::string> facts{
+        {"os", version.dwBuildNumber >= 22000 ? "Windows 11" : "Windows"},
+        {"kernel", fmt::format("Windows NT {}.{}.{}", version.dwMajorVersion, version.dwMinorVersion, version.dwBuildNumber)},
+        {"architecture", "x86_64"},
+        {"microcode", microcode()},
+        {"bios", registry_text(bios_key, L"BIOSVersion")},
+        {"power_plan", power_plan()},
+        {"power_source", power_source()},
+        {"hypervisor", cpu_reports_hypervisor() ? "yes" : ""},
+        {"wine", wine_version != nullptr ? wine_version() : ""},
+    };
+    std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
+    return facts;
+}
+
+std::optional<std::string> environment_variable(const char* name) {
+    std::wstring value(32768, L'\0');
+    value.resize(GetEnvironmentVariableW(widen(name).c_str(), value.data(), static_cast<DWORD>(value.size())));
+    return value.empty() ? std::nullopt : std::optional(narrow(value));
+}
+
+bool has_display() { return true; }
+
+const char* headless_qt_platform() { return "windows"; } // The offscreen plugin finds no fonts here.
+
+void lift_process_restrictions() {
+    // PROCESS_POWER_THROTTLING_STATE: version 1; take control of execution speed and timer resolution; both off.
+    // Windows 10 refuses the second mechanism, so ask for the first alone too.
+    for (const ULONG mechanisms : {0x1U, 0x5U}) {
+        std::array<ULONG, 3> state{1, mechanisms, 0};
+        SetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, state.data(), sizeof state);
+    }
+    DWORD_PTR process = 0;
+    DWORD_PTR system = 0;
+    if (GetProcessAffinityMask(GetCurrentProcess(), &process, &system) != 0 && process != system) {
+        SetProcessAffinityMask(GetCurrentProcess(), system);
+    }
+}
+
+} // namespace threadlat::platform

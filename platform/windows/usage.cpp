@@ -1,0 +1,73 @@
+#include "platform/usage.h"
+
+#include "platform/scheduler.h"
+#include "platform/windows/win32.h"
+
+#include <array>
+
+namespace threadlat::platform {
+namespace {
+
+using std::chrono::nanoseconds;
+
+nanoseconds to_duration(FILETIME time) {
+    return nanoseconds(static_cast<std::int64_t>((std::uint64_t{time.dwHighDateTime} << 32U) | time.dwLowDateTime) * 100);
+}
+
+template <typename Query> ThreadUsage times_of(Query query, HANDLE subject) {
+    FILETIME created{};
+    FILETIME ended{};
+    FILETIME kernel{};
+    FILETIME user{};
+    query(subject, &created, &ended, &kernel, &user);
+    return {.user = to_duration(user), .kernel = to_duration(kernel)};
+}
+
+} // namespace
+
+ThreadUsage thread_usage() {
+    ThreadUsage usage = times_of(GetThreadTimes, GetCurrentThread());
+    usage.switches = thread_sleeps();
+    return usage;
+}
+
+std::uint64_t thread_sleeps() {
+    // The documented way lists every thread of the system, which takes milliseconds. This class gives the same record
+    // for one thread. It is undocumented, so switches_are_counted() tests it before any figure depends on it.
+    constexpr int thread_system_thread_information = 40;
+    struct alignas(8) {
+        std::array<std::uint32_t, 16> times_ids_and_priorities;
+        std::uint32_t context_switches;
+        std::array<std::uint32_t, 3> state;
+    } record{};
+    static auto* const query = ntdll_function<LONG NTAPI(HANDLE, int, void*, ULONG, ULONG*)>("NtQueryInformationThread");
+    static const bool works =
+        query != nullptr && query(GetCurrentThread(), thread_system_thread_information, &record, sizeof record, nullptr) == 0;
+    if (works) {
+        query(GetCurrentThread(), thread_system_thread_information, &record, sizeof record, nullptr);
+    }
+    return record.context_switches;
+}
+
+nanoseconds thread_cpu_time() {
+    const ThreadUsage usage = times_of(GetThreadTimes, GetCurrentThread());
+    return usage.user + usage.kernel;
+}
+
+nanoseconds cpu_time_step() { return accounting_tick(); }
+
+nanoseconds accounting_tick() { return std::chrono::microseconds(15'625); }
+
+SystemLoad system_load(const CpuList& cpus) {
+    const ThreadUsage own = times_of(GetProcessTimes, GetCurrentProcess());
+    SystemLoad load{.wall = monotonic_now(), .idle = std::nullopt, .own = own.user + own.kernel};
+    // The total covers one processor group, so it describes the set only when the set is the whole machine.
+    FILETIME idle{};
+    if (GetActiveProcessorGroupCount() == 1 && cpus.size() == online_cpus().size() &&
+        GetSystemTimes(&idle, nullptr, nullptr) != 0) {
+        load.idle = to_duration(idle);
+    }
+    return load;
+}
+
+} // namespace threadlat::platform

@@ -1,0 +1,44 @@
+#pragma once
+
+// The Windows headers and the conversions that they need. Only sources in this folder include it.
+
+#include "platform/handle.h"
+
+#include <string>
+#include <string_view>
+#include <windows.h>
+
+namespace threadlat::platform {
+
+inline HANDLE native(const Handle& handle) {
+    return reinterpret_cast<HANDLE>(handle.raw()); // NOLINT(performance-no-int-to-ptr): a HANDLE is no address
+}
+
+/// Takes the result of a call that fails with either of the two invalid handles.
+inline Handle own_handle(HANDLE handle, const char* action) {
+    if (handle == nullptr || handle == INVALID_HANDLE_VALUE) {
+        throw_last_error(action);
+    }
+    return Handle(reinterpret_cast<Handle::Raw>(handle));
+}
+
+inline std::wstring widen(std::string_view text) {
+    std::wstring wide(text.size(), L'\0');
+    const int size = static_cast<int>(text.size());
+    wide.resize(static_cast<std::size_t>(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size)));
+    return wide;
+}
+
+inline std::string narrow(std::wstring_view wide) {
+    std::string text(wide.size() * 3, '\0');
+    text.resize(static_cast<std::size_t>(WideCharToMultiByte(CP_UTF8, 0, wide.data(), static_cast<int>(wide.size()),
+                                                             text.data(), static_cast<int>(text.size()), nullptr, nullptr)));
+    return text;
+}
+
+/// A function of ntdll, which no SDK header declares; null if it is not there.
+template <typename Function> Function* ntdll_function(const char* name) {
+    return reinterpret_cast<Function*>(reinterpret_cast<void*>(GetProcAddress(GetModuleHandleW(L"ntdll.dll"), name)));
+}
+
+} // namespace threadlat::platform
