@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
 project(threadlat VERSION 0.1.0 DESCRIPTION "What concurrency costs on this machine" LANGUAGES CXX)
+if(WIN32)
+    enable_language(RC)
+endif()
 
 option(THREADLAT_GUI "Build the desktop app, which needs Qt 6" ON)
 option(THREADLAT_TESTS "Build the tests" ON)

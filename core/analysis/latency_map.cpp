@@ -39,9 +39,12 @@ std::vector<std::string> map_tests(const Results& results) {
     return tests;
 }
 
-LatencyMap median_map(const Results& results, std::string_view test) {
+LatencyMap median_map(const Results& results, std::string_view test, const CpuList& also) {
     std::vector<std::pair<std::uint32_t, const Row*>> pairs;
     std::vector<bool> used(highest_cpu_number + 1);
+    for (const CpuId cpu : also) {
+        used.at(cpu) = true;
+    }
     for (const Run& run : results.runs) {
         for (const Row& row : run.rows) {
             if (row.key.test == test && row.key.cpu_a && row.key.cpu_b) {

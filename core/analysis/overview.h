@@ -8,6 +8,7 @@ namespace threadlat {
 struct Rung {
     int level = 0;
     double least_ns = 0;
+    double typical_ns = 0;
     double most_ns = 0;
     std::size_t rows = 0;
     std::string example{}; ///< The row in the middle.

@@ -12,12 +12,14 @@ Row pool(std::span<const Row* const> repeats);
 std::vector<Row> pooled_rows(const Results& results);
 
 /// All of a map's samples together, for each value that `group` gives its pairs. Where a pair's samples are not known,
-/// its median stands in.
-template <typename Group> auto pooled_pairs(const Results& results, std::string_view test, Group group) {
+/// its median stands in. Of a run with more rows than `most`, it takes an even spread.
+template <typename Group> auto pooled_pairs(const Results& results, std::string_view test, Group group, std::size_t most) {
     using Key = decltype(group(std::declval<const Row&>()));
     std::map<Key, HistogramSum> sums;
     for (const Run& run : results.runs) {
-        for (const Row& row : run.rows) {
+        // Odd, so as not to fall into step with a map's blocks.
+        for (std::size_t index = 0; index < run.rows.size(); index += (run.rows.size() / most) | 1U) {
+            const Row& row = run.rows[index];
             if (const auto median = row.figures[Figure::p50]; median && row.key.test == test && row.key.is_map_pair()) {
                 HistogramSum& sum = sums[group(row)];
                 row.histogram.empty() ? sum.add(*median) : sum.add(row.histogram);

@@ -39,12 +39,27 @@ Distances distances_between(const LatencyMap& map, const Units& units) {
     return distances;
 }
 
-/// Whether the next grouping only gathers the CPUs that this one left single, into groups of the same size. Then the
-/// two are one tier: on some chips half of the SMT pairs read twice as slow as the rest.
-bool only_finishes(const Units& units, const Units& joined) {
-    const auto largest = [](const Units& groups) { return std::ranges::max_element(groups, {}, &Units::value_type::size)->size(); };
-    const auto is_kept = [&joined](const auto& unit) { return unit.size() == 1 || std::ranges::count(joined, unit) != 0; };
-    return largest(joined) == largest(units) && std::ranges::all_of(units, is_kept);
+/// If a grouping mostly gathers CPUs that the last tier left single, into groups no larger than that tier's, then it
+/// only finishes that tier: on some chips half of the SMT pairs read twice as slow as the rest. This gives the
+/// grouping with nothing else in it.
+std::optional<Grouping> as_finishing_touch(const Units& units, Grouping grouping) {
+    const std::size_t largest = std::ranges::max_element(units, {}, &Units::value_type::size)->size();
+    std::vector<std::size_t> members(units.size());
+    std::vector<std::size_t> cpus(units.size());
+    for (std::size_t unit = 0; unit < units.size(); ++unit) {
+        ++members[grouping[unit]];
+        cpus[grouping[unit]] += units[unit].size();
+    }
+    std::size_t gathered = 0;
+    std::size_t otherwise = 0;
+    std::map<std::size_t, std::size_t> leaders;
+    for (std::size_t unit = 0; unit < units.size(); ++unit) {
+        const std::size_t group = grouping[unit];
+        const bool of_singles = cpus[group] == members[group] && cpus[group] <= largest;
+        (of_singles ? gathered : otherwise) += members[group] > 1 ? 1U : 0U;
+        grouping[unit] = of_singles ? leaders.try_emplace(group, unit).first->second : unit;
+    }
+    return gathered > 3 * otherwise ? std::optional(grouping) : std::nullopt;
 }
 
 /// Two CPUs that trade a line this fast share a core. A shared L2 between two cores takes 20 ns or more.
@@ -66,7 +81,9 @@ std::vector<Tier> find_tiers(const LatencyMap& map) {
     std::vector<Tier> tiers;
     std::vector<double> earlier_values;
     while (units.size() > 1) {
-        const Grouping grouping = find_grouping(distances_between(map, units)).value_or(Grouping(units.size()));
+        const Grouping found = find_grouping(distances_between(map, units)).value_or(Grouping(units.size()));
+        const auto finishing = as_finishing_touch(units, found);
+        const Grouping& grouping = finishing ? *finishing : found;
         Units joined(units.size());
         std::vector<double> values;
         for (std::size_t unit = 0; unit < units.size(); ++unit) {
@@ -81,7 +98,7 @@ std::vector<Tier> find_tiers(const LatencyMap& map) {
             }
             break;
         }
-        if (!tiers.empty() && only_finishes(units, joined)) {
+        if (finishing) {
             values.insert(values.end(), earlier_values.begin(), earlier_values.end());
             tiers.pop_back();
         }

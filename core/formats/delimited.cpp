@@ -102,18 +102,18 @@ std::optional<WrittenNumber> read_number(std::string_view cell) {
 
 void DecimalMark::learn(const WrittenNumber& number) {
     if (!number.grouped) {
-        points_ = points_ || number.mark == '.';
-        commas_ = commas_ || number.mark == ',';
+        points_ += number.mark == '.' ? 1U : 0U;
+        commas_ += number.mark == ',' ? 1U : 0U;
         whole_numbers_ = whole_numbers_ || (number.mark == 0 && number.value != 0);
     }
 }
 
 std::optional<double> DecimalMark::value_of(const WrittenNumber& number) const {
-    if (!number.grouped || (number.mark == '.' ? points_ : commas_)) {
+    if (!number.grouped) {
         return number.value;
     }
-    if (points_ || commas_) {
-        return number.grouped;
+    if (points_ != commas_) { // By majority: a spreadsheet leaves the cells that it took for text as they were.
+        return (number.mark == '.') == (points_ > commas_) ? number.value : *number.grouped;
     }
     // With nothing to go by, a mark is decimal if it is the usual one beside this delimiter, or if every number has it.
     const char usual = delimiter_ == ';' ? ',' : '.';

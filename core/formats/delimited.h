@@ -42,8 +42,8 @@ public:
 
 private:
     char delimiter_;
-    bool points_ = false;
-    bool commas_ = false;
+    std::size_t points_ = 0;
+    std::size_t commas_ = 0;
     bool whole_numbers_ = false;
 };
 

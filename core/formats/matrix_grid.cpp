@@ -51,7 +51,7 @@ std::string plain_text(std::string_view line) {
 std::optional<double> cpu_label(std::string_view cell) {
     const std::string text = lower_case(cell.substr(0, 32));
     for (const std::string_view word : {"core", "cpu", "thread", "processor", "pu", "c", "#"}) {
-        if (const auto digits = text.find_first_not_of(" _#-", word.size()); text.starts_with(word) && digits != std::string::npos) {
+        if (const auto digits = text.find_first_not_of(" _#-\xC2\xA0", word.size()); text.starts_with(word) && digits != std::string::npos) {
             const std::string_view number = std::string_view(text).substr(digits);
             return std::ranges::all_of(number, is_digit) ? to_number(number) : std::nullopt;
         }
@@ -77,9 +77,26 @@ struct Line {
     [[nodiscard]] bool opens_block() const { return (is_data() && (labels != 1 || row.width > 1)) || is_header(); }
 };
 
-Line read_line(std::string_view text, char delimiter, std::size_t number) {
+/// Where the header ends in columns that name no CPU, such as "Remarks", the count of those before them.
+std::optional<std::size_t> columns_of_cpus(const Line& line) {
+    const auto& cells = line.row.cells;
+    if (cells.size() < 4 || cells.back().kind != Kind::text) {
+        return std::nullopt;
+    }
+    const auto end = std::find_if_not(cells.begin() + 1, cells.end(), std::mem_fn(&GridCell::names_cpu));
+    const bool has_header = end - cells.begin() > 2 && (cells[1].kind == Kind::label || cells[0].kind == Kind::text);
+    const bool only_words_follow = std::all_of(end, cells.end(), [](const GridCell& cell) { return cell.kind == Kind::text; });
+    return has_header && only_words_follow ? std::optional(static_cast<std::size_t>(end - cells.begin())) : std::nullopt;
+}
+
+Line read_line(std::string_view text, char delimiter, std::size_t number, std::size_t columns = most_cells) {
     Line line;
+    if (delimiter == ' ') { // Console text that has been through a spreadsheet is one cell a line.
+        text = text.substr(0, text.find_last_not_of("\",;\t") + 1);
+        text.remove_prefix(text.starts_with('"') ? 1 : 0);
+    }
     std::vector<std::string> cells = split_cells(text, delimiter).value_or(std::vector{std::string(text)});
+    cells.resize(std::min(cells.size(), columns));
     line.row = {.line = number, .cells = {}, .width = cells.size()};
     for (std::size_t i = 0; i < cells.size(); ++i) {
         // Blanks split "Core 3" in two. "CPU" in the corner of a header of bare numbers stays a word.
@@ -120,6 +137,9 @@ char choose_delimiter(const std::vector<std::string>& lines) {
         bool several = false;
         for (std::size_t i = 0; i < lines.size() && rows < enough; ++i) {
             const Line line = read_line(std::string_view(lines[i]).substr(0, 100'000), delimiter, 0);
+            if (columns_of_cpus(line) && delimiter != ' ') {
+                return delimiter;
+            }
             if (line.opens_block()) {
                 first = first.value_or(static_cast<std::ptrdiff_t>(i));
                 several = several || line.row.width > 1;
@@ -184,8 +204,11 @@ Grid find_grid(LineReader& lines) {
     std::vector<Line> block;
     std::size_t filled = 0;
     std::size_t at = 0;
-    for (; at < texts.size(); ++at) {
-        Line line = read_line(texts[at], delimiter, at + 1);
+    for (std::size_t columns = most_cells; at < texts.size(); ++at) {
+        if (filled == 0 && delimiter != ' ') {
+            columns = columns_of_cpus(read_line(texts[at], delimiter, 0)).value_or(most_cells);
+        }
+        Line line = read_line(texts[at], delimiter, at + 1, columns);
         if (line.row.cells.size() > widest_row) {
             throw error_at(at + 1, "it has more columns than the limit of 1024 CPUs");
         }
@@ -198,12 +221,12 @@ Grid find_grid(LineReader& lines) {
             block.push_back(std::move(line));
             continue;
         }
-        const bool bad_row = !line.texts.empty() && filled != 0 &&
-                             (line.numbers.size() >= line.texts.size() || line.row.width == block.back().row.width);
+        const bool bad_row = filled == 0 ? line.numbers.size() > line.texts.size()
+                                         : line.numbers.size() >= line.texts.size() || line.row.width == block.back().row.width;
+        if (bad_row && !line.texts.empty()) {
+            grid.bad_row = error_at(at + 1, in_quotes(line.texts[0]) + " is not a number");
+        }
         if (filled > 1 || (filled == 1 && (bad_row || block.size() > 1))) {
-            if (bad_row) {
-                grid.bad_row = error_at(at + 1, in_quotes(line.texts[0]) + " is not a number");
-            }
             break;
         }
         block.clear();

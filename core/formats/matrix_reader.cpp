@@ -288,9 +288,12 @@ private:
         if (extent(row) > values.size()) {
             throw error_at(row.line, fmt::format("it has {} values, but the matrix has {} CPUs", extent(row), values.size()));
         }
+        if (std::ranges::count(row.cells, Kind::label, &GridCell::kind) != 0) {
+            throw error_at(row.line, "a CPU's name stands among the values; it belongs in the first column");
+        }
         for (std::size_t column = 0; column < std::min(row.cells.size(), values.size()); ++column) {
             const GridCell& cell = row.cells[column];
-            if (column != place && (cell.kind == Kind::label || cell.kind == Kind::text || cell.value < 0 || cell.value > slowest_ns)) {
+            if (column != place && (cell.kind == Kind::text || cell.value < 0 || cell.value > slowest_ns)) {
                 throw error_at(row.line, fmt::format("value {} is not a latency in ns", column + 1));
             }
             values[column] = cell.value;

@@ -1,0 +1,13 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(threadlat_gui STATIC ${sources})
+set_target_properties(threadlat_gui PROPERTIES AUTOMOC ON)
+target_link_libraries(threadlat_gui PUBLIC threadlat_core Qt6::Widgets Qt6::Charts Qt6::Svg)
+target_compile_definitions(threadlat_gui PUBLIC QT_NO_KEYWORDS)
+qt_add_resources(threadlat_gui icon BASE "${PROJECT_SOURCE_DIR}/resources" PREFIX / FILES "${PROJECT_SOURCE_DIR}/resources/icon.png")
+threadlat_precompile(threadlat_gui <QtWidgets>)
+
+add_executable(threadlat-gui WIN32 main.cpp)
+target_link_libraries(threadlat-gui PRIVATE threadlat_gui)
+add_dependencies(threadlat-gui threadlat)
+install(TARGETS threadlat-gui)

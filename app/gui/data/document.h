@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/analysis/overview.h"
+
+#include <QString>
+#include <memory>
+
+namespace threadlat::gui {
+
+/// One set of results, finished or still arriving, with what the views derive from it.
+class Document {
+public:
+    /// Empty and live.
+    explicit Document(QString name) : name_(std::move(name)) {}
+    Document(QString name, Results results);
+
+    /// Throws std::runtime_error for a record that cannot stand where it does.
+    void add(std::vector<Record> records);
+    void finish();
+
+    [[nodiscard]] const QString& name() const { return name_; }
+    void rename(QString name) { name_ = std::move(name); }
+    [[nodiscard]] bool is_live() const { return live_; }
+    [[nodiscard]] const Results& results() const { return fold_.results(); }
+    [[nodiscard]] const Topology& topology() const { return results().header().topology; }
+
+    /// While results arrive it has the rows and warnings alone: the rest would not fit into the worker's rest.
+    [[nodiscard]] const Overview& overview() const;
+    [[nodiscard]] const std::vector<std::string>& map_tests() const;
+    /// With no tiers while results arrive, and then with every CPU that the run will map.
+    [[nodiscard]] const TieredMap& map(const std::string& test) const;
+
+private:
+    void note_pair(const Row& row);
+
+    QString name_;
+    Fold fold_;
+    bool live_ = true;
+    mutable std::optional<Overview> overview_;
+    mutable std::optional<std::vector<std::string>> map_tests_;
+    mutable std::map<std::string, TieredMap> maps_;
+};
+
+/// What the views draw: one document, or several to set against the first.
+using Shown = std::vector<std::shared_ptr<const Document>>;
+
+/// The name of each, then the machine of the first.
+QString title_of(const Shown& shown);
+
+} // namespace threadlat::gui

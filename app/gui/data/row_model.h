@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/gui/plots/plot.h"
+
+#include <QAbstractTableModel>
+
+namespace threadlat::gui {
+
+/// The table under a chart, which is also its legend: a ticked row is drawn.
+class RowModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    static constexpr int sort_role = Qt::UserRole;
+    static constexpr int id_role = Qt::UserRole + 1;
+
+    using QAbstractTableModel::QAbstractTableModel;
+
+    /// Keeps what the user has ticked.
+    void set_entries(std::vector<Entry> entries);
+    [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+    [[nodiscard]] bool column_is_empty(int column) const;
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    [[nodiscard]] Qt::ItemFlags flags(const QModelIndex& index) const override;
+    bool setData(const QModelIndex& index, const QVariant& value, int role) override;
+
+Q_SIGNALS:
+    void ticked();
+
+private:
+    std::vector<Entry> entries_;
+    std::map<QString, bool> ticks_;
+};
+
+} // namespace threadlat::gui

@@ -1,0 +1,18 @@
+#pragma once
+
+// Results as HTML, for the Summary page and for the report. All that comes from a file is escaped here.
+
+#include "app/gui/exports/picture.h"
+
+namespace threadlat::gui {
+
+/// Findings and warnings; for two documents, how the second differs.
+QString summary_html(const Shown& shown);
+
+/// The first document's facts, with the others' beside them.
+QString environment_html(const std::vector<std::pair<QString, Facts>>& machines);
+
+/// One file that needs nothing else and runs no script.
+QString report_html(const Shown& shown, const std::function<bool(const std::string&)>& takes_test);
+
+} // namespace threadlat::gui

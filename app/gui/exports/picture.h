@@ -1,0 +1,38 @@
+#pragma once
+
+// Pictures to post: a plot under its title, with the machine and the method. The window's views and `threadlat plot`
+// both come here, and both draw with the code that paints the screen.
+
+#include "app/gui/plots/axis_ticks.h"
+#include "app/gui/plots/heatmap.h"
+
+#include <QPainter>
+
+namespace threadlat::gui {
+
+struct Picture {
+    QString title;
+    QString machine;
+    QString method;
+    std::vector<Curve> legend{};
+    std::function<void(QPainter&, const QRect&)> draw{};
+    QSize size{1000, 620};
+};
+
+Picture chart_picture(const Shown& shown, const RowFilter& filter, const Plot& plot, std::optional<Range> range = std::nullopt);
+Picture heatmap_picture(const Shown& shown, const MapChoice& choice);
+Picture ladder_picture(const Shown& shown);
+
+/// Every picture that the selected tests give. `whole` adds the views and metrics that only a report has room for.
+std::vector<Picture> pictures_of(const Shown& shown, const std::function<bool(const std::string&)>& takes_test, bool whole);
+
+/// Several go on one sheet, two abreast.
+QImage to_image(const std::vector<Picture>& pictures);
+QByteArray to_svg(const std::vector<Picture>& pictures);
+
+/// As PNG or SVG, by the name's ending. Throws std::runtime_error, and leaves an older file as it was.
+void save_pictures(const std::vector<Picture>& pictures, const QString& path);
+
+void save_bytes(const QByteArray& bytes, const QString& path);
+
+} // namespace threadlat::gui

@@ -1,0 +1,55 @@
+#include "app/gui/exports/plot_command.h"
+
+#include "app/gui/exports/html.h"
+#include "app/gui/theme.h"
+#include "core/formats/input.h"
+#include "core/suites/catalogue.h"
+
+#include <QFileInfo>
+#include <QFontDatabase>
+
+namespace threadlat::gui {
+
+std::shared_ptr<Document> open_document(const QString& path, const std::optional<Topology>& topology) {
+    Results results = load_results(path.toStdString());
+    if (topology) {
+        apply_topology(results, *topology);
+    }
+    const QString name = results.header().label.empty() ? QFileInfo(path).completeBaseName() : qt(results.header().label);
+    auto document = std::make_shared<Document>(name, std::move(results));
+    for (const std::string& test : document->map_tests()) { // Fails here, and not later in a view.
+        static_cast<void>(document->map(test));
+    }
+    return document;
+}
+
+void plot_files(const QStringList& files, const QString& tests, const QString& topology_file, const QString& output) {
+    std::vector<std::string> ids = ids_of(catalogue());
+    ids.emplace_back(imported_map_test);
+    ids = select_ids(tests.isEmpty() ? "all" : tests.toStdString(), ids);
+    const auto takes_test = [&ids](const std::string& test) { return std::ranges::count(ids, test) != 0; };
+    if (QFontDatabase::families().isEmpty()) {
+        throw std::runtime_error("`plot` needs a font, and this system has none. On Debian and Ubuntu: apt install fonts-dejavu-core");
+    }
+    const auto topology = topology_file.isEmpty() ? std::nullopt : std::optional(load_topology(topology_file.toStdString()));
+    Shown shown;
+    for (const QString& file : files) {
+        shown.push_back(open_document(file, topology));
+        for (const Notice& warning : shown.back()->results().warnings) {
+            if (warning.code == "topology-differs" || warning.code == "several-matrices") {
+                platform::File::standard_error().write("warning: " + warning.text + "\n");
+            }
+        }
+    }
+    if (output.endsWith(u".html", Qt::CaseInsensitive)) {
+        save_bytes(report_html(shown, takes_test).toUtf8(), output);
+        return;
+    }
+    const std::vector<Picture> pictures = pictures_of(shown, takes_test, false);
+    if (pictures.empty()) {
+        throw std::runtime_error("there is nothing to draw: the selected tests have no figures in these files");
+    }
+    save_pictures(pictures, output);
+}
+
+} // namespace threadlat::gui

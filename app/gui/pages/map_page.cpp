@@ -1,0 +1,185 @@
+#include "app/gui/pages/map_page.h"
+
+#include "app/gui/theme.h"
+#include "core/analysis/pooling.h"
+#include "core/results/display.h"
+#include "core/text/quantities.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QPushButton>
+#include <QSplitter>
+#include <QTreeWidget>
+
+namespace threadlat::gui {
+namespace {
+
+/// Enough for a curve, and few enough to add up within the worker's rest.
+constexpr std::size_t most_pairs_while_live = 1500;
+
+} // namespace
+
+MapPage::MapPage()
+    : test_(add_choice(tr("Test"))), order_(add_choice(tr("Order"), {tr("Topology order"), tr("OS order")})), mode_(add_choice(tr("Comparison"))),
+      readout_(plain_label()), heatmap_(new HeatmapView), chart_(new CurveChart), key_(new QLabel), groups_(new QTreeWidget) {
+    readout_->setObjectName(QStringLiteral("pair"));
+    readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    key_->setTextFormat(Qt::RichText);
+    key_->setWordWrap(true);
+    groups_->setHeaderLabels({tr("Group"), tr("CPUs")});
+    groups_->setRootIsDecorated(false);
+    groups_->setAccessibleName(tr("The CPUs of each group"));
+    auto* copy = new QPushButton(tr("Copy CPU list"));
+    copy->setToolTip(tr("Ready for taskset -c"));
+
+    auto* choices = new QHBoxLayout;
+    for (QWidget* choice : {test_, order_, mode_}) {
+        choices->addWidget(choice);
+    }
+    choices->addStretch();
+    auto* side = new QWidget;
+    auto* side_layout = new QVBoxLayout(side);
+    side_layout->setContentsMargins({});
+    side_layout->addWidget(chart_, 1);
+    side_layout->addWidget(key_);
+    side_layout->addWidget(groups_, 1);
+    side_layout->addWidget(copy);
+    auto* splitter = new QSplitter;
+    splitter->addWidget(heatmap_);
+    splitter->addWidget(side);
+    splitter->setSizes({740, 260});
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(choices);
+    layout->addWidget(readout_);
+    layout->addWidget(splitter, 1);
+
+    connect(heatmap_, &HeatmapView::pointed, this, &MapPage::describe_pair);
+    connect(heatmap_, &HeatmapView::picked, this, [this](const PairPlace& place) {
+        picked_ = place;
+        draw_distributions();
+    });
+    connect(copy, &QPushButton::clicked, this, [this] {
+        if (const QTreeWidgetItem* item = groups_->currentItem()) {
+            QApplication::clipboard()->setText(item->text(1));
+        }
+    });
+}
+
+MapChoice MapPage::choice() const {
+    return {.test = test_->currentText().toStdString(), .os_order = order_->currentIndex() == 1, .difference = mode_->currentIndex() == 1};
+}
+
+Shown MapPage::with_map() const {
+    Shown documents = shown();
+    std::erase_if(documents, [test = choice().test](const auto& document) { return !map_test_in(*document, test); });
+    return documents;
+}
+
+void MapPage::refresh() {
+    QStringList tests;
+    for (const auto& document : shown()) {
+        for (const std::string& test : document->map_tests()) {
+            tests << qt(test);
+        }
+    }
+    tests.removeDuplicates();
+    set_choices(*test_, tests, tests.value(0));
+    set_choices(*mode_, with_map().size() == 2 ? QStringList{tr("Side by side"), tr("Difference")} : QStringList(), tr("Difference"));
+    heatmap_->set_heatmaps(heatmaps_of(shown(), choice()), advice_when_empty(tr("Core to core")));
+    readout_->setText(tests.empty() ? QString() : tr("The median time to reach another CPU. Point at a pair for its figures, or click for its curve."));
+    draw_distributions();
+    list_groups();
+}
+
+Row MapPage::row_at(const PairPlace& place) const {
+    const Shown documents = with_map();
+    std::vector<const Row*> repeats;
+    if (!documents.empty()) {
+        const Document& document = choice().difference ? *documents.back() : *documents[std::min(place.map, documents.size() - 1)];
+        const auto test = map_test_in(document, choice().test);
+        for (const Run& run : document.results().runs) {
+            for (const Row& row : run.rows) {
+                if (row.key.cpu_a == place.a && row.key.cpu_b == place.b && row.key.test == test) {
+                    repeats.push_back(&row);
+                }
+            }
+        }
+    }
+    return repeats.empty() ? Row{} : pool(repeats);
+}
+
+void MapPage::describe_pair(const PairPlace& place) {
+    const Row row = row_at(place);
+    QStringList parts{tr("CPUs %1 and %2").arg(place.a).arg(place.b)};
+    if (!row.relation.empty()) {
+        parts << tr("share: %1").arg(qt(row.relation));
+    }
+    for (const Figure figure : {Figure::p10, Figure::p50, Figure::p90, Figure::p99}) {
+        if (row.figures[figure]) {
+            parts << qt(title_of(figure)) + u' ' + qt(display(row.figures, figure));
+        }
+    }
+    parts << (row.key.test.empty() ? tr("not measured") : qt(display(row.verdict)));
+    parts.removeAll(QString());
+    readout_->setText(parts.join(QStringLiteral("  ·  ")));
+}
+
+void MapPage::draw_distributions() {
+    Plot plot;
+    QStringList key;
+    const auto add = [&](const QString& name, const QColor& colour, const Row& row) {
+        if (const auto points = distribution_points(row, Scale::share); points.size() > 1) {
+            plot.curves.push_back({.id = name, .name = name, .colour = colour, .points = points});
+            key << QStringLiteral("<span style=\"color:%1\">■</span>&nbsp;%2").arg(colour.name(), name.toHtmlEscaped().replace(u' ', QStringLiteral("&nbsp;")));
+        }
+    };
+    if (const Shown documents = with_map(); !documents.empty()) {
+        const Document& document = *documents.back();
+        const TieredMap& map = document.map(map_test_in(document, choice().test).value_or(""));
+        const TierLookup tier_of(map.latencies, map.tiers);
+        const auto group = [&](const Row& row) {
+            const auto place = [&map](std::optional<CpuId> cpu) { return map.latencies.position_of(cpu.value_or(0)).value_or(0); };
+            return !row.relation.empty() || map.tiers.empty() ? row.relation : map.tiers[tier_of(place(row.key.cpu_a), place(row.key.cpu_b))].name;
+        };
+        std::vector<std::pair<std::string, Histogram>> curves;
+        std::ranges::move(pooled_pairs(document.results(), map.test, group, document.is_live() ? most_pairs_while_live : SIZE_MAX), std::back_inserter(curves));
+        std::ranges::sort(curves, {}, [](const auto& curve) { return curve.second.quantile(0.5); });
+        for (const auto& [name, histogram] : std::span(curves).first(std::min<std::size_t>(curves.size(), 8))) {
+            add(tr("same %1").arg(qt(name)), nth_colour(plot.curves.size()), {.histogram = histogram});
+        }
+    }
+    if (picked_) {
+        add(tr("CPUs %1 and %2").arg(picked_->a).arg(picked_->b), QColor(0xff4081), row_at(*picked_));
+    }
+    key_->setText(key.join(QStringLiteral(" &nbsp; ")));
+    chart_->set_plot(std::move(plot));
+}
+
+void MapPage::list_groups() {
+    QList<QStringList> lines;
+    if (const Shown documents = with_map(); !documents.empty()) {
+        const TieredMap& map = documents.front()->map(map_test_in(*documents.front(), choice().test).value_or(""));
+        for (const NamedGroups& level : named_groups(map, documents.front()->topology())) {
+            for (const auto& [name, cpus] : level.groups) {
+                lines.append({name, qt(format_cpus(cpus))});
+            }
+        }
+        lines.append({tr("All"), qt(format_cpus(map.latencies.cpus()))});
+    }
+    if (lines != listed_) {
+        listed_ = lines;
+        groups_->clear();
+        for (const QStringList& line : lines) {
+            groups_->addTopLevelItem(new QTreeWidgetItem(line));
+        }
+        groups_->setCurrentItem(groups_->topLevelItem(0));
+        groups_->resizeColumnToContents(0);
+    }
+}
+
+std::optional<Picture> MapPage::picture() const {
+    return heatmap_->heatmaps().empty() ? std::nullopt : std::optional(heatmap_picture(shown(), choice()));
+}
+
+} // namespace threadlat::gui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/gui/pages/page.h"
+#include "app/gui/plots/curve_chart.h"
+#include "app/gui/plots/heatmap_view.h"
+
+class QTreeWidget;
+
+namespace threadlat::gui {
+
+/// The heatmap, and beside it a distribution for each relation and the CPUs of each group.
+class MapPage : public Page {
+    Q_OBJECT
+
+public:
+    MapPage();
+
+    [[nodiscard]] std::optional<Picture> picture() const override;
+
+protected:
+    void refresh() override;
+
+private:
+    [[nodiscard]] MapChoice choice() const;
+    [[nodiscard]] Shown with_map() const;
+    [[nodiscard]] Row row_at(const PairPlace& place) const;
+    void describe_pair(const PairPlace& place);
+    void draw_distributions();
+    void list_groups();
+
+    QComboBox* test_;
+    QComboBox* order_;
+    QComboBox* mode_;
+    QLabel* readout_;
+    HeatmapView* heatmap_;
+    CurveChart* chart_;
+    QLabel* key_;
+    QTreeWidget* groups_;
+    QList<QStringList> listed_;
+    std::optional<PairPlace> picked_;
+};
+
+} // namespace threadlat::gui

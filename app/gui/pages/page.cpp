@@ -1,0 +1,65 @@
+#include "app/gui/pages/page.h"
+
+namespace threadlat::gui {
+namespace {
+
+constexpr const char* picked = "picked";
+
+} // namespace
+
+void Page::set_shown(Shown shown) {
+    shown_ = std::move(shown);
+    stale_ = !isVisible();
+    if (!stale_) {
+        refresh();
+    }
+}
+
+void Page::showEvent(QShowEvent* /*event*/) {
+    if (std::exchange(stale_, false)) {
+        refresh();
+    }
+}
+
+QString Page::advice_when_empty(const QString& tests) const {
+    if (std::ranges::any_of(shown_, &Document::is_live)) {
+        return tr("Waiting for results of %1.").arg(tests);
+    }
+    return tr("Nothing to draw here yet. Tick %1 on the left and press Run, or open a file.").arg(tests);
+}
+
+QComboBox* Page::add_choice(const QString& name, const QStringList& items) {
+    auto* box = new QComboBox(this);
+    box->setAccessibleName(name);
+    box->setToolTip(name);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    box->addItems(items);
+    connect(box, &QComboBox::textActivated, this, [this, box](const QString& text) {
+        box->setProperty(picked, text);
+        refresh();
+    });
+    return box;
+}
+
+QLabel* plain_label(const QString& text) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+void set_choices(QComboBox& box, const QStringList& items, const QString& usual) {
+    bool same = box.count() == items.size();
+    for (int i = 0; same && i < box.count(); ++i) {
+        same = box.itemText(i) == items[i];
+    }
+    if (!same) {
+        box.clear();
+        box.addItems(items);
+    }
+    const QString wanted = box.property(picked).toString();
+    box.setCurrentText(items.contains(wanted) ? wanted : usual);
+    box.setVisible(items.size() > 1);
+}
+
+} // namespace threadlat::gui

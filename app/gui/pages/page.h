@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/gui/exports/picture.h"
+
+#include <QComboBox>
+#include <QLabel>
+
+namespace threadlat::gui {
+
+/// A tab. It does its work only while it can be seen.
+class Page : public QWidget {
+    Q_OBJECT
+
+public:
+    void set_shown(Shown shown);
+    /// Empty while there is nothing to draw.
+    [[nodiscard]] virtual std::optional<Picture> picture() const = 0;
+
+protected:
+    virtual void refresh() = 0;
+    void showEvent(QShowEvent* event) override;
+
+    [[nodiscard]] const Shown& shown() const { return shown_; }
+    /// What to do about an empty view of these tests.
+    [[nodiscard]] QString advice_when_empty(const QString& tests) const;
+    /// A list that refreshes the page when the user picks from it.
+    QComboBox* add_choice(const QString& name, const QStringList& items = {});
+
+private:
+    Shown shown_;
+    bool stale_ = true;
+};
+
+/// A label that never takes its text for markup.
+QLabel* plain_label(const QString& text = {});
+
+/// Keeps what the user picked if it is still there, and otherwise picks `usual`. Hides a list with no choice in it.
+void set_choices(QComboBox& box, const QStringList& items, const QString& usual);
+
+} // namespace threadlat::gui

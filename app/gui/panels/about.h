@@ -1,0 +1,9 @@
+#pragma once
+
+class QWidget;
+
+namespace threadlat::gui {
+
+void show_about(QWidget* parent);
+
+} // namespace threadlat::gui

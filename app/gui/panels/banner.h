@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/gui/pages/page.h"
+
+#include <QHBoxLayout>
+#include <QPushButton>
+
+namespace threadlat::gui {
+
+/// An error, shown in the window without hiding what was there.
+class Banner : public QFrame {
+    Q_OBJECT
+
+public:
+    Banner() : text_(plain_label()) {
+        setStyleSheet(QStringLiteral("QFrame { background: #a8323c; color: white; border-radius: 4px }"));
+        text_->setObjectName(QStringLiteral("error"));
+        text_->setWordWrap(true);
+        text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        auto* dismiss = new QPushButton(tr("Dismiss"));
+        connect(dismiss, &QPushButton::clicked, this, &QWidget::hide);
+        auto* layout = new QHBoxLayout(this);
+        layout->setContentsMargins(10, 4, 4, 4);
+        layout->addWidget(text_, 1);
+        layout->addWidget(dismiss);
+        hide();
+    }
+
+    void report(const QString& message) {
+        text_->setText(message.startsWith(u"--") ? message.mid(2) : message.left(1).toUpper() + message.mid(1));
+        show();
+    }
+
+private:
+    QLabel* text_;
+};
+
+} // namespace threadlat::gui

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "app/gui/data/document.h"
+#include "app/gui/data/run_store.h"
+
+#include <QListWidget>
+
+namespace threadlat::gui {
+
+/// Saved runs and opened files. The ticked ones are shown: one, or two to compare. Clicking a name shows it alone.
+class RunsList : public QListWidget {
+    Q_OBJECT
+
+public:
+    explicit RunsList(RunStore store);
+
+    /// Lists it first. `path` is empty if it has no file. Shows it alone, or `beside` what is shown.
+    void add(const std::shared_ptr<Document>& document, const QString& path, bool is_saved_run, bool beside);
+
+    /// The older first.
+    [[nodiscard]] Shown shown() const;
+    /// The file behind the last of those.
+    [[nodiscard]] QString shown_path() const;
+    [[nodiscard]] const RunStore& store() const { return store_; }
+
+    void rename_current();
+    /// A saved run is deleted, after asking. An opened file only leaves the list.
+    void remove_current();
+
+Q_SIGNALS:
+    void shown_changed();
+    void failed(const QString& message);
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override;
+
+private:
+    struct Item;
+
+    [[nodiscard]] Item& item_at(int row) const;
+    void show_item(Item& chosen, bool beside);
+    void on_changed(Item& changed);
+    void update_ticks();
+
+    RunStore store_;
+    std::vector<Item*> ticked_; ///< In the order ticked.
+    bool click_ticked_ = false;
+};
+
+} // namespace threadlat::gui

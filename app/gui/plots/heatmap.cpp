@@ -1,0 +1,227 @@
+#include "app/gui/plots/heatmap.h"
+
+#include "app/gui/theme.h"
+#include "core/stats/intervals.h"
+#include "core/text/words.h"
+
+#include <QCoreApplication>
+
+namespace threadlat::gui {
+namespace {
+
+struct Words {
+    Q_DECLARE_TR_FUNCTIONS(Heatmap)
+};
+
+NamedGroups numbered(std::string_view noun, const CpuGroups& groups) {
+    NamedGroups named{.name = qt(noun)};
+    named.name[0] = named.name[0].toUpper();
+    for (const CpuList& group : groups) {
+        named.groups.emplace_back(named.name + u' ' + QString::number(named.groups.size()), group);
+    }
+    return named;
+}
+
+/// With no topology, which CPUs have a sibling is all that tells kinds of core apart.
+NamedGroups paired_and_single(const CpuGroups& cores) {
+    CpuList paired;
+    CpuList single;
+    for (const CpuList& core : cores) {
+        std::ranges::copy(core, std::back_inserter(core.size() > 1 ? paired : single));
+    }
+    NamedGroups named{.name = Words::tr("Cores")};
+    named.groups.emplace_back(Words::tr("%1 SMT pairs").arg(paired.size() / 2), paired);
+    if (!single.empty()) {
+        named.groups.emplace_back(Words::tr("%1 single CPUs").arg(single.size()), single);
+    }
+    return named;
+}
+
+CpuList drawing_order(const TieredMap& map, const Topology& topology) {
+    CpuList cpus = map.latencies.cpus();
+    if (!topology.cpus.empty()) {
+        cpus = Layout(topology).in_order(cpus);
+    }
+    std::map<CpuId, std::size_t> rank;
+    for (const Tier& tier : map.tiers) { // Each coarser tier sorts again, and keeps the finer ones' order within it.
+        for (const CpuList& group : tier.groups) {
+            const auto first = std::ranges::find_first_of(cpus, group) - cpus.begin();
+            for (const CpuId cpu : group) {
+                rank[cpu] = static_cast<std::size_t>(first);
+            }
+        }
+        if (topology.cpus.empty()) {
+            std::ranges::stable_sort(cpus, {}, [&rank](CpuId cpu) { return rank[cpu]; });
+        }
+    }
+    return cpus;
+}
+
+std::vector<BracketRow> brackets_for(const CpuList& cpus, const std::vector<NamedGroups>& levels) {
+    std::vector<BracketRow> rows;
+    for (const NamedGroups& level : levels) {
+        std::map<CpuId, std::size_t> group_of;
+        for (std::size_t group = 0; group < level.groups.size(); ++group) {
+            for (const CpuId cpu : level.groups[group].second) {
+                group_of[cpu] = group;
+            }
+        }
+        BracketRow& row = rows.emplace_back(BracketRow{.name = level.name});
+        for (std::size_t place = 0; place < cpus.size(); ++place) {
+            const auto group = group_of.find(cpus[place]);
+            if (group == group_of.end()) {
+                continue;
+            }
+            const QString& label = level.groups[group->second].first;
+            if (row.brackets.empty() || row.brackets.back().label != label || row.brackets.back().first + row.brackets.back().count != place) {
+                const bool is_numbered = label.startsWith(level.name);
+                row.brackets.push_back({.first = place, .label = label, .short_label = label.section(u' ', is_numbered ? -1 : 0, is_numbered ? -1 : 0)});
+            }
+            ++row.brackets.back().count;
+        }
+    }
+    return rows;
+}
+
+/// With no colours yet.
+Heatmap arranged(const TieredMap& map, const Topology& topology, bool os_order) {
+    Heatmap heatmap{.cpus = os_order ? map.latencies.cpus() : drawing_order(map, topology)};
+    heatmap.brackets = brackets_for(heatmap.cpus, named_groups(map, topology));
+    return heatmap;
+}
+
+std::vector<float> cells_of(const LatencyMap& map, const CpuList& cpus) {
+    std::vector<std::optional<std::size_t>> positions;
+    std::ranges::transform(cpus, std::back_inserter(positions), [&map](CpuId cpu) { return map.position_of(cpu); });
+    std::vector<float> cells(cpus.size() * cpus.size());
+    auto cell = cells.begin();
+    for (const auto& i : positions) {
+        for (const auto& j : positions) {
+            *cell++ = i && j ? static_cast<float>(map.at(*i, *j).value_or(0)) : 0;
+        }
+    }
+    return cells;
+}
+
+/// Leaves the extremes out, so that one outlier cannot wash out the rest.
+ColourScale scale_for(const std::vector<Heatmap>& heatmaps, bool is_ratio) {
+    std::vector<double> values;
+    float least = std::numeric_limits<float>::max();
+    float most = 0;
+    for (const Heatmap& heatmap : heatmaps) {
+        const std::size_t stride = 1 + (heatmap.cells.size() / 16'000);
+        for (std::size_t row = 0, seen = 0; row < heatmap.size(); ++row) {
+            for (std::size_t column = 0; column < row; ++column) {
+                if (const float value = heatmap.at(row, column); value > 0) {
+                    least = std::min(least, value);
+                    most = std::max(most, value);
+                    if (seen++ == 0) {
+                        values.push_back(value);
+                    }
+                    seen = seen == stride ? 0 : seen;
+                }
+            }
+        }
+    }
+    if (values.empty()) {
+        return {.low = 0.5, .high = 2, .is_ratio = is_ratio};
+    }
+    ColourScale scale{.low = quantile_of(values, 0.01), .high = std::min(quantile_of(values, 0.98), 3 * quantile_of(values, 0.75)), .is_ratio = is_ratio};
+    if (is_ratio) {
+        scale.high = std::max({scale.high, 1 / scale.low, 1.25});
+        scale.low = 1 / scale.high;
+    } else if (const double middle = (scale.low + scale.high) / 2; scale.high < 1.3 * scale.low) { // Or noise would look like structure.
+        scale.low = 0.85 * middle;
+        scale.high = 1.15 * middle;
+    }
+    scale.clips_low = least < 0.97 * scale.low;
+    scale.clips_high = most > 1.03 * scale.high;
+    return scale;
+}
+
+void colour_in(Heatmap& heatmap, const ColourScale& scale) {
+    std::array<QRgb, 256> colours{};
+    for (std::size_t step = 0; step < colours.size(); ++step) {
+        colours[step] = scale.colour_at(static_cast<double>(step) / 255).rgb();
+    }
+    const int n = static_cast<int>(heatmap.size());
+    heatmap.scale = scale;
+    heatmap.image = QImage(n, n, QImage::Format_ARGB32_Premultiplied);
+    auto* pixel = reinterpret_cast<QRgb*>(heatmap.image.bits());
+    for (const float value : heatmap.cells) {
+        *pixel++ = value > 0 ? colours[static_cast<std::size_t>(255 * scale.share_of(value))] : 0;
+    }
+}
+
+} // namespace
+
+double ColourScale::share_of(double value) const {
+    return std::clamp(is_ratio ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low), 0.0, 1.0);
+}
+
+QColor ColourScale::colour_at(double share) const { return is_ratio ? diverging_colour(share) : sequential_colour(share); }
+
+std::vector<NamedGroups> named_groups(const TieredMap& map, const Topology& topology) {
+    const Topology mapped = restricted_to(topology, map.latencies.cpus());
+    std::vector<NamedGroups> levels;
+    std::vector<CpuGroups> seen;
+    const auto is_new = [&seen](const CpuGroups& groups) { return groups.size() > 1 && std::ranges::count(seen, groups) == 0; };
+    for (const Level level : {Level::package, Level::l3, Level::numa}) {
+        if (is_new(mapped.groups(level))) {
+            levels.push_back(numbered(group_noun(topology, level), seen.emplace_back(mapped.groups(level))));
+        }
+    }
+    for (const Tier& tier : map.tiers) {
+        if (!tier.level && tier.name != "SMT pair" && is_new(tier.groups)) {
+            levels.push_back(numbered(tier.name, tier.groups));
+        }
+    }
+    std::ranges::stable_sort(levels, {}, [](const NamedGroups& level) { return level.groups.size(); });
+    if (mapped.kinds.size() > 1 && mapped.kinds.size() <= 4) { // More are one design in frequency bins.
+        NamedGroups& kinds = levels.emplace_back(NamedGroups{.name = Words::tr("Kind")});
+        for (std::size_t kind = 0; kind < mapped.kinds.size(); ++kind) {
+            kinds.groups.emplace_back(qt(mapped.kind_names[kind]), mapped.kinds[kind]);
+        }
+    } else if (levels.empty() && !map.tiers.empty() && map.tiers.front().name == "SMT pair") {
+        levels.push_back(paired_and_single(map.tiers.front().groups));
+    }
+    return levels;
+}
+
+std::optional<std::string> map_test_in(const Document& document, const std::string& test) {
+    const auto& tests = document.map_tests();
+    if (std::ranges::count(tests, test) != 0) {
+        return test;
+    }
+    return !tests.empty() && (test == imported_map_test || tests[0] == imported_map_test) ? std::optional(tests[0]) : std::nullopt;
+}
+
+std::vector<Heatmap> heatmaps_of(const Shown& shown, const MapChoice& choice) {
+    std::vector<Heatmap> heatmaps;
+    for (const auto& document : shown) {
+        const auto test = map_test_in(*document, choice.test);
+        if (!test) {
+            continue;
+        }
+        const TieredMap& map = document->map(*test);
+        const QString name = qt(printable(document->name().toStdString()));
+        if (choice.difference && heatmaps.size() == 1) {
+            Heatmap& base = heatmaps.front();
+            std::ranges::transform(cells_of(map.latencies, base.cpus), base.cells, base.cells.begin(),
+                                   [](float next, float before) { return before > 0 ? next / before : 0; });
+            base.title = Words::tr("%1 over %2").arg(name, base.title);
+            colour_in(base, scale_for(heatmaps, true));
+            return heatmaps;
+        }
+        Heatmap& heatmap = heatmaps.emplace_back(arranged(map, document->topology(), choice.os_order));
+        heatmap.title = shown.size() > 1 ? name : QString();
+        heatmap.cells = cells_of(map.latencies, heatmap.cpus);
+    }
+    const ColourScale scale = scale_for(heatmaps, false);
+    for (Heatmap& heatmap : heatmaps) {
+        colour_in(heatmap, scale);
+    }
+    return heatmaps;
+}
+
+} // namespace threadlat::gui

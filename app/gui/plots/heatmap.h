@@ -1,0 +1,67 @@
+#pragma once
+
+// What a heatmap shows, apart from how large it is drawn.
+
+#include "app/gui/data/document.h"
+
+#include <QImage>
+
+namespace threadlat::gui {
+
+/// A stretch of neighbouring rows and columns that belong to one group.
+struct Bracket {
+    std::size_t first = 0;
+    std::size_t count = 0;
+    QString label;
+    QString short_label; ///< For where the label has no room.
+};
+
+struct BracketRow {
+    QString name;
+    std::vector<Bracket> brackets{};
+};
+
+struct ColourScale {
+    double low = 0;
+    double high = 1;
+    bool is_ratio = false; ///< Logarithmic, and centred on 1.
+    bool clips_low = false;
+    bool clips_high = false;
+
+    [[nodiscard]] double share_of(double value) const;
+    [[nodiscard]] QColor colour_at(double share) const;
+};
+
+struct Heatmap {
+    QString title{};
+    CpuList cpus{};                     ///< In the order drawn.
+    std::vector<float> cells{};         ///< Zero where there is no value.
+    std::vector<BracketRow> brackets{}; ///< From coarse to fine.
+    ColourScale scale{};
+    QImage image{}; ///< A pixel for each cell.
+
+    [[nodiscard]] std::size_t size() const { return cpus.size(); }
+    [[nodiscard]] float at(std::size_t row, std::size_t column) const { return cells[(row * size()) + column]; }
+};
+
+struct MapChoice {
+    std::string test{};
+    bool os_order = false;
+    bool difference = false; ///< The second document's latencies over the first's.
+};
+
+/// One for each document that has the map, on one colour scale; or their difference.
+std::vector<Heatmap> heatmaps_of(const Shown& shown, const MapChoice& choice);
+
+/// The document's name for the map, if it has one: a bare matrix stands for any test.
+std::optional<std::string> map_test_in(const Document& document, const std::string& test);
+
+struct NamedGroups {
+    QString name;
+    std::vector<std::pair<QString, CpuList>> groups{};
+};
+
+/// Sockets, NUMA nodes, L3 groups and kinds of core where the topology has several, and else the tiers.
+std::vector<NamedGroups> named_groups(const TieredMap& map, const Topology& topology);
+
+} // namespace threadlat::gui

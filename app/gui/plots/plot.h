@@ -1,0 +1,83 @@
+#pragma once
+
+// Plain curves, which is all that the chart widget knows of results.
+
+#include "app/gui/data/document.h"
+
+#include <QColor>
+#include <QList>
+#include <QPointF>
+
+namespace threadlat::gui {
+
+/// What an axis's values are. All but `share` are logarithms, taken before the chart sees them.
+enum class Scale : std::uint8_t {
+    time,    ///< log10 of ns
+    share,   ///< 0 to 1
+    tail,    ///< Nines: 1 is 90%, 2 is 99%
+    threads, ///< log2
+};
+
+struct Curve {
+    QString id;
+    QString name;
+    QColor colour;
+    Qt::PenStyle style = Qt::SolidLine;
+    QList<QPointF> points{};
+};
+
+struct Band {
+    double low = 0;
+    double high = 0;
+    QString name;
+};
+
+struct Plot {
+    Scale x = Scale::time;
+    Scale y = Scale::share;
+    std::vector<Curve> curves{};
+    std::vector<Band> bands{};
+    std::optional<double> cpus_at{}; ///< On the x axis.
+    QString empty_text{};
+};
+
+/// A row as a view lists it.
+struct Entry {
+    QString id;
+    QString name;
+    QColor colour;
+    Qt::PenStyle style = Qt::SolidLine;
+    bool drawn = true;
+    std::size_t document = 0;
+    Row row{};
+};
+
+struct RowFilter {
+    std::vector<std::string_view> suites;
+    std::string metric{};
+    std::optional<std::string> setting{}; ///< As describe_setting gives it; all if empty.
+    std::function<bool(const std::string&)> takes_test{};
+
+    [[nodiscard]] bool takes_suite_of(const RowKey& key) const {
+        return std::ranges::count(suites, key.suite()) != 0 && (!takes_test || takes_test(key.test));
+    }
+};
+
+/// Draws an even spread of at most `most_tests` of the tests.
+std::vector<Entry> entries_of(const Shown& shown, const RowFilter& filter, std::size_t most_tests);
+
+/// The setting to show first: for contention the most threads that fit the CPUs, and otherwise all.
+std::optional<std::string> usual_setting(const Shown& shown, const RowFilter& filter);
+
+/// A few hundred points. The tail stops where the samples can no longer support it.
+QList<QPointF> distribution_points(const Row& row, Scale y);
+
+Plot distribution_plot(const std::vector<Entry>& entries, Scale y);
+
+/// The median against the number of threads, for each test of which any entry is drawn.
+Plot scaling_plot(const Shown& shown, const std::vector<Entry>& entries, const RowFilter& filter);
+
+/// What a suite's metric is, in a sentence.
+QString explain(std::string_view suite, std::string_view metric);
+
+} // namespace threadlat::gui

@@ -1,0 +1,10 @@
+# Shared by the toolchain files. tools/cross-libraries.sh fills build/cross/TARGET.
+get_filename_component(cross_prefix "${CMAKE_CURRENT_LIST_DIR}/../build/cross/${cross_target}" ABSOLUTE)
+set(THREADLAT_HEADERS "${cross_prefix}/headers")
+set(THREADLAT_GOOGLETEST /usr/src/googletest)
+set(ENV{PKG_CONFIG_LIBDIR} "${cross_prefix}/lib/pkgconfig")
+list(APPEND CMAKE_FIND_ROOT_PATH "${cross_prefix}")
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
