@@ -34,7 +34,7 @@ struct SystemLoad {
     std::chrono::nanoseconds wall{};
     std::optional<std::chrono::nanoseconds> idle;
     std::chrono::nanoseconds stolen{};
-    std::chrono::nanoseconds own{};     ///< This process's CPU time.
+    std::chrono::nanoseconds own{};      ///< This process's CPU time.
     std::uint64_t throttled_periods = 0; ///< How often a CPU quota has stopped this process's group.
 };
 

@@ -36,7 +36,7 @@ cd "$prefix/hwloc-build"
 {
     "$source_dir/hwloc/configure" --host="$host" CC="$compiler" --prefix="$prefix" --enable-static --disable-shared \
         --disable-libxml2 --disable-io --disable-cairo --disable-libudev --disable-readme --disable-maintainer-mode &&
-        make -C hwloc -j"$(nproc)" install && make -C include install && make install-pkgconfigDATA
+        make -C hwloc -j"$(nproc)" install && make -C include install && install -D -m 644 hwloc.pc "$prefix/lib/pkgconfig/hwloc.pc"
 } >build.log 2>&1 || {
     tail -n 30 build.log
     exit 1

@@ -12,18 +12,25 @@ namespace {
 
 using Command = Arguments::Command;
 
-CLI::Option* add_text(CLI::App& app, const std::string& name, Text& target, const std::string& value, const std::string& help) {
-    return app.add_option_function<std::string>(name, [&target](const std::string& text) { target = text; }, help)->type_name(value);
+CLI::Option* add_text(CLI::App& app, const std::string& name, Text& target, const std::string& value,
+                      const std::string& help) {
+    return app.add_option_function<std::string>(
+                  name, [&target](const std::string& text) { target = text; }, help)
+        ->type_name(value);
 }
 
 void add_batch_options(CLI::App& app, Arguments& arguments) {
     const std::string group = "With --batch";
     for (const OptionHelp& option : run_options) {
         const std::string name(option.name);
-        app.add_option_function<std::string>("--" + name, [&arguments, name](const std::string& text) { arguments.run_options[name] = text; },
-                                             std::string(option.help))->type_name(std::string(option.value))->group(group);
+        app.add_option_function<std::string>(
+               "--" + name, [&arguments, name](const std::string& text) { arguments.run_options[name] = text; },
+               std::string(option.help))
+            ->type_name(std::string(option.value))
+            ->group(group);
     }
-    add_text(app, "--csv", arguments.csv, "OUT", "Write the summary rows. As any OUT, - is standard output")->group(group);
+    add_text(app, "--csv", arguments.csv, "OUT", "Write the summary rows. As any OUT, - is standard output")
+        ->group(group);
     add_text(app, "--matrix", arguments.matrix, "OUT", "Write the first c2c test's medians as a matrix")->group(group);
     add_text(app, "--raw", arguments.raw, "OUT", "Write every sample")->group(group);
     add_text(app, "--save", arguments.save, "OUT", "Write the result file, which opens in the window")->group(group);
@@ -31,10 +38,16 @@ void add_batch_options(CLI::App& app, Arguments& arguments) {
 }
 
 void add_commands(CLI::App& app, Arguments& arguments) {
-    const auto command = [&](Command kind, const std::string& name, const std::string& help, int least_files, int most_files) -> CLI::App& {
+    const auto command = [&](Command kind, const std::string& name, const std::string& help, int least_files,
+                             int most_files) -> CLI::App& {
         CLI::App& sub = *app.add_subcommand(name, help)->callback([&arguments, kind] { arguments.command = kind; });
-        sub.add_option("FILE", arguments.files, kind == Command::topology ? "XML from lstopo" : "A result file, threadlat's CSV, or another tool's matrix")
-            ->type_name("")->expected(std::max(least_files, 1), most_files)->required(least_files > 0)->allow_extra_args(false);
+        sub.add_option("FILE", arguments.files,
+                       kind == Command::topology ? "XML from lstopo"
+                                                 : "A result file, threadlat's CSV, or another tool's matrix")
+            ->type_name("")
+            ->expected(std::max(least_files, 1), most_files)
+            ->required(least_files > 0)
+            ->allow_extra_args(false);
         if (kind != Command::plot) {
             sub.add_flag("--json", arguments.json, "Print JSON");
         }
@@ -50,12 +63,18 @@ void add_commands(CLI::App& app, Arguments& arguments) {
         return sub;
     };
     command(Command::topology, "topology", "Show the layout of this machine, or of an hwloc XML file", 0, 1);
-    add_text(command(Command::show, "show", "Show results, with tiers and findings", 1, 1), "--matrix", arguments.matrix, "OUT", "Write the map as a matrix");
+    add_text(command(Command::show, "show", "Show results, with tiers and findings", 1, 1), "--matrix",
+             arguments.matrix, "OUT", "Write the map as a matrix");
     CLI::App& compare = command(Command::compare, "compare", "Compare two results: BASE, then NEW", 2, 2);
-    add_text(compare, "--fail-above", arguments.fail_above, "10%", "Exit 3 if a row is surely slower than this, or 4 if that cannot be told");
+    add_text(compare, "--fail-above", arguments.fail_above, "10%",
+             "Exit 3 if a row is surely slower than this, or 4 if that cannot be told");
     add_text(compare, "--stat", arguments.stat, "NAME", "p50 (the default), p90, p99, p999 or mean");
-    add_text(command(Command::advise, "advise", "Choose CPUs to pin threads to", 1, 1), "--count", arguments.count, "N", "How many CPUs")->required();
-    add_text(command(Command::plot, "plot", "Draw results with no display", 1, 16), "-o,--output", arguments.output, "OUT", "A .png, .svg or .html file")->required();
+    add_text(command(Command::advise, "advise", "Choose CPUs to pin threads to", 1, 1), "--count", arguments.count, "N",
+             "How many CPUs")
+        ->required();
+    add_text(command(Command::plot, "plot", "Draw results with no display", 1, 16), "-o,--output", arguments.output,
+             "OUT", "A .png, .svg or .html file")
+        ->required();
     app.require_subcommand(0, 1);
 }
 
@@ -72,7 +91,8 @@ void refuse_extras(const CLI::App& app) {
             names.push_back(option->get_name());
         }
     }
-    throw UsageError(extra->starts_with('-') ? fmt::format("{} is not an option here. Did you mean {}?", in_quotes(*extra), nearest_word(*extra, names))
+    throw UsageError(extra->starts_with('-') ? fmt::format("{} is not an option here. Did you mean {}?",
+                                                           in_quotes(*extra), nearest_word(*extra, names))
                                              : fmt::format("{} is one file too many", in_quotes(*extra)));
 }
 
@@ -86,7 +106,8 @@ void check_window_files(const CLI::App& app, const std::vector<std::string>& fil
     if (!files.empty() && files[0] != "-" && files[0].find_first_of("./\\") == std::string::npos &&
         !std::filesystem::exists(platform::path_from_utf8(files[0]), ignored)) {
         commands.insert(commands.end(), {"--batch", "--list", "--help", "--version"});
-        throw UsageError(fmt::format("{} is neither a command nor a file. Did you mean {}?", in_quotes(files[0]), nearest_word(files[0], commands)));
+        throw UsageError(fmt::format("{} is neither a command nor a file. Did you mean {}?", in_quotes(files[0]),
+                                     nearest_word(files[0], commands)));
     }
 }
 
@@ -98,7 +119,8 @@ Arguments parse_arguments(std::vector<std::string> words) {
     bool list = false;
     std::vector<std::string> window_files;
     CLI::App app("Shows what threads, wake-ups, locks and cache lines cost on this machine.\n"
-                 "With no command it opens the window. --batch measures without one.", "threadlat");
+                 "With no command it opens the window. --batch measures without one.",
+                 "threadlat");
     app.allow_extras();
     app.set_version_flag("--version", "threadlat " THREADLAT_VERSION);
     app.add_option("FILE", window_files, "Results to open in the window; - reads a live stream")->type_name("");
@@ -106,7 +128,8 @@ Arguments parse_arguments(std::vector<std::string> words) {
     app.add_flag("--list", list, "List the tests");
     add_batch_options(app, arguments);
     add_commands(app, arguments);
-    app.footer("Exit codes: 0 done, 1 file or start-up error, 2 bad usage, 3 regression, 4 cannot tell,\n5 some rows failed, 128+N signal N.");
+    app.footer("Exit codes: 0 done, 1 file or start-up error, 2 bad usage, 3 regression, 4 cannot tell,\n5 some rows "
+               "failed, 128+N signal N.");
     try {
         std::ranges::reverse(words);
         app.parse(words);
@@ -120,13 +143,15 @@ Arguments parse_arguments(std::vector<std::string> words) {
     refuse_extras(app);
     for (const CLI::Option* option : app.get_options()) {
         if (option->count() != 0 && option->get_group() == "With --batch" && !batch) {
-            throw UsageError(fmt::format("{0} here goes with --batch, as in: threadlat --batch {0} ...", option->get_name()));
+            throw UsageError(
+                fmt::format("{0} here goes with --batch, as in: threadlat --batch {0} ...", option->get_name()));
         }
     }
     const int commands = (batch ? 1 : 0) + (list ? 1 : 0) + (arguments.command != Command::window ? 1 : 0);
     if (commands > 1 || (commands == 1 && !window_files.empty())) {
         throw UsageError(window_files.empty() ? "give one of --batch, --list or a command"
-                                              : fmt::format("{} was not expected; lists take commas and no spaces", in_quotes(window_files[0])));
+                                              : fmt::format("{} was not expected; lists take commas and no spaces",
+                                                            in_quotes(window_files[0])));
     }
     if (batch || list) {
         arguments.command = batch ? Command::batch : Command::list;
@@ -140,18 +165,21 @@ Arguments parse_arguments(std::vector<std::string> words) {
 void check_distinct(const Arguments& arguments) {
     std::vector<std::pair<std::string, std::string>> outputs;
     const Text json = arguments.json ? Text("-") : std::nullopt;
-    for (const auto& [option, name] : {std::pair("--json", &json), std::pair("--csv", &arguments.csv), std::pair("--matrix", &arguments.matrix),
-                                       std::pair("--raw", &arguments.raw), std::pair("--save", &arguments.save), std::pair("-o", &arguments.output)}) {
+    for (const auto& [option, name] : {std::pair("--json", &json), std::pair("--csv", &arguments.csv),
+                                       std::pair("--matrix", &arguments.matrix), std::pair("--raw", &arguments.raw),
+                                       std::pair("--save", &arguments.save), std::pair("-o", &arguments.output)}) {
         if (!*name) {
             continue;
         }
         const std::string& file = name->value();
         if (file.starts_with("--")) {
-            throw UsageError(fmt::format("{} needs a file's name, and {} looks like an option", option, in_quotes(file)));
+            throw UsageError(
+                fmt::format("{} needs a file's name, and {} looks like an option", option, in_quotes(file)));
         }
         for (const auto& [earlier, other] : outputs) {
             if (same_output(file, other)) {
-                throw UsageError(fmt::format("{} and {} both write to {}", earlier, option, file == "-" ? "standard output" : in_quotes(file)));
+                throw UsageError(fmt::format("{} and {} both write to {}", earlier, option,
+                                             file == "-" ? "standard output" : in_quotes(file)));
             }
         }
         const auto is_this = [&file](const std::string& input) { return input != "-" && same_output(file, input); };

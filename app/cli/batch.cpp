@@ -35,7 +35,9 @@ public:
     void stream(const Record& record, const Results& so_far) {
         use(save_, [&record](OutputFile& file) { file.write(encode_record(record)); });
         if (const auto* slice = std::get_if<Slice>(&record)) {
-            use(raw_, [&](OutputFile& file) { write_raw_csv(so_far.runs.size(), so_far.header().label, *slice, sink(file)); });
+            use(raw_, [&](OutputFile& file) {
+                write_raw_csv(so_far.runs.size(), so_far.header().label, *slice, sink(file));
+            });
         }
     }
 
@@ -49,7 +51,9 @@ public:
             if (complete) {
                 file.commit();
             } else if (const std::string kept = file.commit_unless_replacing(); kept != file.name()) {
-                print_warnings({{.code = "kept-part", .text = fmt::format("{} is unchanged. The incomplete run is in {}", file.name(), kept)}});
+                print_warnings(
+                    {{.code = "kept-part",
+                      .text = fmt::format("{} is unchanged. The incomplete run is in {}", file.name(), kept)}});
             }
         };
         use(save_, commit);
@@ -61,7 +65,8 @@ public:
         use(matrix_, [&](OutputFile& file) {
             const auto tests = map_tests(results);
             if (tests.empty()) {
-                print_warnings({{.code = "no-matrix", .text = fmt::format("No pair was measured, so {} is not written.", file.name())}});
+                print_warnings({{.code = "no-matrix",
+                                 .text = fmt::format("No pair was measured, so {} is not written.", file.name())}});
                 return;
             }
             write_matrix_csv(median_map(results, tests.front()), sink(file));
@@ -107,11 +112,13 @@ private:
 void announce(const Arguments& arguments, const PreparedRun& run) {
     constexpr double raw_bytes_per_sample = 60;
     if (const double bytes = run.expected_samples * raw_bytes_per_sample; arguments.raw && bytes > 5e8) {
-        print_warnings({{.code = "large-output", .text = fmt::format("--raw will write about {}B.", format_rate(bytes))}});
+        print_warnings(
+            {{.code = "large-output", .text = fmt::format("--raw will write about {}B.", format_rate(bytes))}});
     }
     if (!arguments.quiet) {
-        print_to_stderr(fmt::format("Measuring {} on {}; estimated time {}.\n", count_of(run.request.tests.size(), "test"),
-                                    count_of(run.header.cpus.size(), "CPU"), format_wait(run.estimate)));
+        print_to_stderr(fmt::format("Measuring {} on {}; estimated time {}.\n",
+                                    count_of(run.request.tests.size(), "test"), count_of(run.header.cpus.size(), "CPU"),
+                                    format_wait(run.estimate)));
     }
 }
 

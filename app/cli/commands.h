@@ -6,7 +6,15 @@
 
 namespace threadlat::cli {
 
-enum ExitCode : std::uint8_t { done = 0, trouble = 1, bad_usage = 2, regression = 3, cannot_tell = 4, rows_failed = 5, by_signal = 128 };
+enum ExitCode : std::uint8_t {
+    done = 0,
+    trouble = 1,
+    bad_usage = 2,
+    regression = 3,
+    cannot_tell = 4,
+    rows_failed = 5,
+    by_signal = 128
+};
 
 using Text = std::optional<std::string>;
 

@@ -31,7 +31,8 @@ Results load_with_topology(const Arguments& arguments) {
 std::string first_map_test(const Results& results, const std::string& file) {
     const auto tests = map_tests(results);
     if (tests.empty()) {
-        throw std::runtime_error(fmt::format("{} holds no core-to-core map; measure one with: threadlat --batch --tests c2c.cas --save FILE", file));
+        throw std::runtime_error(fmt::format(
+            "{} holds no core-to-core map; measure one with: threadlat --batch --tests c2c.cas --save FILE", file));
     }
     return tests.front();
 }
@@ -39,10 +40,15 @@ std::string first_map_test(const Results& results, const std::string& file) {
 CompareOptions compare_options(const Arguments& arguments) {
     CompareOptions options{.tests = arguments.tests};
     if (arguments.stat) {
-        const std::map<std::string, Figure> stats{{"p50", Figure::p50}, {"p90", Figure::p90}, {"p99", Figure::p99}, {"p999", Figure::p999}, {"mean", Figure::mean}};
+        const std::map<std::string, Figure> stats{{"p50", Figure::p50},
+                                                  {"p90", Figure::p90},
+                                                  {"p99", Figure::p99},
+                                                  {"p999", Figure::p999},
+                                                  {"mean", Figure::mean}};
         const auto stat = stats.find(lower_case(*arguments.stat));
         if (stat == stats.end()) {
-            throw UsageError(fmt::format("--stat: {} is not one of p50, p90, p99, p999 or mean", in_quotes(*arguments.stat)));
+            throw UsageError(
+                fmt::format("--stat: {} is not one of p50, p90, p99, p999 or mean", in_quotes(*arguments.stat)));
         }
         options.stat = stat->second;
     }
@@ -51,7 +57,8 @@ CompareOptions compare_options(const Arguments& arguments) {
         const std::string_view text = trim(*arguments.fail_above);
         const auto percent = text.ends_with('%') ? to_number(trim(text.substr(0, text.size() - 1))) : std::nullopt;
         if (!percent || *percent < 0) {
-            throw UsageError(fmt::format("--fail-above: {} is not a percentage of 0% or more, as in 10%", in_quotes(text)));
+            throw UsageError(
+                fmt::format("--fail-above: {} is not a percentage of 0% or more, as in 10%", in_quotes(text)));
         }
         options.limit = *percent / 100;
     }
@@ -63,7 +70,8 @@ CompareOptions compare_options(const Arguments& arguments) {
 int run_topology(const Arguments& arguments) {
     const Topology topology = arguments.files.empty() ? discover_topology() : load_topology(arguments.files.front());
     if (const auto variable = topology_override(); variable && arguments.files.empty()) {
-        print_warnings({{.code = "not-this-machine", .text = *variable + " is set, so this is not this machine's topology."}});
+        print_warnings(
+            {{.code = "not-this-machine", .text = *variable + " is set, so this is not this machine's topology."}});
     }
     print(arguments.json ? topology_json(topology) : topology_report(topology));
     return done;
@@ -110,7 +118,8 @@ int run_compare(const Arguments& arguments) {
 int run_advise(const Arguments& arguments) {
     const auto count = parse_count("--count", arguments.count.value_or(""), 1, LatencyMap::most_cpus);
     const Results results = load_with_topology(arguments);
-    const Advice advice = advise(tiered_map(results, first_map_test(results, arguments.files.front())), results.header().topology, count);
+    const Advice advice =
+        advise(tiered_map(results, first_map_test(results, arguments.files.front())), results.header().topology, count);
     print_warnings(results.warnings);
     print(arguments.json ? advice_json(advice) : advice_report(advice));
     return done;

@@ -10,7 +10,8 @@
 namespace threadlat::cli {
 
 int run_gui(const Arguments& arguments) {
-    platform::Command command{.program = platform::executable_path().replace_filename("threadlat-gui" + std::string(platform::names::executable_suffix))};
+    platform::Command command{.program = platform::executable_path().replace_filename(
+                                  "threadlat-gui" + std::string(platform::names::executable_suffix))};
     if (arguments.command == Arguments::Command::plot) {
         const std::string output = arguments.output.value_or("");
         const std::string kind = lower_case(output);
@@ -25,15 +26,19 @@ int run_gui(const Arguments& arguments) {
             command.arguments.push_back("--topology=" + *arguments.topology);
         }
     } else if (!platform::has_display()) {
-        throw std::runtime_error("there is no display for the window. Measure with `threadlat --batch`, and read a file with `threadlat show FILE`");
+        throw std::runtime_error("there is no display for the window. Measure with `threadlat --batch`, and read a "
+                                 "file with `threadlat show FILE`");
     }
     if (!std::filesystem::exists(command.program)) {
-        throw std::runtime_error(fmt::format("the window and `plot` need {}, which this installation does not have. `threadlat --batch` works without it",
+        throw std::runtime_error(fmt::format("the window and `plot` need {}, which this installation does not have. "
+                                             "`threadlat --batch` works without it",
                                              platform::path_to_utf8(command.program)));
     }
     if (const auto missing = platform::missing_libraries(command.program); !missing.empty()) {
-        throw std::runtime_error(fmt::format("the window and `plot` need libraries that this system lacks: {}. On Debian and Ubuntu: apt install "
-                                             "libegl1 libopengl0 libglx0 libfontconfig1 libharfbuzz0b libsm6 fonts-dejavu-core", fmt::join(missing, ", ")));
+        throw std::runtime_error(fmt::format(
+            "the window and `plot` need libraries that this system lacks: {}. On Debian and Ubuntu: apt install "
+            "libegl1 libopengl0 libglx0 libfontconfig1 libharfbuzz0b libsm6 fonts-dejavu-core",
+            fmt::join(missing, ", ")));
     }
     command.arguments.emplace_back("--");
     command.arguments.insert(command.arguments.end(), arguments.files.begin(), arguments.files.end());

@@ -43,16 +43,19 @@ private:
 };
 
 std::string suite_section(std::span<const Row> rows) {
-    const std::vector<Figure> figures{Figure::p50, Figure::p99, Figure::p999, Figure::max, Figure::parked, Figure::level, Figure::ops_per_s};
+    const std::vector<Figure> figures{Figure::p50,    Figure::p99,   Figure::p999,     Figure::max,
+                                      Figure::parked, Figure::level, Figure::ops_per_s};
     std::vector<std::string> titles{"test", "metric", "setting"};
-    std::ranges::transform(figures, std::back_inserter(titles), [](Figure figure) { return ">" + std::string(title_of(figure)); });
+    std::ranges::transform(figures, std::back_inserter(titles),
+                           [](Figure figure) { return ">" + std::string(title_of(figure)); });
     titles.emplace_back("");
     Lines lines;
     Footnotes notes;
     bool averaged = false;
     for (const Row& row : rows) {
         auto& line = lines.emplace_back(std::vector{short_name(row.key), metric_label(row), describe_setting(row.key)});
-        std::ranges::transform(figures, std::back_inserter(line), [&row](Figure figure) { return display(row.figures, figure); });
+        std::ranges::transform(figures, std::back_inserter(line),
+                               [&row](Figure figure) { return display(row.figures, figure); });
         line.push_back(display(row.verdict));
         notes.add(row.verdict);
         averaged = averaged || is_averaged(row);
@@ -65,17 +68,20 @@ std::string suite_section(std::span<const Row> rows) {
 std::string list_of(const CpuGroups& groups) {
     constexpr std::size_t most_shown = 8;
     std::vector<std::string> lists;
-    std::ranges::transform(std::span(groups).first(std::min(groups.size(), most_shown)), std::back_inserter(lists), format_cpus);
+    std::ranges::transform(std::span(groups).first(std::min(groups.size(), most_shown)), std::back_inserter(lists),
+                           format_cpus);
     return fmt::format("{}{}", fmt::join(lists, " | "), groups.size() > most_shown ? " | ..." : "");
 }
 
 std::string map_section(const Results& results, const TieredMap& map) {
     constexpr std::size_t widest_shown = 16;
     const LatencyMap& latencies = map.latencies;
-    std::string text = "\n" + heading(fmt::format("Core to core: {}, {}, half a round trip", map.test, count_of(latencies.size(), "CPU")));
+    std::string text = "\n" + heading(fmt::format("Core to core: {}, {}, half a round trip", map.test,
+                                                  count_of(latencies.size(), "CPU")));
     Lines lines;
     for (const Tier& tier : map.tiers) {
-        lines.push_back({tier.name, format_time(tier.median_ns), fmt::to_string(tier.groups.size()), list_of(tier.groups)});
+        lines.push_back(
+            {tier.name, format_time(tier.median_ns), fmt::to_string(tier.groups.size()), list_of(tier.groups)});
     }
     text += table({"inside one", ">median", ">groups", "CPUs"}, lines);
     if (latencies.size() > 2 && latencies.size() <= widest_shown) {
@@ -99,16 +105,23 @@ std::string map_section(const Results& results, const TieredMap& map) {
             }
         }
     }
-    return text + (map.test == imported_map_test ? "" : wrapped("  ", "Each sample averages a short burst, which hides single stalls.")) + notes.text();
+    return text +
+           (map.test == imported_map_test
+                ? ""
+                : wrapped("  ", "Each sample averages a short burst, which hides single stalls.")) +
+           notes.text();
 }
 
 std::string ladder_section(const std::vector<Rung>& ladder) {
     Lines lines;
     for (const Rung& rung : ladder) {
-        lines.push_back({fmt::to_string(rung.level), std::string(cost_level_names.at(static_cast<std::size_t>(rung.level))),
+        lines.push_back({fmt::to_string(rung.level),
+                         std::string(cost_level_names.at(static_cast<std::size_t>(rung.level))),
                          format_time(rung.least_ns), format_time(rung.most_ns), rung.example});
     }
-    return ladder.empty() ? "" : "\n" + heading("Cost ladder") + table({">level", "cause", ">from", ">to", "for example"}, lines);
+    return ladder.empty()
+               ? ""
+               : "\n" + heading("Cost ladder") + table({">level", "cause", ">from", ">to", "for example"}, lines);
 }
 
 } // namespace
@@ -119,12 +132,14 @@ std::string results_report(const Results& results, const Overview& overview) {
         text += wrapped("", system);
     }
     for (auto first = overview.rows.begin(); first != overview.rows.end();) {
-        const auto last = std::find_if(first, overview.rows.end(), [first](const Row& row) { return row.key.suite() != first->key.suite(); });
+        const auto last = std::find_if(first, overview.rows.end(),
+                                       [first](const Row& row) { return row.key.suite() != first->key.suite(); });
         text += suite_section({first, last});
         first = last;
     }
     for (const std::string& test : map_tests(results)) {
-        text += overview.map && overview.map->test == test ? map_section(results, *overview.map) : map_section(results, tiered_map(results, test));
+        text += overview.map && overview.map->test == test ? map_section(results, *overview.map)
+                                                           : map_section(results, tiered_map(results, test));
     }
     return text + ladder_section(overview.ladder) + notices_section("Findings", overview.findings);
 }
@@ -133,8 +148,10 @@ std::string comparison_report(const Comparison& comparison) {
     const auto time = [](std::optional<double> ns) { return ns ? format_time(*ns) : ""; };
     Lines lines;
     for (const ComparedRow& row : comparison.rows) {
-        lines.push_back({row.title, time(row.base_ns), time(row.new_ns), row.ratio ? fmt::format("{:.2f}", *row.ratio) : "",
-                         row.interval ? fmt::format("{:.2f} to {:.3g}", row.interval->low, row.interval->high) : "", std::string(name_of(row.change))});
+        lines.push_back({row.title, time(row.base_ns), time(row.new_ns),
+                         row.ratio ? fmt::format("{:.2f}", *row.ratio) : "",
+                         row.interval ? fmt::format("{:.2f} to {:.3g}", row.interval->low, row.interval->high) : "",
+                         std::string(name_of(row.change))});
     }
     std::string text = lines.empty() ? "" : table({"row", ">BASE", ">NEW", ">ratio", "interval", "verdict"}, lines);
     lines.clear();
@@ -149,7 +166,8 @@ std::string comparison_report(const Comparison& comparison) {
 
 std::string advice_report(const Advice& advice) {
     return wrapped("", advice.reason) +
-           fmt::format("\n  Linux:    taskset -c {} PROGRAM\n  Windows:  affinity mask {}\n", format_cpus(advice.cpus), windows_affinity(advice.cpus));
+           fmt::format("\n  Linux:    taskset -c {} PROGRAM\n  Windows:  affinity mask {}\n", format_cpus(advice.cpus),
+                       windows_affinity(advice.cpus));
 }
 
 std::string topology_report(const Topology& topology) {

@@ -26,14 +26,16 @@ void print_to_stderr(std::string_view text) {
 }
 
 void print_error(std::string_view message) {
-    print_to_stderr(fmt::format("threadlat: {} {}\n", styled(platform::File::standard_error(), "1;31", "error:"), printable(message)));
+    print_to_stderr(fmt::format("threadlat: {} {}\n", styled(platform::File::standard_error(), "1;31", "error:"),
+                                printable(message)));
 }
 
 void print_warnings(const std::vector<Notice>& warnings) {
     std::set<std::pair<std::string, char>> shown;
     for (const Notice& warning : warnings) {
         if (shown.emplace(warning.code, warning.text[0]).second) {
-            print_to_stderr(fmt::format("{} {}\n", styled(platform::File::standard_error(), "33", "warning:"), printable(warning.text)));
+            print_to_stderr(fmt::format("{} {}\n", styled(platform::File::standard_error(), "33", "warning:"),
+                                        printable(warning.text)));
         }
     }
 }
@@ -44,7 +46,9 @@ void print(std::string_view text) {
     out.commit();
 }
 
-std::string heading(std::string_view text) { return styled(platform::File::standard_output(), "1", printable(text)) + "\n"; }
+std::string heading(std::string_view text) {
+    return styled(platform::File::standard_output(), "1", printable(text)) + "\n";
+}
 
 std::string wrapped(std::string_view lead, std::string_view text) {
     const auto width = static_cast<std::size_t>(platform::File::standard_output().terminal_width().value_or(100'000));
@@ -68,7 +72,8 @@ std::string table(const std::vector<std::string>& titles, const std::vector<std:
     for (std::size_t column = 0; column < titles.size(); ++column) {
         const bool right = titles[column].starts_with('>');
         std::vector<std::string> cells{titles[column].substr(right ? 1 : 0)};
-        std::ranges::transform(rows, std::back_inserter(cells), [column](const auto& row) { return printable(row.at(column)); });
+        std::ranges::transform(rows, std::back_inserter(cells),
+                               [column](const auto& row) { return printable(row.at(column)); });
         if (std::all_of(cells.begin() + 1, cells.end(), std::mem_fn(&std::string::empty))) {
             continue;
         }
@@ -85,7 +90,8 @@ std::string table(const std::vector<std::string>& titles, const std::vector<std:
     return text;
 }
 
-ProgressBar::ProgressBar(bool wanted) : width_(wanted ? platform::File::standard_error().terminal_width() : std::nullopt) {}
+ProgressBar::ProgressBar(bool wanted)
+    : width_(wanted ? platform::File::standard_error().terminal_width() : std::nullopt) {}
 
 ProgressBar::~ProgressBar() {
     if (width_) {
@@ -99,7 +105,8 @@ void ProgressBar::show(const Progress& progress) const {
     }
     constexpr int cells = 24;
     const auto filled = static_cast<std::size_t>(std::clamp(progress.share, 0.0, 1.0) * cells);
-    const std::string line = fmt::format("[{:<{}}] {:>6} left  {}", std::string(filled, '#'), cells, format_wait(progress.left), progress.test);
+    const std::string line = fmt::format("[{:<{}}] {:>6} left  {}", std::string(filled, '#'), cells,
+                                         format_wait(progress.left), progress.test);
     print_to_stderr(fmt::format("\r{}\x1B[K", line.substr(0, static_cast<std::size_t>(std::max(*width_ - 1, 0)))));
 }
 

@@ -18,7 +18,8 @@ bool is_for_the_command(const std::vector<std::string>& words) {
     if (words.empty() || words[0] == "--" || words[0].starts_with("--plot=")) {
         return false;
     }
-    return std::ranges::count(commands, words[0]) != 0 || std::ranges::any_of(words, [](const std::string& word) { return word.size() > 1 && word[0] == '-'; });
+    return std::ranges::count(commands, words[0]) != 0 ||
+           std::ranges::any_of(words, [](const std::string& word) { return word.size() > 1 && word[0] == '-'; });
 }
 
 int run(int argc, char** argv) {
@@ -27,14 +28,16 @@ int run(int argc, char** argv) {
     if (is_for_the_command(words) || (!plots && !platform::has_display())) {
         platform::attach_to_parent_console();
         const bool from_command = !words.empty() && words[0] == "--";
-        return platform::hand_over_to({.program = own_worker().program, .arguments = {words.begin() + (from_command ? 1 : 0), words.end()}});
+        return platform::hand_over_to(
+            {.program = own_worker().program, .arguments = {words.begin() + (from_command ? 1 : 0), words.end()}});
     }
     platform::survive_write_errors();
     if (plots) {
         qputenv("QT_QPA_PLATFORM", platform::headless_qt_platform());
         qputenv("QT_QPA_PLATFORMTHEME", "");
         qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
-            if (type == QtFatalMsg || type == QtCriticalMsg) { // Its warnings are about a desktop that `plot` does not need.
+            if (type == QtFatalMsg ||
+                type == QtCriticalMsg) { // Its warnings are about a desktop that `plot` does not need.
                 platform::File::standard_error().write(message.toStdString() + "\n");
             }
         });
@@ -57,10 +60,12 @@ int run(int argc, char** argv) {
         throw UsageError("see threadlat --help");
     }
     if (plots) {
-        plot_files(parser.positionalArguments(), parser.value(QStringLiteral("tests")), parser.value(QStringLiteral("topology")), parser.value(QStringLiteral("plot")));
+        plot_files(parser.positionalArguments(), parser.value(QStringLiteral("tests")),
+                   parser.value(QStringLiteral("topology")), parser.value(QStringLiteral("plot")));
         return 0;
     }
-    QSettings settings(QSettings::IniFormat, QSettings::UserScope, QStringLiteral("threadlat"), QStringLiteral("threadlat"));
+    QSettings settings(QSettings::IniFormat, QSettings::UserScope, QStringLiteral("threadlat"),
+                       QStringLiteral("threadlat"));
     MainWindow window(settings, RunStore(RunStore::usual_folder()));
     window.show();
     window.open(parser.positionalArguments());

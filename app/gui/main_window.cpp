@@ -13,16 +13,17 @@
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QProgressBar>
+#include <QScreen>
 #include <QSplitter>
 #include <QStatusBar>
 #include <QTabWidget>
-#include <QScreen>
 #include <QToolButton>
 
 namespace threadlat::gui {
 
 MainWindow::MainWindow(QSettings& settings, RunStore store)
-    : settings_(settings), form_(new RunForm), runs_(new RunsList(std::move(store))), banner_(new Banner), tabs_(new QTabWidget) {
+    : settings_(settings), form_(new RunForm), runs_(new RunsList(std::move(store))), banner_(new Banner),
+      tabs_(new QTabWidget) {
     try {
         machine_ = inspect_machine();
     } catch (const std::runtime_error& error) { // Files can still be opened.
@@ -46,8 +47,9 @@ MainWindow::MainWindow(QSettings& settings, RunStore store)
     connect(form_, &RunForm::changed, this, &MainWindow::update_estimate);
     connect(runs_, &RunsList::shown_changed, this, &MainWindow::update_views);
     connect(runs_, &RunsList::failed, banner_, &Banner::report);
-    connect(machine_page_, &MachinePage::picked, this,
-            [this](const CpuList& cpus) { form_->set_option("cpus", cpus == machine_.inherited ? QString() : qt(format_cpus(cpus))); });
+    connect(machine_page_, &MachinePage::picked, this, [this](const CpuList& cpus) {
+        form_->set_option("cpus", cpus == machine_.inherited ? QString() : qt(format_cpus(cpus)));
+    });
     update_estimate();
     update_views();
     update_controls();
@@ -59,8 +61,10 @@ QLayout* MainWindow::build_top_bar() {
     run_button_->setAccessibleName(tr("Run"));
     run_button_->setToolTip(tr("Measure the ticked tests (F5)"));
     run_button_->setAutoDefault(true);
-    run_button_->setStyleSheet(QStringLiteral("QPushButton { background: #3d6fd1; color: white; font-weight: bold; padding: 5px 22px; border: 2px solid #3d6fd1; border-radius: 5px }"
-                                              "QPushButton:focus, QPushButton:hover { border-color: #9dbcf5 } QPushButton:disabled { background: #8a8f99; border-color: #8a8f99 }"));
+    run_button_->setStyleSheet(QStringLiteral("QPushButton { background: #3d6fd1; color: white; font-weight: bold; "
+                                              "padding: 5px 22px; border: 2px solid #3d6fd1; border-radius: 5px }"
+                                              "QPushButton:focus, QPushButton:hover { border-color: #9dbcf5 } "
+                                              "QPushButton:disabled { background: #8a8f99; border-color: #8a8f99 }"));
     estimate_ = plain_label();
     estimate_->setObjectName(QStringLiteral("estimate"));
     QLabel* machine = plain_label(qt(describe(machine_.topology)));
@@ -129,15 +133,17 @@ void MainWindow::build_menus() {
     file->addAction(tr("&Open…"), QKeySequence::Open, this, &MainWindow::ask_to_open);
     file->addSeparator();
     const auto add_export = [&](const QString& title, const QKeySequence& keys, const QString& filters) {
-        return need_results_.emplace_back(file->addAction(title, keys, this, [this, filters] { ask_to_export(filters); }));
+        return need_results_.emplace_back(
+            file->addAction(title, keys, this, [this, filters] { ask_to_export(filters); }));
     };
     add_export(tr("&Save result file…"), QKeySequence::Save, tr("Result file (*.threadlat)"));
     add_export(tr("Export &CSV…"), tr("Ctrl+E"), tr("CSV (*.csv)"));
     add_export(tr("Export &report…"), tr("Ctrl+Shift+E"), tr("HTML report (*.html)"));
     QAction* save_image = add_export(tr("Save &image…"), tr("Ctrl+I"), tr("PNG (*.png);;SVG (*.svg)"));
-    QAction* copy_image = need_results_.emplace_back(file->addAction(tr("Co&py image"), tr("Ctrl+Shift+C"), this, [this] {
-        attempt([this] { QApplication::clipboard()->setImage(to_image({picture()})); });
-    }));
+    QAction* copy_image =
+        need_results_.emplace_back(file->addAction(tr("Co&py image"), tr("Ctrl+Shift+C"), this, [this] {
+            attempt([this] { QApplication::clipboard()->setImage(to_image({picture()})); });
+        }));
     file->addSeparator();
     file->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
 
@@ -154,11 +160,14 @@ void MainWindow::build_menus() {
     QMenu* measure = menuBar()->addMenu(tr("&Run"));
     measure->addAction(tr("&Run"), Qt::Key_F5, this, &MainWindow::run);
     measure->addAction(tr("&Stop"), Qt::Key_Escape, this, &MainWindow::stop);
-    measure->addAction(tr("&Copy as command"), this, [this] {
-        const QString command = qt(as_command(form_->options()));
-        QApplication::clipboard()->setText(command);
-        status_->setText(tr("Copied: %1").arg(command));
-    })->setObjectName(QStringLiteral("copy-command"));
+    measure
+        ->addAction(tr("&Copy as command"), this,
+                    [this] {
+                        const QString command = qt(as_command(form_->options()));
+                        QApplication::clipboard()->setText(command);
+                        status_->setText(tr("Copied: %1").arg(command));
+                    })
+        ->setObjectName(QStringLiteral("copy-command"));
     measure->addSeparator();
     measure->addActions(runs_->actions());
     build_view_menu();
@@ -168,12 +177,14 @@ void MainWindow::build_menus() {
 void MainWindow::build_view_menu() {
     QMenu* view = menuBar()->addMenu(tr("&View"));
     for (int tab = 0; tab < tabs_->count(); ++tab) {
-        view->addAction(tabs_->tabText(tab), tr("Ctrl+%1").arg(tab + 1), this, [this, tab] { tabs_->setCurrentIndex(tab); });
+        view->addAction(tabs_->tabText(tab), tr("Ctrl+%1").arg(tab + 1), this,
+                        [this, tab] { tabs_->setCurrentIndex(tab); });
     }
     view->addSeparator();
     auto* themes = new QActionGroup(this);
-    for (const auto& [theme, key, title] : {std::tuple(Theme::system, "system", tr("&System colours")), std::tuple(Theme::light, "light", tr("&Light")),
-                                            std::tuple(Theme::dark, "dark", tr("&Dark"))}) {
+    for (const auto& [theme, key, title] :
+         {std::tuple(Theme::system, "system", tr("&System colours")), std::tuple(Theme::light, "light", tr("&Light")),
+          std::tuple(Theme::dark, "dark", tr("&Dark"))}) {
         QAction* action = themes->addAction(view->addAction(title, this, [this, chosen = theme, name = key] {
             apply_theme(chosen);
             settings_.setValue("window/theme", name);
@@ -208,7 +219,9 @@ void MainWindow::update_views() {
     warnings_button_->setText(QStringLiteral("⚠ %1").arg(warnings));
     warnings_button_->setAccessibleName(tr("%n warning(s); show the summary", nullptr, warnings));
     warnings_button_->setVisible(warnings != 0);
-    setWindowTitle(shown.empty() ? QStringLiteral("threadlat") : shown.back()->name().simplified().remove(QStringLiteral("[*]")) + QStringLiteral(" – threadlat"));
+    setWindowTitle(shown.empty() ? QStringLiteral("threadlat")
+                                 : shown.back()->name().simplified().remove(QStringLiteral("[*]")) +
+                                       QStringLiteral(" – threadlat"));
 }
 
 void MainWindow::update_controls() {

@@ -53,8 +53,9 @@ void MainWindow::open(const QStringList& paths) {
 }
 
 void MainWindow::ask_to_open() {
-    const QStringList paths = QFileDialog::getOpenFileNames(this, tr("Open results"), settings_.value(folder_key).toString(),
-                                                            tr("Results and matrices (*.threadlat *.part *.csv *.tsv *.txt);;All files (*)"));
+    const QStringList paths =
+        QFileDialog::getOpenFileNames(this, tr("Open results"), settings_.value(folder_key).toString(),
+                                      tr("Results and matrices (*.threadlat *.part *.csv *.tsv *.txt);;All files (*)"));
     if (!paths.empty()) {
         settings_.setValue(folder_key, QFileInfo(paths.front()).path());
         open(paths);
@@ -80,7 +81,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
 Picture MainWindow::picture() const {
     auto drawn = qobject_cast<Page*>(tabs_->currentWidget())->picture();
     if (!drawn) {
-        throw std::runtime_error(tr("This tab has no picture. Choose one that shows a chart or the heatmap.").toStdString());
+        throw std::runtime_error(
+            tr("This tab has no picture. Choose one that shows a chart or the heatmap.").toStdString());
     }
     return std::move(*drawn);
 }
@@ -88,7 +90,9 @@ Picture MainWindow::picture() const {
 void MainWindow::ask_to_export(const QString& filters) {
     QFileDialog dialog(this, tr("Export"), settings_.value(folder_key).toString(), filters);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
-    const auto suit_suffix = [&dialog](const QString& filter) { dialog.setDefaultSuffix(filter.section(u'.', -1).chopped(1)); };
+    const auto suit_suffix = [&dialog](const QString& filter) {
+        dialog.setDefaultSuffix(filter.section(u'.', -1).chopped(1));
+    };
     suit_suffix(dialog.nameFilters().front());
     connect(&dialog, &QFileDialog::filterSelected, this, suit_suffix);
     if (dialog.exec() == QDialog::Accepted) {
@@ -113,7 +117,8 @@ void MainWindow::export_to(const QString& path) {
             write_summary_csv(shown.back()->results(), [&file](std::string_view text) { file.write(text); });
             file.commit();
         } else if (kind != u"threadlat") {
-            throw std::runtime_error(tr("Give a name that ends in .png, .svg, .html, .csv or .threadlat.").toStdString());
+            throw std::runtime_error(
+                tr("Give a name that ends in .png, .svg, .html, .csv or .threadlat.").toStdString());
         } else if (runs_->shown_path().isEmpty() || !copy_result_file(runs_->shown_path(), path)) {
             throw std::runtime_error(tr("These results are not in a result file. Export them as CSV.").toStdString());
         }

@@ -15,8 +15,10 @@ namespace {
 
 /// The tab on which a run has most to show while it goes.
 int liveliest_tab(const Request& request) {
-    for (const auto& [suite, tab] : {std::pair("wake.", 2), std::pair("c2c.", 4), std::pair("contention.", 3), std::pair("thread.", 1)}) {
-        if (std::ranges::any_of(request.tests, [prefix = suite](const Test* test) { return test->id.starts_with(prefix); })) {
+    for (const auto& [suite, tab] :
+         {std::pair("wake.", 2), std::pair("c2c.", 4), std::pair("contention.", 3), std::pair("thread.", 1)}) {
+        if (std::ranges::any_of(request.tests,
+                                [prefix = suite](const Test* test) { return test->id.starts_with(prefix); })) {
             return tab;
         }
     }
@@ -86,11 +88,13 @@ void MainWindow::stop() {
 }
 
 void MainWindow::begin_document(const QString& label) {
-    const QString name = label.isEmpty() ? QDateTime::currentDateTime().toString(QStringLiteral("yyyy-MM-dd HH:mm")) : label;
+    const QString name =
+        label.isEmpty() ? QDateTime::currentDateTime().toString(QStringLiteral("yyyy-MM-dd HH:mm")) : label;
     try {
         recording_ = runs_->store().start(name);
     } catch (const std::runtime_error& error) {
-        banner_->report(tr("This run cannot be saved in %1 (%2). Export its CSV before you close.").arg(RunStore::usual_folder(), QString::fromUtf8(error.what())));
+        banner_->report(tr("This run cannot be saved in %1 (%2). Export its CSV before you close.")
+                            .arg(RunStore::usual_folder(), QString::fromUtf8(error.what())));
     }
     live_ = std::make_shared<Document>(recording_ && label.isEmpty() ? RunStore::name_of(recording_->path) : name);
     runs_->add(live_, recording_ ? recording_->path : QString(), recording_.has_value(), false);
@@ -112,7 +116,8 @@ void MainWindow::on_arrival(Feed::Batch& batch) {
             recording_->append(batch.records);
         }
     } catch (const std::system_error& error) {
-        banner_->report(tr("The rest of this run cannot be saved: %1. Export its CSV before you close.").arg(qt(error.code().message())));
+        banner_->report(tr("The rest of this run cannot be saved: %1. Export its CSV before you close.")
+                            .arg(qt(error.code().message())));
         recording_.reset();
     }
     try {
@@ -124,8 +129,10 @@ void MainWindow::on_arrival(Feed::Batch& batch) {
     if (batch.progress) {
         progress_->setValue(qRound(100 * batch.progress->share));
     }
-    status_->setText(batch.progress ? tr("Measuring %1 · about %2 left").arg(qt(batch.progress->test), qt(format_wait(batch.progress->left)))
-                                    : tr("Reading the stream"));
+    status_->setText(
+        batch.progress
+            ? tr("Measuring %1 · about %2 left").arg(qt(batch.progress->test), qt(format_wait(batch.progress->left)))
+            : tr("Reading the stream"));
     update_views();
     // Paint now, while the worker rests, and not when the event loop next comes round to it. A chart asks for its
     // layout and then for its paint, each by a posted event.

@@ -23,7 +23,8 @@ bool system_is_dark() {
 #if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
     return QGuiApplication::styleHints()->colorScheme() == Qt::ColorScheme::Dark;
 #else
-    static const bool dark = QGuiApplication::palette().window().color().lightness() < 128; // As the desktop first gave it.
+    static const bool dark =
+        QGuiApplication::palette().window().color().lightness() < 128; // As the desktop first gave it.
     return dark;
 #endif
 }
@@ -60,15 +61,18 @@ QColor nth_colour(std::size_t index) {
 
 QColor colour_of_test(std::string_view id) {
     const std::string_view suite = id.substr(0, id.find('.') + 1);
-    const auto first = std::ranges::find_if(catalogue(), [suite](const Test& test) { return test.id.starts_with(suite); });
+    const auto first =
+        std::ranges::find_if(catalogue(), [suite](const Test& test) { return test.id.starts_with(suite); });
     // Queues, servers and timers share a view, so their colours run on from each other.
     const bool in_more = first != catalogue().end() && (suite == "io." || suite == "timer.");
-    const std::size_t start = in_more ? catalogue_position("queue.spsc-seq-cst") : static_cast<std::size_t>(first - catalogue().begin());
+    const std::size_t start =
+        in_more ? catalogue_position("queue.spsc-seq-cst") : static_cast<std::size_t>(first - catalogue().begin());
     return nth_colour(catalogue_position(id) - start);
 }
 
 QColor sequential_colour(double share) {
-    static constexpr std::array<QRgb, 9> stops{0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725};
+    static constexpr std::array<QRgb, 9> stops{0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,
+                                               0x28ae80, 0x5ec962, 0xaddc30, 0xfde725};
     return along(stops, share);
 }
 
@@ -77,6 +81,8 @@ QColor diverging_colour(double share) {
     return along(stops, share);
 }
 
-QColor faded(const QPalette& palette, double strength) { return mix(palette.base().color(), palette.text().color(), strength); }
+QColor faded(const QPalette& palette, double strength) {
+    return mix(palette.base().color(), palette.text().color(), strength);
+}
 
 } // namespace threadlat::gui

@@ -21,7 +21,8 @@ using Choice = std::vector<std::size_t>;
 /// bound on the work; on a desktop's map that search is complete.
 class Search {
 public:
-    Search(const LatencyMap& map, const CpuGroups& exclusive, std::size_t count) : n_(map.size()), count_(count), costs_(n_ * n_) {
+    Search(const LatencyMap& map, const CpuGroups& exclusive, std::size_t count)
+        : n_(map.size()), count_(count), costs_(n_ * n_) {
         for (std::size_t cell = 0; cell < costs_.size(); ++cell) {
             costs_[cell] = static_cast<float>(map.at(cell / n_, cell % n_).value_or(unmeasured));
         }
@@ -76,15 +77,16 @@ private:
             offer(chosen, worst);
             return;
         }
-        for (std::size_t at = 0; at + count_ - chosen.size() <= candidates.size() && work_left_ > 0 && worst < best_worst_; ++at) {
+        for (std::size_t at = 0;
+             at + count_ - chosen.size() <= candidates.size() && work_left_ > 0 && worst < best_worst_; ++at) {
             const float* from = &costs_[candidates[at] * n_];
             float with = worst;
             for (const std::size_t earlier : chosen) {
                 with = std::max(with, from[earlier]);
             }
             Choice rest;
-            std::copy_if(candidates.begin() + static_cast<std::ptrdiff_t>(at) + 1, candidates.end(), std::back_inserter(rest),
-                         [&](std::size_t other) { return from[other] < best_worst_; });
+            std::copy_if(candidates.begin() + static_cast<std::ptrdiff_t>(at) + 1, candidates.end(),
+                         std::back_inserter(rest), [&](std::size_t other) { return from[other] < best_worst_; });
             work_left_ -= std::ssize(candidates) + std::ssize(chosen) + 16;
             chosen.push_back(candidates[at]);
             if (with < best_worst_) {
@@ -111,7 +113,8 @@ CpuGroups cores_of(const TieredMap& map, const Topology& topology) {
 
 std::string place_among_tiers(const TieredMap& map, const CpuList& cpus) {
     for (const Tier& tier : map.tiers) {
-        if (std::ranges::any_of(tier.groups, [&cpus](const CpuList& group) { return std::ranges::includes(group, cpus); })) {
+        if (std::ranges::any_of(tier.groups,
+                                [&cpus](const CpuList& group) { return std::ranges::includes(group, cpus); })) {
             if (tier.groups.size() > 1) {
                 return " inside one " + tier.name;
             }
@@ -126,7 +129,8 @@ std::string place_among_tiers(const TieredMap& map, const CpuList& cpus) {
 Advice advise(const TieredMap& map, const Topology& topology, std::size_t count) {
     const LatencyMap& latencies = map.latencies;
     if (count == 0 || count > latencies.size()) {
-        throw UsageError(fmt::format("--count: {} is not from 1 to {}, the number of CPUs in the map", count, latencies.size()));
+        throw UsageError(
+            fmt::format("--count: {} is not from 1 to {}, the number of CPUs in the map", count, latencies.size()));
     }
     const CpuGroups cores = cores_of(map, topology);
     const bool distinct = count <= cores.size();
@@ -147,9 +151,11 @@ Advice advise(const TieredMap& map, const Topology& topology, std::size_t count)
         return advice;
     }
     const bool cores_known = !topology.cpus.empty() || cores.size() < latencies.size();
-    advice.reason = fmt::format("{} CPUs{}{}", count, distinct && cores_known ? " on distinct cores" : "", place_among_tiers(map, advice.cpus));
+    advice.reason = fmt::format("{} CPUs{}{}", count, distinct && cores_known ? " on distinct cores" : "",
+                                place_among_tiers(map, advice.cpus));
     if (advice.worst_pair_ns) {
-        advice.reason += fmt::format(", whose slowest pair takes {}: the lowest {}", format_time(*advice.worst_pair_ns), search.is_proven() ? "there is" : "found");
+        advice.reason += fmt::format(", whose slowest pair takes {}: the lowest {}", format_time(*advice.worst_pair_ns),
+                                     search.is_proven() ? "there is" : "found");
     }
     advice.reason += ".";
     if (!distinct) {
@@ -167,7 +173,8 @@ std::string windows_affinity(const CpuList& cpus) {
     const auto masks = platform::group_masks(cpus);
     std::vector<std::string> parts;
     for (const auto& [group, mask] : masks) {
-        parts.push_back(masks.size() == 1 && group == 0 ? fmt::format("0x{:X}", mask) : fmt::format("group {}: 0x{:X}", group, mask));
+        parts.push_back(masks.size() == 1 && group == 0 ? fmt::format("0x{:X}", mask)
+                                                        : fmt::format("group {}: 0x{:X}", group, mask));
     }
     return fmt::format("{}", fmt::join(parts, ", "));
 }

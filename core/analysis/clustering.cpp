@@ -33,7 +33,9 @@ std::vector<Merge> average_linkage(const Distances& distances) {
         sums[cell] = std::isnan(distances.cells[cell]) ? 0 : distances.cells[cell];
     }
     constexpr double unmeasured = 1e6;
-    const auto between = [&](std::size_t i, std::size_t j) { return counts[(i * n) + j] > 0 ? sums[(i * n) + j] / counts[(i * n) + j] : unmeasured; };
+    const auto between = [&](std::size_t i, std::size_t j) {
+        return counts[(i * n) + j] > 0 ? sums[(i * n) + j] / counts[(i * n) + j] : unmeasured;
+    };
     std::vector<std::size_t> alive(n);
     std::iota(alive.begin(), alive.end(), std::size_t{0});
     std::vector<Merge> merges;
@@ -117,7 +119,8 @@ public:
             }
         }
         const auto cpus_in = [this](const std::vector<std::size_t>& group) {
-            return std::transform_reduce(group.begin(), group.end(), std::size_t{0}, std::plus{}, [this](std::size_t unit) { return distances_.cpus_in[unit]; });
+            return std::transform_reduce(group.begin(), group.end(), std::size_t{0}, std::plus{},
+                                         [this](std::size_t unit) { return distances_.cpus_in[unit]; });
         };
         const std::size_t all_cpus = std::reduce(distances_.cpus_in.begin(), distances_.cpus_in.end());
         if (steps.empty() || 4 * grouped_cpus < all_cpus) { // A few fast cells are outliers, not a tier.
@@ -129,7 +132,8 @@ public:
         if (real_groups < 2 && (all_cpus > 4 || typical < doubling)) {
             return false;
         }
-        return typical >= clear_step && quantile_of(steps, 0.1) >= least_step && typical >= 4 * noise() / std::sqrt(median(mates));
+        return typical >= clear_step && quantile_of(steps, 0.1) >= least_step &&
+               typical >= 4 * noise() / std::sqrt(median(mates));
     }
 
 private:
@@ -169,7 +173,8 @@ private:
         std::vector<double> differences;
         for (const auto& group : members_) {
             for (std::size_t other = 0; group.size() > 1 && other < grouping_.size(); ++other) {
-                const double difference = std::abs(distances_.at(group.front(), other) - distances_.at(group.back(), other));
+                const double difference =
+                    std::abs(distances_.at(group.front(), other) - distances_.at(group.back(), other));
                 if (!std::isnan(difference) && grouping_[other] != grouping_[group.front()]) {
                     differences.push_back(difference);
                 }
@@ -202,7 +207,8 @@ bool completes(const Distances& distances, const Grouping& found, const Grouping
             }
         }
     }
-    return added.empty() || inside.empty() || median(added) - median(inside) < (only_loose_units ? doubling : clear_step);
+    return added.empty() || inside.empty() ||
+           median(added) - median(inside) < (only_loose_units ? doubling : clear_step);
 }
 
 } // namespace

@@ -63,7 +63,8 @@ ComparedRow judge(const Match& match, double limit, std::size_t row_count) {
     }
     if (row.interval->low > 1 && row.ratio > least_change) {
         row.change = Change::slower;
-    } else if (row.ratio < 1 / least_change && estimate.interval(shared_risk, shared_risk).value_or(*row.interval).high < 1) {
+    } else if (row.ratio < 1 / least_change &&
+               estimate.interval(shared_risk, shared_risk).value_or(*row.interval).high < 1) {
         row.change = Change::faster;
     } else if (row.interval->high <= 1 + limit) {
         row.change = Change::same;
@@ -88,9 +89,11 @@ void describe_tiers(Comparison& comparison) {
         }
         const double factor = std::max(*row.ratio, 1 / *row.ratio);
         const std::string how = factor < 1.15 ? fmt::format("barely changed ({:+.0f}%)", 100 * (*row.ratio - 1))
-                                              : fmt::format("became {} times {}", format_ratio(factor), *row.ratio > 1 ? "slower" : "faster");
+                                              : fmt::format("became {} times {}", format_ratio(factor),
+                                                            *row.ratio > 1 ? "slower" : "faster");
         comparison.findings.push_back({.code = "tier-change",
-            .text = fmt::format("The {} {}: from {} to {}.", row.title, how, format_time(*row.base_ns), format_time(*row.new_ns))});
+                                       .text = fmt::format("The {} {}: from {} to {}.", row.title, how,
+                                                           format_time(*row.base_ns), format_time(*row.new_ns))});
     }
 }
 
@@ -101,12 +104,17 @@ void explain_gate(Comparison& comparison, double limit, std::size_t fewest_runs)
     std::size_t count = 0;
     for (const ComparedRow& row : comparison.rows) {
         if (row.gate == comparison.gate && count++ < most_named) {
-            deciding.push_back(fmt::format("{} [{}]", row.title, row.note.empty() ? fmt::format("{:+.0f}%", 100 * (row.ratio.value_or(1) - 1)) : row.note));
+            deciding.push_back(
+                fmt::format("{} [{}]", row.title,
+                            row.note.empty() ? fmt::format("{:+.0f}%", 100 * (row.ratio.value_or(1) - 1)) : row.note));
         }
         steady.try_emplace(row.key.test, true).first->second &= row.gate != Gate::inconclusive;
     }
-    const std::string named = fmt::format("{}{}", fmt::join(deciding, "; "), count > most_named ? fmt::format("; and {} more", count - most_named) : "");
-    const auto add = [&comparison](const char* code, std::string text) { comparison.findings.push_back({.code = code, .text = std::move(text)}); };
+    const std::string named = fmt::format("{}{}", fmt::join(deciding, "; "),
+                                          count > most_named ? fmt::format("; and {} more", count - most_named) : "");
+    const auto add = [&comparison](const char* code, std::string text) {
+        comparison.findings.push_back({.code = code, .text = std::move(text)});
+    };
     if (comparison.rows.empty()) {
         add("no-match", "No row of BASE matches the selection. Measure the same tests on both sides.");
     } else if (comparison.gate == Gate::pass) {
@@ -114,9 +122,12 @@ void explain_gate(Comparison& comparison, double limit, std::size_t fewest_runs)
     } else if (comparison.gate == Gate::regression) {
         add("regression", fmt::format("Surely more than {:g}% slower, or newly failing: {}.", 100 * limit, named));
     } else if (fewest_runs < 2) {
-        add("use-repeat", "A single run a side gives ratios but no intervals, so it cannot tell a change from chance. Measure both sides with --repeat 8.");
+        add("use-repeat", "A single run a side gives ratios but no intervals, so it cannot tell a change from chance. "
+                          "Measure both sides with --repeat 8.");
     } else {
-        add("cannot-tell", fmt::format("Cannot tell for {}. Use a larger --repeat or a quieter machine, or leave those tests out.", named));
+        add("cannot-tell",
+            fmt::format("Cannot tell for {}. Use a larger --repeat or a quieter machine, or leave those tests out.",
+                        named));
     }
     std::erase_if(steady, [](const auto& test) { return !test.second; });
     if (comparison.gate == Gate::inconclusive && !steady.empty()) {
@@ -152,7 +163,9 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
     for (const Match& match : matches) {
         comparison.rows.push_back(judge(match, options.limit, matches.size()));
     }
-    const auto any = [&comparison](Gate gate) { return std::ranges::count(comparison.rows, gate, &ComparedRow::gate) != 0; };
+    const auto any = [&comparison](Gate gate) {
+        return std::ranges::count(comparison.rows, gate, &ComparedRow::gate) != 0;
+    };
     if (any(Gate::regression)) {
         comparison.gate = Gate::regression;
     } else if (any(Gate::pass) && !any(Gate::inconclusive)) {
@@ -164,7 +177,8 @@ Comparison compare(const Results& base, const Results& next, const CompareOption
         std::set<std::string> codes{"cpus-unnumbered"};
         for (const Notice& warning : results->warnings) {
             if (codes.insert(warning.code).second) {
-                comparison.warnings.push_back({.code = warning.code, .text = fmt::format("{}: {}", side, warning.text)});
+                comparison.warnings.push_back(
+                    {.code = warning.code, .text = fmt::format("{}: {}", side, warning.text)});
             }
         }
     }

@@ -9,9 +9,12 @@ enum class Change : std::uint8_t { faster, slower, same, inconclusive, missing, 
 enum class Gate : std::uint8_t { pass, regression, inconclusive };
 
 inline std::string_view name_of(Change change) {
-    return std::array{"faster", "slower", "same", "inconclusive", "missing", "failed"}[static_cast<std::size_t>(change)];
+    return std::array{
+        "faster", "slower", "same", "inconclusive", "missing", "failed"}[static_cast<std::size_t>(change)];
 }
-inline std::string_view name_of(Gate gate) { return std::array{"pass", "regression", "inconclusive"}[static_cast<std::size_t>(gate)]; }
+inline std::string_view name_of(Gate gate) {
+    return std::array{"pass", "regression", "inconclusive"}[static_cast<std::size_t>(gate)];
+}
 
 struct CompareOptions {
     Figure stat = Figure::p50;

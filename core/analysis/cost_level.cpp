@@ -36,7 +36,8 @@ int cost_level(const CostEvidence& evidence, const CostBaselines& baselines) {
         return 4;
     }
     const double kernel_share = evidence.kernel_share.value_or(0);
-    if (kernel_share >= 0.2 && cpu_ns >= 0.8 * baselines.syscall_ns && kernel_share * cpu_ns >= 0.25 * baselines.syscall_ns) {
+    if (kernel_share >= 0.2 && cpu_ns >= 0.8 * baselines.syscall_ns &&
+        kernel_share * cpu_ns >= 0.25 * baselines.syscall_ns) {
         return 3;
     }
     // Perfectly serialised threads cost N times one thread, so two give 2. SMT siblings can slow plain code as much.

@@ -10,8 +10,8 @@
 namespace threadlat {
 
 inline constexpr std::array<std::string_view, 6> cost_level_names{
-    "No atomics, no sharing",      "Uncontended atomics",            "A contended cache line",
-    "A system call per operation", "A context switch per operation", "Waiting out time slices"};
+    "No atomics, no sharing",         "Uncontended atomics",    "A contended cache line", "A system call per operation",
+    "A context switch per operation", "Waiting out time slices"};
 
 struct CostEvidence {
     double op_ns = 0;   ///< What one thread spends on an operation.

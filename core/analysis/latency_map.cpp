@@ -11,7 +11,8 @@ namespace threadlat {
 
 std::optional<std::size_t> LatencyMap::position_of(CpuId cpu) const {
     const auto found = std::ranges::lower_bound(cpus_, cpu);
-    return found != cpus_.end() && *found == cpu ? std::optional(static_cast<std::size_t>(found - cpus_.begin())) : std::nullopt;
+    return found != cpus_.end() && *found == cpu ? std::optional(static_cast<std::size_t>(found - cpus_.begin()))
+                                                 : std::nullopt;
 }
 
 std::vector<double> LatencyMap::values() const {
@@ -64,7 +65,8 @@ LatencyMap median_map(const Results& results, std::string_view test, const CpuLi
         }
     }
     if (cpus.size() > LatencyMap::most_cpus) {
-        throw std::runtime_error(fmt::format("the map has {} CPUs, and the limit is {}", cpus.size(), LatencyMap::most_cpus));
+        throw std::runtime_error(
+            fmt::format("the map has {} CPUs, and the limit is {}", cpus.size(), LatencyMap::most_cpus));
     }
     LatencyMap map(std::move(cpus));
     if (results.runs.size() > 1) {

@@ -24,7 +24,9 @@ public:
         const double ns = cells_[(i * size()) + j];
         return ns > 0 ? std::optional(ns) : std::nullopt;
     }
-    void set(std::size_t i, std::size_t j, double ns) { cells_[(i * size()) + j] = cells_[(j * size()) + i] = i == j ? 0 : ns; }
+    void set(std::size_t i, std::size_t j, double ns) {
+        cells_[(i * size()) + j] = cells_[(j * size()) + i] = i == j ? 0 : ns;
+    }
 
     /// Of each pair that has one.
     [[nodiscard]] std::vector<double> values() const;

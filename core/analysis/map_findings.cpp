@@ -13,21 +13,28 @@ void add_tier_costs(std::vector<Notice>& findings, const TieredMap& map) {
         const std::vector<double> values = map.latencies.values();
         const std::string ns = format_time(map.tiers[0].median_ns);
         const std::string_view what = map.test == "c2c.wake" ? "Waking the other CPU" : "Moving a cache line";
-        findings.push_back({.code = "one-tier",
-            .text = values.size() == 1 ? fmt::format("{} takes {} between the one pair measured.", what, ns)
-                                       : fmt::format("The {} CPUs form no groups. {} typically takes {}, and from {} to {} for four pairs in five.",
-                                                     map.latencies.size(), what, ns, format_time(quantile_of(values, 0.1)), format_time(quantile_of(values, 0.9)))});
+        findings.push_back(
+            {.code = "one-tier",
+             .text = values.size() == 1
+                         ? fmt::format("{} takes {} between the one pair measured.", what, ns)
+                         : fmt::format("The {} CPUs form no groups. {} typically takes {}, and from {} to {} for four "
+                                       "pairs in five.",
+                                       map.latencies.size(), what, ns, format_time(quantile_of(values, 0.1)),
+                                       format_time(quantile_of(values, 0.9)))});
     }
     for (std::size_t i = map.tiers.size(); i-- > 1;) {
         const Tier& inner = map.tiers[i - 1];
         const Tier& outer = map.tiers[i];
-        const std::string figures = fmt::format("{} against {}", format_time(outer.median_ns), format_time(inner.median_ns));
+        const std::string figures =
+            fmt::format("{} against {}", format_time(outer.median_ns), format_time(inner.median_ns));
         const std::string times = format_ratio(outer.median_ns / inner.median_ns);
-        findings.push_back({.code = "tier-crossing",
-            .text = inner.name == "core" || inner.name == "SMT pair"
-                        ? fmt::format("Reaching another core costs {} times as much as reaching an SMT sibling: {}.", times, figures)
-                        : fmt::format("Crossing between the {} costs {} times as much as staying inside one: {}.",
-                                      count_of(inner.groups.size(), inner.name), times, figures)});
+        findings.push_back(
+            {.code = "tier-crossing",
+             .text = inner.name == "core" || inner.name == "SMT pair"
+                         ? fmt::format("Reaching another core costs {} times as much as reaching an SMT sibling: {}.",
+                                       times, figures)
+                         : fmt::format("Crossing between the {} costs {} times as much as staying inside one: {}.",
+                                       count_of(inner.groups.size(), inner.name), times, figures)});
     }
 }
 
@@ -38,21 +45,24 @@ void add_disagreements(std::vector<Notice>& findings, const TieredMap& map, cons
     for (const Tier& tier : map.tiers) {
         if (!tier.level && tier.groups.size() > 1) {
             const CpuList& largest = *std::ranges::max_element(tier.groups, {}, &CpuList::size);
-            findings.push_back({.code = "hidden-structure",
-                .text = fmt::format("The latencies show {} that the topology does not have, such as CPUs {} at {}. A virtual "
-                                    "machine may hide its layout, or the chip has a level that it does not report.",
-                                    count_of(tier.groups.size(), "group"), format_cpus(largest), format_time(tier.median_ns))});
+            findings.push_back(
+                {.code = "hidden-structure",
+                 .text = fmt::format(
+                     "The latencies show {} that the topology does not have, such as CPUs {} at {}. A virtual "
+                     "machine may hide its layout, or the chip has a level that it does not report.",
+                     count_of(tier.groups.size(), "group"), format_cpus(largest), format_time(tier.median_ns))});
         }
     }
     std::vector<CpuGroups> reported;
     for (const Level level : {Level::package, Level::l3, Level::core}) {
         const CpuGroups groups = level_groups(topology, level, map.latencies.cpus());
-        if (groups.size() > 1 && groups.size() < map.latencies.size() && std::ranges::count(map.tiers, groups, &Tier::groups) == 0 &&
-            std::ranges::count(reported, groups) == 0) {
+        if (groups.size() > 1 && groups.size() < map.latencies.size() &&
+            std::ranges::count(map.tiers, groups, &Tier::groups) == 0 && std::ranges::count(reported, groups) == 0) {
             reported.push_back(groups);
-            findings.push_back({.code = "unseen-structure",
-                .text = fmt::format("The topology has {}, but the latencies do not fall into those groups.",
-                                    count_of(groups.size(), group_noun(topology, level)))});
+            findings.push_back(
+                {.code = "unseen-structure",
+                 .text = fmt::format("The topology has {}, but the latencies do not fall into those groups.",
+                                     count_of(groups.size(), group_noun(topology, level)))});
         }
     }
 }
@@ -79,9 +89,12 @@ void add_slow_cpus(std::vector<Notice>& findings, const TieredMap& map) {
         }
     }
     if (!cpus.empty() && cpus.size() <= std::max<std::size_t>(2, latencies.size() / 10)) { // More are a kind of core.
-        findings.push_back({.code = "slow-cpu",
-            .text = fmt::format("Pairs with CPU {} take {} times as long as others of their tier. It may be a slower core, "
-                                "or busy with interrupts or another program.", format_cpus(cpus), format_ratio(median(factors)))});
+        findings.push_back(
+            {.code = "slow-cpu",
+             .text = fmt::format(
+                 "Pairs with CPU {} take {} times as long as others of their tier. It may be a slower core, "
+                 "or busy with interrupts or another program.",
+                 format_cpus(cpus), format_ratio(median(factors)))});
     }
 }
 

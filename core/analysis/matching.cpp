@@ -37,7 +37,8 @@ std::set<std::string> selected_tests(const Results& base, const Results& next, c
     return {chosen.begin(), chosen.end()};
 }
 
-void match_plain_rows(std::vector<Match>& matches, const Results& base, const Results& next, const std::set<std::string>& tests, Figure stat) {
+void match_plain_rows(std::vector<Match>& matches, const Results& base, const Results& next,
+                      const std::set<std::string>& tests, Figure stat) {
     std::map<std::pair<std::size_t, RowKey>, Match> by_key;
     for (const auto& [results, side] : {std::pair(&base, &Match::base), std::pair(&next, &Match::next)}) {
         for (const Run& run : results->runs) {
@@ -61,14 +62,15 @@ void match_plain_rows(std::vector<Match>& matches, const Results& base, const Re
 }
 
 /// A run's value for a tier is the median over its pairs. `relations` gets what those pairs share.
-std::vector<Observed> observe_tiers(const Results& results, const std::string& test, const TieredMap& frame, Figure stat,
-                                    std::vector<std::set<std::string>>& relations) {
+std::vector<Observed> observe_tiers(const Results& results, const std::string& test, const TieredMap& frame,
+                                    Figure stat, std::vector<std::set<std::string>>& relations) {
     const TierLookup tier_of(frame.latencies, frame.tiers);
     std::vector<Observed> tiers(frame.tiers.size());
     for (const Run& run : results.runs) {
         std::vector<Observed> in_run(tiers.size());
         for (const Row& row : run.rows) {
-            const auto i = row.key.test == test && row.key.cpu_a ? frame.latencies.position_of(*row.key.cpu_a) : std::nullopt;
+            const auto i =
+                row.key.test == test && row.key.cpu_a ? frame.latencies.position_of(*row.key.cpu_a) : std::nullopt;
             const auto j = i && row.key.cpu_b ? frame.latencies.position_of(*row.key.cpu_b) : std::nullopt;
             if (i && j) {
                 observe(in_run[tier_of(*i, *j)], row, stat);
@@ -138,8 +140,10 @@ void match_maps(std::vector<Match>& matches, const Results& base, const std::str
         matches.push_back({.row = {.key = {.test = base_test, .metric = "latency"},
                                    .relation = relations[tier].size() == 1 ? *relations[tier].begin() : "",
                                    .tier = tier + 1,
-                                   .title = fmt::format("{} {}", base_test == imported_map_test ? "latency" : base_test, tier_title(before, tier))},
-                           .base = from_base[tier], .next = from_next[tier]});
+                                   .title = fmt::format("{} {}", base_test == imported_map_test ? "latency" : base_test,
+                                                        tier_title(before, tier))},
+                           .base = from_base[tier],
+                           .next = from_next[tier]});
     }
 }
 
@@ -152,7 +156,9 @@ std::vector<Match> match_rows(const Results& base, const Results& next, const Co
 
     const auto base_maps = map_tests(base);
     const auto next_maps = map_tests(next);
-    const auto imported = [](const std::vector<std::string>& maps) { return !maps.empty() && maps[0] == imported_map_test; };
+    const auto imported = [](const std::vector<std::string>& maps) {
+        return !maps.empty() && maps[0] == imported_map_test;
+    };
     std::set<std::pair<std::string, std::string>> pairs;
     if ((imported(base_maps) && !next_maps.empty()) || (imported(next_maps) && !base_maps.empty())) {
         pairs.emplace(base_maps[0], next_maps[0]); // A bare matrix does not say which test it is.
@@ -169,7 +175,10 @@ std::vector<Match> match_rows(const Results& base, const Results& next, const Co
         }
     }
     // What BASE never measured has nothing to be compared with, unless it now fails.
-    std::erase_if(matches, [](const Match& match) { return match.base.measured == 0 && match.next.failed == 0 && (match.base.failed == 0 || match.next.measured != 0); });
+    std::erase_if(matches, [](const Match& match) {
+        return match.base.measured == 0 && match.next.failed == 0 &&
+               (match.base.failed == 0 || match.next.measured != 0);
+    });
     return matches;
 }
 

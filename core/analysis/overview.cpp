@@ -22,8 +22,13 @@ std::vector<Rung> ladder_of(const std::vector<Row>& rows) {
         if (!costs.empty()) {
             std::ranges::sort(costs);
             const RowKey& middle = costs[costs.size() / 2].second->key;
-            ladder.push_back({.level = level, .least_ns = costs.front().first, .typical_ns = costs[costs.size() / 2].first, .most_ns = costs.back().first, .rows = costs.size(),
-                              .example = fmt::format("{}, {}", middle.test.substr(middle.test.find('.') + 1), describe_setting(middle))});
+            ladder.push_back({.level = level,
+                              .least_ns = costs.front().first,
+                              .typical_ns = costs[costs.size() / 2].first,
+                              .most_ns = costs.back().first,
+                              .rows = costs.size(),
+                              .example = fmt::format("{}, {}", middle.test.substr(middle.test.find('.') + 1),
+                                                     describe_setting(middle))});
         }
     }
     return ladder;

@@ -13,7 +13,8 @@ std::vector<Row> pooled_rows(const Results& results);
 
 /// All of a map's samples together, for each value that `group` gives its pairs. Where a pair's samples are not known,
 /// its median stands in. Of a run with more rows than `most`, it takes an even spread.
-template <typename Group> auto pooled_pairs(const Results& results, std::string_view test, Group group, std::size_t most) {
+template <typename Group>
+auto pooled_pairs(const Results& results, std::string_view test, Group group, std::size_t most) {
     using Key = decltype(group(std::declval<const Row&>()));
     std::map<Key, HistogramSum> sums;
     for (const Run& run : results.runs) {

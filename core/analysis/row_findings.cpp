@@ -26,12 +26,15 @@ std::vector<Evidence> evidence_in(const std::vector<Row>& rows) {
 
 /// The first row of one test's metric, and the row of another test at the same setting.
 std::optional<std::pair<double, double>> contrast(const std::vector<Evidence>& evidence, std::string_view metric,
-                                                  std::string_view first, std::string_view second, std::uint32_t least_threads = 0) {
+                                                  std::string_view first, std::string_view second,
+                                                  std::uint32_t least_threads = 0) {
     for (const Evidence& a : evidence) {
         RowKey key = a.row->key;
-        if (key.test == first && key.metric == metric && key.placement != "same-cpu" && key.threads.value_or(0) >= least_threads) {
+        if (key.test == first && key.metric == metric && key.placement != "same-cpu" &&
+            key.threads.value_or(0) >= least_threads) {
             key.test = second;
-            if (const auto b = std::ranges::find(evidence, key, [](const Evidence& other) { return other.row->key; }); b != evidence.end()) {
+            if (const auto b = std::ranges::find(evidence, key, [](const Evidence& other) { return other.row->key; });
+                b != evidence.end()) {
                 return std::pair(a.p50, b->p50);
             }
         }
@@ -40,9 +43,13 @@ std::optional<std::pair<double, double>> contrast(const std::vector<Evidence>& e
 }
 
 void add_contrasts(std::vector<Notice>& findings, const std::vector<Evidence>& evidence) {
-    const auto add = [&findings](const char* code, std::optional<std::pair<double, double>> times, fmt::format_string<std::string, std::string, std::string> text) {
+    const auto add = [&findings](const char* code, std::optional<std::pair<double, double>> times,
+                                 fmt::format_string<std::string, std::string, std::string> text) {
         if (times) {
-            findings.push_back({.code = code, .text = fmt::format(text, format_time(times->first), format_ratio(times->first / times->second), format_time(times->second))});
+            findings.push_back(
+                {.code = code,
+                 .text = fmt::format(text, format_time(times->first), format_ratio(times->first / times->second),
+                                     format_time(times->second))});
         }
     };
     const auto native = contrast(evidence, "latency", "thread.native", "thread.pool");
@@ -51,7 +58,8 @@ void add_contrasts(std::vector<Notice>& findings, const std::vector<Evidence>& e
     add("spin-or-sleep", contrast(evidence, "latency", "wake.address-wait", "wake.spin"),
         "Waking a sleeping thread takes {}, which is {} times the {} of one that keeps its CPU busy by spinning.");
     add("false-sharing", contrast(evidence, "op", "contention.false-sharing", "contention.sharded-cas", 2),
-        "Private counters in one cache line cost {} an increment, which is {} times the {} of counters on lines of their own.");
+        "Private counters in one cache line cost {} an increment, which is {} times the {} of counters on lines of "
+        "their own.");
 }
 
 void add_collapse(std::vector<Notice>& findings, const std::vector<Evidence>& evidence, std::size_t cpus) {
@@ -72,8 +80,9 @@ void add_collapse(std::vector<Notice>& findings, const std::vector<Evidence>& ev
         const auto threads = [](const Evidence& one) { return one.row->key.threads.value_or(1); };
         if (fitted != nullptr && over.p50 / threads(over) > worst * fitted->p50 / threads(*fitted)) {
             worst = over.p50 / threads(over) / (fitted->p50 / threads(*fitted));
-            text = fmt::format("{} collapses with more threads than CPUs: {} an operation with {}, against {} with {}.", key.test,
-                               format_time(over.p50), count_of(threads(over), "thread"), format_time(fitted->p50), threads(*fitted));
+            text = fmt::format("{} collapses with more threads than CPUs: {} an operation with {}, against {} with {}.",
+                               key.test, format_time(over.p50), count_of(threads(over), "thread"),
+                               format_time(fitted->p50), threads(*fitted));
         }
     }
     if (!text.empty()) {
@@ -88,14 +97,18 @@ bool is_single_event(const Row& row) {
 
 void add_long_tail(std::vector<Notice>& findings, const std::vector<Evidence>& evidence) {
     constexpr double long_tail = 10;
-    const auto stretch = [](const Evidence& one) { return is_single_event(*one.row) ? one.row->figures[Figure::p999].value_or(0) / one.p50 : 0; };
+    const auto stretch = [](const Evidence& one) {
+        return is_single_event(*one.row) ? one.row->figures[Figure::p999].value_or(0) / one.p50 : 0;
+    };
     const auto count = std::ranges::count_if(evidence, [&](const Evidence& one) { return stretch(one) >= long_tail; });
     if (count != 0) {
         const Evidence& worst = *std::ranges::max_element(evidence, {}, stretch);
-        findings.push_back({.code = "long-tail",
-            .text = fmt::format("{} has a long tail: one in a thousand takes {} or more, {} times the median of {}.{}", describe(worst.row->key),
-                                format_time(stretch(worst) * worst.p50), format_ratio(stretch(worst)), format_time(worst.p50),
-                                count > 1 ? fmt::format(" In all, {} rows pass {} times.", count, long_tail) : "")});
+        findings.push_back(
+            {.code = "long-tail",
+             .text = fmt::format("{} has a long tail: one in a thousand takes {} or more, {} times the median of {}.{}",
+                                 describe(worst.row->key), format_time(stretch(worst) * worst.p50),
+                                 format_ratio(stretch(worst)), format_time(worst.p50),
+                                 count > 1 ? fmt::format(" In all, {} rows pass {} times.", count, long_tail) : "")});
     }
 }
 
@@ -107,13 +120,16 @@ void add_two_modes(std::vector<Notice>& findings, const std::vector<Evidence>& e
     std::string text;
     for (const Evidence& one : evidence) {
         const Histogram& histogram = one.row->histogram;
-        for (int percent = 10; percent <= 90 && histogram.count() >= least_samples && is_single_event(*one.row); ++percent) {
+        for (int percent = 10; percent <= 90 && histogram.count() >= least_samples && is_single_event(*one.row);
+             ++percent) {
             const double share = percent / 100.0;
             const double below = histogram.quantile(share - sliver);
             if (const double step = histogram.quantile(share + sliver) / below; step > widest && below > 0) {
                 widest = step;
-                text = fmt::format("{} has two modes: about {}% of samples lie near {}, and the rest near {}. Its median describes only one.",
-                                   describe(one.row->key), percent, format_time(histogram.quantile(share / 2)), format_time(histogram.quantile((1 + share) / 2)));
+                text = fmt::format("{} has two modes: about {}% of samples lie near {}, and the rest near {}. Its "
+                                   "median describes only one.",
+                                   describe(one.row->key), percent, format_time(histogram.quantile(share / 2)),
+                                   format_time(histogram.quantile((1 + share) / 2)));
             }
         }
     }

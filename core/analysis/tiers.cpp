@@ -11,7 +11,8 @@ namespace {
 
 using Units = std::vector<std::vector<std::size_t>>;
 
-void add_latencies(std::vector<double>& values, const LatencyMap& map, const std::vector<std::size_t>& a, const std::vector<std::size_t>& b) {
+void add_latencies(std::vector<double>& values, const LatencyMap& map, const std::vector<std::size_t>& a,
+                   const std::vector<std::size_t>& b) {
     for (const std::size_t i : a) {
         for (const std::size_t j : b) {
             if (const auto ns = map.at(i, j)) {
@@ -32,7 +33,8 @@ Distances distances_between(const LatencyMap& map, const Units& units) {
             values.clear();
             add_latencies(values, map, units[a], units[b]);
             if (!values.empty()) {
-                distances.cells[(a * n) + b] = distances.cells[(b * n) + a] = std::log(values.size() == 1 ? values[0] : median(values));
+                distances.cells[(a * n) + b] = distances.cells[(b * n) + a] =
+                    std::log(values.size() == 1 ? values[0] : median(values));
             }
         }
     }
@@ -68,7 +70,8 @@ bool looks_like_smt(const std::vector<Tier>& tiers) {
     const Tier& finest = tiers.front();
     const auto pairs = std::ranges::count(finest.groups, 2U, &CpuList::size);
     const bool only_pairs = std::ranges::all_of(finest.groups, [](const CpuList& group) { return group.size() <= 2; });
-    return tiers.size() > 1 && only_pairs && (finest.median_ns < slowest_siblings_ns || (pairs >= 4 && tiers[1].median_ns > 1.8 * finest.median_ns));
+    return tiers.size() > 1 && only_pairs &&
+           (finest.median_ns < slowest_siblings_ns || (pairs >= 4 && tiers[1].median_ns > 1.8 * finest.median_ns));
 }
 
 } // namespace

@@ -6,9 +6,9 @@ namespace threadlat {
 
 /// A level of closeness in a map.
 struct Tier {
-    CpuGroups groups{};   ///< All the map's CPUs, each once.
-    double median_ns = 0; ///< Over the pairs that this tier is the first to join.
-    std::string name{};   ///< Of one group: "core", "CCX", "cluster".
+    CpuGroups groups{};           ///< All the map's CPUs, each once.
+    double median_ns = 0;         ///< Over the pairs that this tier is the first to join.
+    std::string name{};           ///< Of one group: "core", "CCX", "cluster".
     std::optional<Level> level{}; ///< Of the topology, where that has the same groups.
 };
 

@@ -30,8 +30,9 @@ Calibration calibrate(Bench& bench, std::vector<Notice>& warnings) {
     const platform::Clock& clock = bench.clock = choice.clock;
     bench.counts_switches = platform::switches_are_counted();
     if (!bench.counts_switches) {
-        warnings.push_back({.code = "no-switch-counts",
-                            .text = "This system does not count context switches, so `parked` and `switches_per_op` are empty."});
+        warnings.push_back(
+            {.code = "no-switch-counts",
+             .text = "This system does not count context switches, so `parked` and `switches_per_op` are empty."});
     }
     return {.clock = std::string(clock.uses_counter ? "cycle counter" : platform::names::os_clock),
             .step_ns = clock.step_ns,

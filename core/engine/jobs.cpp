@@ -44,8 +44,11 @@ private:
             return;
         }
         const bool placed = job.test->shape == Shape::start || job.test->shape == Shape::wake;
-        plan_.skipped.emplace_back(job, Verdict{.status = Status::skipped, .reason = "needs-two-cpus",
-            .note = fmt::format("This needs two CPUs, and the run has one. Widen --cpus{}.", placed ? ", or use --placement same-cpu" : "")});
+        plan_.skipped.emplace_back(
+            job, Verdict{.status = Status::skipped,
+                         .reason = "needs-two-cpus",
+                         .note = fmt::format("This needs two CPUs, and the run has one. Widen --cpus{}.",
+                                             placed ? ", or use --placement same-cpu" : "")});
     }
 
     /// Distinct cores where there are any. Of equals, `near` takes the first pair and `far` the widest.
@@ -55,7 +58,8 @@ private:
             for (std::size_t j = i + 1; j < compact_.size(); ++j) {
                 const std::size_t distance = layout_.distance(compact_[i], compact_[j]);
                 const std::size_t so_far = layout_.distance(best.first, best.second);
-                if (!layout_.share(compact_[i], compact_[j], Level::core) && (far ? distance >= so_far : distance < so_far)) {
+                if (!layout_.share(compact_[i], compact_[j], Level::core) &&
+                    (far ? distance >= so_far : distance < so_far)) {
                     best = {compact_[i], compact_[j]};
                 }
             }
@@ -109,10 +113,13 @@ private:
         job.key.placement = "compact";
         for (const std::uint32_t threads : thread_counts(*job.test)) {
             job.key.threads = threads;
-            job.cpus.assign(compact_.begin(), compact_.begin() + std::min<std::ptrdiff_t>(threads, std::ssize(compact_)));
+            job.cpus.assign(compact_.begin(),
+                            compact_.begin() + std::min<std::ptrdiff_t>(threads, std::ssize(compact_)));
             if (shape == Shape::queue && threads < 2) {
-                plan_.skipped.emplace_back(job, Verdict{.status = Status::skipped, .reason = "needs-two-threads",
-                    .note = "A queue needs a producer and a consumer. Use --threads 2 or more."});
+                plan_.skipped.emplace_back(
+                    job, Verdict{.status = Status::skipped,
+                                 .reason = "needs-two-threads",
+                                 .note = "A queue needs a producer and a consumer. Use --threads 2 or more."});
             } else if (shape != Shape::lock) {
                 add_if(shape != Shape::ring || compact_.size() > 1, job);
             } else {
@@ -150,9 +157,11 @@ private:
             throw UsageError(fmt::format("--cpus: a map takes at most {} CPUs, not {}", largest_map, cpus.size()));
         }
         if (sampled) {
-            plan_.warnings.push_back({.code = "sampled-map",
-                .text = fmt::format("The map shows a sample of {} of the {} CPUs. Name up to {} with --cpus to map those.",
-                                    cpus.size(), compact_.size(), largest_map)});
+            plan_.warnings.push_back(
+                {.code = "sampled-map",
+                 .text =
+                     fmt::format("The map shows a sample of {} of the {} CPUs. Name up to {} with --cpus to map those.",
+                                 cpus.size(), compact_.size(), largest_map)});
         }
         if (cpus.size() < 2) {
             add_if(false, job);

@@ -14,10 +14,14 @@ namespace threadlat {
 
 Machine inspect_machine() {
     if (const auto variable = topology_override()) {
-        throw std::runtime_error(fmt::format("{0} is set, so hwloc describes a topology that is not this machine's, and "
-                                             "nothing measured could be placed on it. Unset {0}", *variable));
+        throw std::runtime_error(
+            fmt::format("{0} is set, so hwloc describes a topology that is not this machine's, and "
+                        "nothing measured could be placed on it. Unset {0}",
+                        *variable));
     }
-    Machine machine{.inherited = platform::inherited_cpus(), .online = platform::online_cpus(), .facts = platform::describe_system()};
+    Machine machine{.inherited = platform::inherited_cpus(),
+                    .online = platform::online_cpus(),
+                    .facts = platform::describe_system()};
     machine.topology = discover_topology();
     for (auto& fact : machine.facts) {
         fact.second = printable(fact.second);
@@ -41,21 +45,26 @@ CpuList choose_cpus(const Request& request, const Machine& machine, std::vector<
             throw std::runtime_error("hwloc lists none of the CPUs that this process may run on");
         }
         if (!left_out.empty()) {
-            warnings.push_back({.code = "cpus-left-out",
-                .text = fmt::format("Online CPUs {} are left out: they are isolated, or outside this process's affinity or "
-                                    "cpuset. Name them with --cpus {} to measure those that the cpuset allows.",
-                                    format_cpus(left_out), format_cpus(usable))});
+            warnings.push_back(
+                {.code = "cpus-left-out",
+                 .text = fmt::format(
+                     "Online CPUs {} are left out: they are isolated, or outside this process's affinity or "
+                     "cpuset. Name them with --cpus {} to measure those that the cpuset allows.",
+                     format_cpus(left_out), format_cpus(usable))});
         }
         return chosen;
     }
     std::set<CpuId> wanted;
     for (const CpuRange& range : request.cpus) {
-        const auto within = [&range](CpuId cpu) { return cpu >= range.first && cpu <= range.last && (cpu - range.first) % range.stride == 0; };
+        const auto within = [&range](CpuId cpu) {
+            return cpu >= range.first && cpu <= range.last && (cpu - range.first) % range.stride == 0;
+        };
         // A range may pass over gaps, but not run past the machine's last CPU.
         const bool beyond = range.last > std::max(usable.back(), machine.online.back());
         if (beyond || std::ranges::none_of(usable, within)) {
-            throw UsageError(fmt::format("--cpus: CPU {} is offline, absent or outside this process's cpuset; the usable CPUs are {}",
-                                         beyond ? range.last : range.first, format_cpus(usable)));
+            throw UsageError(fmt::format(
+                "--cpus: CPU {} is offline, absent or outside this process's cpuset; the usable CPUs are {}",
+                beyond ? range.last : range.first, format_cpus(usable)));
         }
         for (CpuId cpu = range.first; cpu <= range.last; cpu += range.stride) {
             wanted.insert(cpu);
@@ -65,8 +74,10 @@ CpuList choose_cpus(const Request& request, const Machine& machine, std::vector<
     std::ranges::set_intersection(wanted, usable, std::back_inserter(chosen));
     std::ranges::set_difference(wanted, usable, std::back_inserter(skipped));
     if (!skipped.empty()) {
-        warnings.push_back({.code = "cpus-unusable",
-                            .text = fmt::format("CPUs {} are offline or outside this process's cpuset, and are skipped.", format_cpus(skipped))});
+        warnings.push_back(
+            {.code = "cpus-unusable",
+             .text = fmt::format("CPUs {} are offline or outside this process's cpuset, and are skipped.",
+                                 format_cpus(skipped))});
     }
     return chosen;
 }

@@ -19,7 +19,9 @@ constexpr std::size_t most_steps = 4'000'000;
 /// Just enough for p99.9.
 constexpr std::uint64_t quick_samples = 3700;
 
-bool is_team(Shape shape) { return shape == Shape::counter || shape == Shape::lock || shape == Shape::ring || shape == Shape::queue; }
+bool is_team(Shape shape) {
+    return shape == Shape::counter || shape == Shape::lock || shape == Shape::ring || shape == Shape::queue;
+}
 
 /// What one sample usually takes, for estimates and for slicing.
 Nanoseconds time_per_sample(const Job& job) {
@@ -54,7 +56,8 @@ Budget preset_budget(const Job& job, Preset preset, const Shares& shares) {
     switch (job.test->shape) {
     case Shape::start:
     case Shape::wake:
-        return {.time = scale * std::clamp<Nanoseconds>(time_per_sample(job) * 5200, 650ms, 1500ms), .samples = samples};
+        return {.time = scale * std::clamp<Nanoseconds>(time_per_sample(job) * 5200, 650ms, 1500ms),
+                .samples = samples};
     case Shape::counter:
     case Shape::lock:
         return {.time = scale * std::clamp<Nanoseconds>(Nanoseconds(2800ms) / shares.contention, 10ms, 200ms)};
@@ -163,7 +166,8 @@ Plan make_plan(const Request& request, const Topology& topology, const CpuList& 
     Plan plan;
     add_jobs(plan, request, Layout(topology), cpus);
     const auto contends = [](const Job& job) { return job.key.suite() == "contention" && !job.oversubscribed(); };
-    const Shares shares{.contention = std::max<std::int64_t>(1, std::ranges::count_if(plan.jobs, contends)), .cpus = std::ssize(cpus)};
+    const Shares shares{.contention = std::max<std::int64_t>(1, std::ranges::count_if(plan.jobs, contends)),
+                        .cpus = std::ssize(cpus)};
 
     // Each job's slices are spread over the whole run, in random order, so that heat and load fall on all alike. A
     // map's blocks keep their order, which is what keeps their cores warm.
@@ -184,8 +188,11 @@ Plan make_plan(const Request& request, const Topology& topology, const CpuList& 
                               .samples = part_of(budget.samples, slice, slices),
                               .trips = part_of(budget.trips, slice, slices)};
             placed.emplace_back((static_cast<double>(slice) + jitter) / static_cast<double>(slices),
-                                Step{.first_job = first, .job_count = count, .budget = part,
-                                     .expected = with_set_up(job, each) * count, .is_last = slice + 1 == slices});
+                                Step{.first_job = first,
+                                     .job_count = count,
+                                     .budget = part,
+                                     .expected = with_set_up(job, each) * count,
+                                     .is_last = slice + 1 == slices});
         }
         first += count;
     }

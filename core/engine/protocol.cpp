@@ -4,7 +4,8 @@
 
 namespace threadlat {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Orders, seed, raw, first_step, singly, settled, stepped) // NOLINT(misc-use-internal-linkage)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Orders, seed, raw, first_step, singly, settled,
+                                   stepped) // NOLINT(misc-use-internal-linkage)
 
 std::string encode_orders(const Orders& orders) { return nlohmann::json(orders).dump() + "\n"; }
 

@@ -44,7 +44,8 @@ template <typename Parse> auto parse_list(std::string_view what, std::string_vie
 }
 
 std::vector<std::uint32_t> parse_counts(std::string_view what, std::string_view text, std::uint64_t most) {
-    return parse_list(what, text, [&](auto piece) { return static_cast<std::uint32_t>(parse_count(what, piece, 1, most)); });
+    return parse_list(what, text,
+                      [&](auto piece) { return static_cast<std::uint32_t>(parse_count(what, piece, 1, most)); });
 }
 
 std::vector<Nanoseconds> parse_durations(std::string_view what, std::string_view text, Nanoseconds most) {
@@ -69,13 +70,15 @@ void apply(Request& request, const std::string& name, const std::string& text) {
     } else if (name == "gap") {
         request.gaps = parse_durations(what, text, 1s);
     } else if (name == "placement") {
-        request.placements = parse_list(what, text, [&](auto piece) { return std::string(placements[parse_choice(what, piece, placements)]); });
+        request.placements = parse_list(
+            what, text, [&](auto piece) { return std::string(placements[parse_choice(what, piece, placements)]); });
     } else if (name == "clients") {
         request.clients = parse_counts(what, text, most_clients);
     } else if (name == "repeat") {
         request.repeat = static_cast<std::uint32_t>(parse_count(what, text, 1, 10'000));
     } else if (name == "label" && (!is_valid_utf8(text) || text.size() > longest_label)) {
-        throw UsageError(fmt::format("--label: {} is not UTF-8 text of at most {} bytes", in_quotes(text), longest_label));
+        throw UsageError(
+            fmt::format("--label: {} is not UTF-8 text of at most {} bytes", in_quotes(text), longest_label));
     }
 }
 

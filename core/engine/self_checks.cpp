@@ -15,26 +15,34 @@ std::vector<Notice> check_environment(const Facts& machine) {
             warnings.push_back({.code = code, .text = std::move(text)});
         }
     };
-    warn_if(!fact("wine").empty(), "wine",
-            "This is Wine. It shows that the code works, not what Windows costs: do not publish these as Windows figures.");
-    warn_if(!fact("hypervisor").empty(), "virtual-machine",
-            machine.contains("power_plan") && fact("wine").empty()
-                ? "Windows runs on a hypervisor: a virtual machine, or Hyper-V for its own security features. In a virtual "
-                  "machine the topology may be fiction; measure on bare metal to describe the CPU."
-                : "This is a virtual machine: its topology may be fiction, and waking a CPU goes through the host. Measure "
-                  "on bare metal to describe the CPU.");
+    warn_if(
+        !fact("wine").empty(), "wine",
+        "This is Wine. It shows that the code works, not what Windows costs: do not publish these as Windows figures.");
+    warn_if(
+        !fact("hypervisor").empty(), "virtual-machine",
+        machine.contains("power_plan") && fact("wine").empty()
+            ? "Windows runs on a hypervisor: a virtual machine, or Hyper-V for its own security features. In a virtual "
+              "machine the topology may be fiction; measure on bare metal to describe the CPU."
+            : "This is a virtual machine: its topology may be fiction, and waking a CPU goes through the host. Measure "
+              "on bare metal to describe the CPU.");
     warn_if(!fact("build").empty() && fact("build") != "release", "debug-build",
             fmt::format("This is a {} build, whose timings are too slow. Use a release build.", fact("build")));
     const std::string governor = fact("governor");
-    warn_if(!governor.empty() && governor != "performance" && fact("energy_preference") != "performance", "power-saving",
-            fmt::format("The {} governor slows idle cores down. For steadier figures: cpupower frequency-set -g performance", governor));
+    warn_if(!governor.empty() && governor != "performance" && fact("energy_preference") != "performance",
+            "power-saving",
+            fmt::format(
+                "The {} governor slows idle cores down. For steadier figures: cpupower frequency-set -g performance",
+                governor));
     warn_if(fact("power_plan") == "Power saver" || fact("power_plan") == "Balanced", "power-saving",
-            fmt::format("The {} power plan slows idle cores down. For steadier figures choose High performance.", fact("power_plan")));
-    warn_if(fact("power_source") == "battery", "on-battery", "The machine runs on its battery, which limits its clocks. Plug it in.");
+            fmt::format("The {} power plan slows idle cores down. For steadier figures choose High performance.",
+                        fact("power_plan")));
+    warn_if(fact("power_source") == "battery", "on-battery",
+            "The machine runs on its battery, which limits its clocks. Plug it in.");
     return warnings;
 }
 
-std::vector<Notice> check_load(const platform::SystemLoad& before, const platform::SystemLoad& after, std::size_t cpus) {
+std::vector<Notice> check_load(const platform::SystemLoad& before, const platform::SystemLoad& after,
+                               std::size_t cpus) {
     using Seconds = std::chrono::duration<double>;
     const Seconds wall = after.wall - before.wall;
     const Seconds capacity = wall * static_cast<double>(cpus);
@@ -44,20 +52,26 @@ std::vector<Notice> check_load(const platform::SystemLoad& before, const platfor
     if (before.idle && after.idle) {
         const Seconds others = capacity - (*after.idle - *before.idle) - stolen - (after.own - before.own);
         if (others > rounding + std::max<Seconds>(0.25 * wall, 0.02 * capacity)) {
-            warnings.push_back({.code = "other-load",
-                .text = fmt::format("Other programs kept {:.1f} of the measured CPUs busy, which lengthens tails. Close "
-                                    "them, or choose idle CPUs with --cpus.", others / wall)});
+            warnings.push_back(
+                {.code = "other-load",
+                 .text =
+                     fmt::format("Other programs kept {:.1f} of the measured CPUs busy, which lengthens tails. Close "
+                                 "them, or choose idle CPUs with --cpus.",
+                                 others / wall)});
         }
     }
     if (stolen > rounding + 0.03 * capacity) {
         warnings.push_back({.code = "steal-time",
-            .text = fmt::format("The host took {:.0f}% of the CPUs' time away from this virtual machine. Use dedicated "
-                                "CPUs, or measure when the host is quiet.", 100 * (stolen / capacity))});
+                            .text = fmt::format(
+                                "The host took {:.0f}% of the CPUs' time away from this virtual machine. Use dedicated "
+                                "CPUs, or measure when the host is quiet.",
+                                100 * (stolen / capacity))});
     }
     if (after.throttled_periods > before.throttled_periods) {
-        warnings.push_back({.code = "cpu-quota",
-            .text = fmt::format("A CPU quota stopped the run {}. Lift the limit, or use a cpuset in its place.",
-                                count_of(after.throttled_periods - before.throttled_periods, "time"))});
+        warnings.push_back(
+            {.code = "cpu-quota",
+             .text = fmt::format("A CPU quota stopped the run {}. Lift the limit, or use a cpuset in its place.",
+                                 count_of(after.throttled_periods - before.throttled_periods, "time"))});
     }
     return warnings;
 }
@@ -69,38 +83,45 @@ std::vector<Notice> check_map(std::span<const SpotCheck> checks) {
     for (const SpotCheck& check : checks) {
         const double again = apart(check.mapped_ns, check.before_ns, 1.5) ? check.before_ns : check.after_ns;
         if (apart(check.mapped_ns, again, 1.5) && warnings.empty()) {
-            warnings.push_back({.code = "cpus-not-fixed",
-                .text = fmt::format("{} read {} and later {}: the CPUs are not fixed, as when a host moves virtual CPUs "
-                                    "about. The map shows one moment. Pin the virtual CPUs on the host.",
-                                    describe_setting(check.key), format_time(check.mapped_ns), format_time(again))});
+            warnings.push_back(
+                {.code = "cpus-not-fixed",
+                 .text =
+                     fmt::format("{} read {} and later {}: the CPUs are not fixed, as when a host moves virtual CPUs "
+                                 "about. The map shows one moment. Pin the virtual CPUs on the host.",
+                                 describe_setting(check.key), format_time(check.mapped_ns), format_time(again))});
         }
         if (!apart(check.before_ns, check.after_ns, 1.1)) { // Otherwise the pair changed meanwhile.
             ratios.push_back(2 * check.long_ns / (check.before_ns + check.after_ns));
         }
     }
     if (ratios.size() >= 2 && apart(median(ratios), 1, 1.1)) {
-        warnings.push_back({.code = "short-windows",
-            .text = fmt::format("Long windows read {:+.0f}% against the short ones that the map uses. The cores may change "
-                                "speed or be interrupted: choose the performance governor, and close other programs.",
-                                100 * (median(ratios) - 1))});
+        warnings.push_back(
+            {.code = "short-windows",
+             .text = fmt::format(
+                 "Long windows read {:+.0f}% against the short ones that the map uses. The cores may change "
+                 "speed or be interrupted: choose the performance governor, and close other programs.",
+                 100 * (median(ratios) - 1))});
     }
     return warnings;
 }
 
-ClockChoice choose_clock(const CpuList& cpus, bool counter_trusted, const std::function<platform::Ticks()>& read_counter) {
+ClockChoice choose_clock(const CpuList& cpus, bool counter_trusted,
+                         const std::function<platform::Ticks()>& read_counter) {
     std::string problem = counter_trusted ? "" : "The cycle counter is not invariant, or the OS does not trust it";
     for (std::size_t i = 1; problem.empty() && i < cpus.size(); ++i) {
         // A CPU that cannot be used is reported by the tests that need it.
-        if (const auto bounds = platform::bound_offset(cpus[0], cpus[i], read_counter); bounds && !bounds->allows_zero()) {
-            problem = fmt::format("The cycle counters of CPUs {} and {} disagree, which a BIOS update may mend", cpus[0], cpus[i]);
+        if (const auto bounds = platform::bound_offset(cpus[0], cpus[i], read_counter);
+            bounds && !bounds->allows_zero()) {
+            problem = fmt::format("The cycle counters of CPUs {} and {} disagree, which a BIOS update may mend",
+                                  cpus[0], cpus[i]);
         }
     }
     ClockChoice choice{.clock = platform::calibrate_clock(problem.empty())};
     choice.warnings = check_clock_step(choice.clock);
     if (!problem.empty()) {
         choice.warnings.push_back({.code = counter_trusted ? "skewed-counters" : "os-clock",
-                                   .text = fmt::format("{}. Times come from {} instead, which is slower to read.", problem,
-                                                       platform::names::os_clock)});
+                                   .text = fmt::format("{}. Times come from {} instead, which is slower to read.",
+                                                       problem, platform::names::os_clock)});
     }
     return choice;
 }
@@ -111,9 +132,10 @@ std::vector<Notice> check_clock_step(const platform::Clock& clock) {
         return {};
     }
     return {{.code = "coarse-clock",
-             .text = fmt::format("The clock moves in steps of {}. Bursts are lengthened to suit, and single events under {} "
-                                 "are marked suspect: rely on `op` and c2c for those.",
-                                 format_time(clock.step_ns), format_time(50 * clock.step_ns))}};
+             .text = fmt::format(
+                 "The clock moves in steps of {}. Bursts are lengthened to suit, and single events under {} "
+                 "are marked suspect: rely on `op` and c2c for those.",
+                 format_time(clock.step_ns), format_time(50 * clock.step_ns))}};
 }
 
 } // namespace threadlat

@@ -20,7 +20,8 @@ struct ClockChoice {
 };
 
 /// The cycle counter if it is trusted and agrees between all these CPUs, else the OS's clock.
-ClockChoice choose_clock(const CpuList& cpus, bool counter_trusted, const std::function<platform::Ticks()>& read_counter);
+ClockChoice choose_clock(const CpuList& cpus, bool counter_trusted,
+                         const std::function<platform::Ticks()>& read_counter);
 
 std::vector<Notice> check_clock_step(const platform::Clock& clock);
 

@@ -82,7 +82,9 @@ private:
             worker.send("\n");
         } else {
             const auto fields = split(std::string_view(line).substr(step_mark.size()), ' ');
-            const auto number = [&fields](std::size_t i) { return static_cast<std::uint32_t>(to_number(fields.at(i)).value()); };
+            const auto number = [&fields](std::size_t i) {
+                return static_cast<std::uint32_t>(to_number(fields.at(i)).value());
+            };
             if (number(0) != orders_.first_step) {
                 orders_.first_step = number(0);
                 orders_.singly = false;
@@ -102,18 +104,21 @@ private:
         const auto threads = static_cast<std::int64_t>(job.threads());
         // A convoy ends only when each thread has had its turn, and each turn can wait for all others on its CPU.
         const Nanoseconds draining = job.oversubscribed() ? 16ms * threads * threads / std::ssize(job.cpus) : 0ms;
-        const Nanoseconds work = 4 * Nanoseconds(job.key.gap_ns.value_or(0) + (8 * threads * job.key.hold_ns.value_or(0)));
+        const Nanoseconds work =
+            4 * Nanoseconds(job.key.gap_ns.value_or(0) + (8 * threads * job.key.hold_ns.value_or(0)));
         return supervision_.grace + 2 * budget * measuring_->job_count + work + std::min<Nanoseconds>(draining, 60s) +
                2ms * job.key.clients.value_or(0);
     }
 
     void recover(bool hung, const std::string& ending) {
         if (!measuring_) {
-            throw std::runtime_error(hung ? "the worker process did not answer" : "the worker process ended before it measured, with " + ending);
+            throw std::runtime_error(hung ? "the worker process did not answer"
+                                          : "the worker process ended before it measured, with " + ending);
         }
         read_confirmed();
         if (measuring_->job_count == 0) {
-            records_.emplace_back(Notice{.code = "map-unchecked", .text = "The worker ended while it checked the map against long windows."});
+            records_.emplace_back(Notice{.code = "map-unchecked",
+                                         .text = "The worker ended while it checked the map against long windows."});
             done_ = true;
             return;
         }
@@ -129,9 +134,12 @@ private:
         for (std::uint32_t job = measuring_->first_job; job < measuring_->first_job + measuring_->job_count; ++job) {
             orders_.settled.insert(job);
             if (!finished_.contains(plan_.jobs[job].key)) {
-                add_verdict(plan_.jobs[job], {.status = Status::failed, .reason = hung ? "timeout" : "worker-died",
-                    .note = hung ? fmt::format("It gave no result within {}, and was ended.", format_wait(patience()))
-                                 : fmt::format("The worker process ended with {} while it measured this.", ending)});
+                add_verdict(
+                    plan_.jobs[job],
+                    {.status = Status::failed,
+                     .reason = hung ? "timeout" : "worker-died",
+                     .note = hung ? fmt::format("It gave no result within {}, and was ended.", format_wait(patience()))
+                                  : fmt::format("The worker process ended with {} while it measured this.", ending)});
             }
         }
         // The new worker must not take up again what the old one had given up.
@@ -195,7 +203,9 @@ private:
 PreparedRun prepare_run(const Facts& options, const Machine& machine, const Catalogue& tests) {
     PreparedRun run{.request = parse_request(options, tests),
                     .header = {.label = options.contains("label") ? options.at("label") : "",
-                               .machine = machine.facts, .topology = machine.topology, .options = options},
+                               .machine = machine.facts,
+                               .topology = machine.topology,
+                               .options = options},
                     .warnings = check_environment(machine.facts)};
     run.header.options.erase("label");
     run.header.cpus = choose_cpus(run.request, machine, run.warnings);
@@ -211,7 +221,8 @@ PreparedRun prepare_run(const Facts& options, const Machine& machine, const Cata
 }
 
 platform::Command own_worker() {
-    return {.program = platform::executable_path().replace_filename("threadlat" + std::string(platform::names::executable_suffix)),
+    return {.program = platform::executable_path().replace_filename("threadlat" +
+                                                                    std::string(platform::names::executable_suffix)),
             .arguments = {std::string(worker_flag)}};
 }
 

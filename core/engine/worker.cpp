@@ -20,9 +20,12 @@ constexpr std::size_t spot_checks = 5;
 /// Why the exception in flight costs a job its figures.
 Verdict verdict_for_exception() {
     const auto limit = [](std::string_view cause, std::string_view remedy) {
-        return Verdict{.status = Status::skipped, .reason = "resource-limit", .note = fmt::format("A limit was reached ({}). {}", cause, remedy)};
+        return Verdict{.status = Status::skipped,
+                       .reason = "resource-limit",
+                       .note = fmt::format("A limit was reached ({}). {}", cause, remedy)};
     };
-    constexpr std::string_view more_memory = "Raise the limit on memory (ulimit -v), or use fewer --threads or --clients.";
+    constexpr std::string_view more_memory =
+        "Raise the limit on memory (ulimit -v), or use fewer --threads or --clients.";
     try {
         throw;
     } catch (const Unmeasurable& error) {
@@ -32,16 +35,20 @@ Verdict verdict_for_exception() {
     } catch (const std::system_error& error) {
         const std::error_code code = error.code();
         if (code == std::errc::too_many_files_open || code == std::errc::too_many_files_open_in_system) {
-            return limit(error.what(), "Raise the hard limit on descriptors (ulimit -Hn) to twice the clients and a few more, or use fewer --clients.");
+            return limit(error.what(), "Raise the hard limit on descriptors (ulimit -Hn) to twice the clients and a "
+                                       "few more, or use fewer --clients.");
         }
         if (code == std::errc::resource_unavailable_try_again) {
-            return limit(error.what(), "Raise the limits on threads and memory (ulimit -u, ulimit -v, pids.max), or use fewer --threads or --clients.");
+            return limit(error.what(), "Raise the limits on threads and memory (ulimit -u, ulimit -v, pids.max), or "
+                                       "use fewer --threads or --clients.");
         }
         if (code == std::errc::not_enough_memory || code == std::errc::no_buffer_space) {
             return limit(error.what(), more_memory);
         }
         if (code == std::errc::network_unreachable || code == std::errc::address_not_available) {
-            return {.status = Status::skipped, .reason = "no-loopback", .note = fmt::format("{}. Bring the loopback interface up.", error.what())};
+            return {.status = Status::skipped,
+                    .reason = "no-loopback",
+                    .note = fmt::format("{}. Bring the loopback interface up.", error.what())};
         }
         return {.status = Status::failed, .reason = "os-error", .note = error.what()};
     }

@@ -28,7 +28,8 @@ Texts as_column_names(Texts cells) {
 
 class CsvReader {
 public:
-    CsvReader(LineReader& lines, char delimiter, Texts header) : lines_(lines), delimiter_(delimiter), header_(std::move(header)), mark_(delimiter) {
+    CsvReader(LineReader& lines, char delimiter, Texts header)
+        : lines_(lines), delimiter_(delimiter), header_(std::move(header)), mark_(delimiter) {
         while (header_.back().empty()) {
             header_.pop_back();
         }
@@ -37,8 +38,10 @@ public:
                 throw error_at(lines.number(), "the header has " + in_quotes(header_[column]) + " twice");
             }
         }
-        std::ranges::transform(figure_names, figure_columns_.begin(), [this](std::string_view name) { return column_of(name); });
-        for (std::size_t ahead = 0, bytes = 0; ahead < lines_to_learn_from && bytes < LineReader::longest_line && lines.peek(ahead) != nullptr; ++ahead) {
+        std::ranges::transform(figure_names, figure_columns_.begin(),
+                               [this](std::string_view name) { return column_of(name); });
+        for (std::size_t ahead = 0, bytes = 0;
+             ahead < lines_to_learn_from && bytes < LineReader::longest_line && lines.peek(ahead) != nullptr; ++ahead) {
             bytes += lines.peek(ahead)->size();
             const Texts cells = split_cells(*lines.peek(ahead), delimiter).value_or(Texts{});
             for (std::size_t column = 0; column < cells.size(); ++column) {
@@ -92,7 +95,8 @@ private:
                 cells = split_cells(record->append("\n").append(*rest), delimiter_);
             }
             cells_ = std::move(*cells);
-            if (std::ranges::count_if(cells_, std::not_fn(is_blank_cell)) <= 1 && text("test").find('.') == std::string::npos) {
+            if (std::ranges::count_if(cells_, std::not_fn(is_blank_cell)) <= 1 &&
+                text("test").find('.') == std::string::npos) {
                 continue; // An empty row, or a remark.
             }
             if (lower_case(text("test")) != "test") {
@@ -107,16 +111,21 @@ private:
         const auto found = columns_.find(name);
         return found == columns_.end() ? std::string::npos : found->second;
     }
-    [[nodiscard]] std::string_view cell(std::size_t column) const { return column < cells_.size() ? cells_[column] : std::string_view(); }
+    [[nodiscard]] std::string_view cell(std::size_t column) const {
+        return column < cells_.size() ? cells_[column] : std::string_view();
+    }
 
     /// Takes off the apostrophe that kept a spreadsheet from running it.
     [[nodiscard]] std::string text(std::string_view name) const {
         const std::string_view value = cell(column_of(name));
         const auto start = value.find_first_not_of(" '");
-        const bool guarded = value.starts_with('\'') && start != std::string_view::npos && formula_starts.find(value[start]) != std::string_view::npos;
+        const bool guarded = value.starts_with('\'') && start != std::string_view::npos &&
+                             formula_starts.find(value[start]) != std::string_view::npos;
         return std::string(value.substr(guarded ? 1 : 0));
     }
-    [[nodiscard]] std::string word(std::string_view name) const { return is_blank_cell(cell(column_of(name))) ? "" : printable(text(name)); }
+    [[nodiscard]] std::string word(std::string_view name) const {
+        return is_blank_cell(cell(column_of(name))) ? "" : printable(text(name));
+    }
 
     [[nodiscard]] std::optional<double> number(std::size_t column, double most = 1e30) const {
         const std::string_view value = cell(column);
@@ -128,11 +137,14 @@ private:
         const auto settled = written ? mark_.value_of(*written) : std::nullopt;
         if (!settled || *settled < 0 || *settled > most) {
             throw std::runtime_error(fmt::format("{} in column {} is {}", in_quotes(value), printable(header_[column]),
-                written && !settled ? "ambiguous; save the file without thousands separators" : "not a number in range"));
+                                                 written && !settled
+                                                     ? "ambiguous; save the file without thousands separators"
+                                                     : "not a number in range"));
         }
         return *settled / (percent ? 100 : 1);
     }
-    [[nodiscard]] std::optional<std::uint32_t> whole(std::string_view name, double most = std::numeric_limits<int>::max()) const {
+    [[nodiscard]] std::optional<std::uint32_t> whole(std::string_view name,
+                                                     double most = std::numeric_limits<int>::max()) const {
         const auto value = number(column_of(name), most);
         if (value && *value != std::floor(*value)) {
             throw std::runtime_error(fmt::format("{} in column {} is not a whole number", *value, name));
@@ -146,21 +158,29 @@ private:
         const std::size_t needed = std::min(header_.size(), std::min(column_of("reason"), column_of("note")));
         const bool torn = cells_.size() < needed && (lines_.peek(0) == nullptr || cells_.size() <= column_of("status"));
         if (torn || std::ranges::any_of(spare, std::not_fn(is_blank_cell))) {
-            throw std::runtime_error(fmt::format("it has {} and the header has {}", count_of(cells_.size(), "cell"), header_.size()));
+            throw std::runtime_error(
+                fmt::format("it has {} and the header has {}", count_of(cells_.size(), "cell"), header_.size()));
         }
     }
 
     void add_record() {
         check_width();
-        RowKey key{.test = lower_case(word("test")), .metric = lower_case(word("metric")), .placement = lower_case(word("placement")),
-                   .cpu_a = whole("cpu_a", highest_cpu_number), .cpu_b = whole("cpu_b", highest_cpu_number), .threads = whole("threads"),
-                   .clients = whole("clients"), .gap_ns = whole("gap_ns"), .hold_ns = whole("hold_ns")};
+        RowKey key{.test = lower_case(word("test")),
+                   .metric = lower_case(word("metric")),
+                   .placement = lower_case(word("placement")),
+                   .cpu_a = whole("cpu_a", highest_cpu_number),
+                   .cpu_b = whole("cpu_b", highest_cpu_number),
+                   .threads = whole("threads"),
+                   .clients = whole("clients"),
+                   .gap_ns = whole("gap_ns"),
+                   .hold_ns = whole("hold_ns")};
         if (key.test.empty() || key.metric.empty()) {
             throw std::runtime_error("the row has no test or no metric");
         }
         const auto [run, is_new_run] = runs_.try_emplace(whole("run").value_or(1), results_.runs.size());
         if (is_new_run) {
-            results_.runs.push_back({.header = {.label = is_valid_utf8(text("label")) ? text("label") : word("label")}, .complete = true});
+            results_.runs.push_back(
+                {.header = {.label = is_valid_utf8(text("label")) ? text("label") : word("label")}, .complete = true});
         }
         if (seen_.size() > most_rows || results_.runs.size() > 10'000) {
             throw std::runtime_error("the file has more rows or runs than can be held");
@@ -192,7 +212,8 @@ private:
         row.verdict = {.status = *status, .reason = word("reason"), .note = word("note")};
         for (std::size_t figure = 0; figure < figure_columns_.size(); ++figure) {
             const bool is_level = static_cast<Figure>(figure) == Figure::level;
-            row.figures.set(static_cast<Figure>(figure), is_level ? number(figure_columns_[figure], 5) : number(figure_columns_[figure]));
+            row.figures.set(static_cast<Figure>(figure),
+                            is_level ? number(figure_columns_[figure], 5) : number(figure_columns_[figure]));
         }
     }
 
@@ -212,7 +233,8 @@ private:
 } // namespace
 
 std::optional<Results> read_own_csv(LineReader& lines) {
-    for (std::size_t ahead = 0; ahead < lines_above_header && lines.peek(ahead) != nullptr && lines.peek(ahead)->size() < 65536; ++ahead) {
+    for (std::size_t ahead = 0;
+         ahead < lines_above_header && lines.peek(ahead) != nullptr && lines.peek(ahead)->size() < 65536; ++ahead) {
         for (const char delimiter : delimiters) {
             Texts header = as_column_names(split_cells(*lines.peek(ahead), delimiter).value_or(Texts{}));
             const auto has = [&header](std::string_view name) { return std::ranges::count(header, name) != 0; };

@@ -18,7 +18,8 @@ void append_text(std::string& line, std::string_view text) {
     line += quoted ? "\"" : "";
     line += formula ? "'" : "";
     for (const char letter : text) {
-        const bool steers_terminal = (letter >= 0 && letter < ' ' && letter != '\t' && letter != '\n' && letter != '\r') || letter == 0x7F;
+        const bool steers_terminal =
+            (letter >= 0 && letter < ' ' && letter != '\t' && letter != '\n' && letter != '\r') || letter == 0x7F;
         steers_terminal ? line += printable({&letter, 1}) : line.append(letter == '"' ? 2 : 1, letter);
     }
     line += quoted ? "\"" : "";
@@ -85,8 +86,10 @@ Cells comparison_cells(const ComparedRow& row) {
     cells.push_back({.column = "base_ns", .text = time_cell(row.base_ns), .is_number = true});
     cells.push_back({.column = "new_ns", .text = time_cell(row.new_ns), .is_number = true});
     cells.push_back({.column = "ratio", .text = ratio_cell(row.ratio), .is_number = true});
-    cells.push_back({.column = "ratio_low", .text = row.interval ? ratio_cell(row.interval->low) : "", .is_number = true});
-    cells.push_back({.column = "ratio_high", .text = row.interval ? ratio_cell(row.interval->high) : "", .is_number = true});
+    cells.push_back(
+        {.column = "ratio_low", .text = row.interval ? ratio_cell(row.interval->low) : "", .is_number = true});
+    cells.push_back(
+        {.column = "ratio_high", .text = row.interval ? ratio_cell(row.interval->high) : "", .is_number = true});
     cells.push_back({.column = "verdict", .text = std::string(name_of(row.change))});
     cells.push_back({.column = "note", .text = row.note});
     return cells;

@@ -24,7 +24,8 @@ std::vector<std::string> split_on_blanks(std::string_view record) {
 bool in_thousands(std::string_view digits, char separator) {
     const auto groups = split(digits.substr(digits.starts_with('-') ? 1 : 0), separator);
     const auto whole = [](std::string_view group) { return group.size() == 3 && std::ranges::all_of(group, is_digit); };
-    return !groups[0].empty() && groups[0].size() <= 3 && groups[0][0] != '0' && std::all_of(groups.begin() + 1, groups.end(), whole);
+    return !groups[0].empty() && groups[0].size() <= 3 && groups[0][0] != '0' &&
+           std::all_of(groups.begin() + 1, groups.end(), whole);
 }
 
 /// Without a unit or a plus, and with every kind of blank and apostrophe as a plain space.
@@ -68,8 +69,10 @@ std::optional<std::vector<std::string>> split_cells(std::string_view record, cha
 }
 
 bool is_blank_cell(std::string_view cell) {
-    constexpr std::array<std::string_view, 12> words{"x", "-", "--", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "\xE2\x80\x93", "\xE2\x80\x94"};
-    return cell.empty() || (cell.size() <= 4 && !is_digit(cell[0]) && (tidied(cell).empty() || std::ranges::find(words, lower_case(cell)) != words.end()));
+    constexpr std::array<std::string_view, 12> words{"x",   "-",    "--",   "nan",  "-nan",         "na",
+                                                     "n/a", "#n/a", "null", "none", "\xE2\x80\x93", "\xE2\x80\x94"};
+    return cell.empty() || (cell.size() <= 4 && !is_digit(cell[0]) &&
+                            (tidied(cell).empty() || std::ranges::find(words, lower_case(cell)) != words.end()));
 }
 
 std::optional<WrittenNumber> read_number(std::string_view cell) {

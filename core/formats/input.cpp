@@ -22,7 +22,8 @@ template <typename Read> auto from_file(const std::string& name, Read read) {
         if (name != "-" && std::filesystem::is_directory(path, error)) {
             throw std::system_error(std::make_error_code(std::errc::is_a_directory));
         }
-        LineReader lines(source_of(name == "-" ? platform::File::standard_input() : platform::File::open_to_read(path)));
+        LineReader lines(
+            source_of(name == "-" ? platform::File::standard_input() : platform::File::open_to_read(path)));
         if (const auto size = std::filesystem::file_size(path, error); !error && size > LineReader::largest_input) {
             const std::string* first = nullptr;
             try {
@@ -46,7 +47,8 @@ template <typename Read> auto from_file(const std::string& name, Read read) {
 } // namespace
 
 bool holds_records(LineReader& lines) {
-    for (std::size_t ahead = 0; ahead < 10 && lines.peek(ahead) != nullptr && lines.peek(ahead)->size() < LineReader::longest_line; ++ahead) {
+    for (std::size_t ahead = 0;
+         ahead < 10 && lines.peek(ahead) != nullptr && lines.peek(ahead)->size() < LineReader::longest_line; ++ahead) {
         if (const auto text = trim(*lines.peek(ahead)); !text.empty()) {
             return text.starts_with('{');
         }
@@ -97,8 +99,9 @@ void apply_topology(Results& results, const Topology& topology) {
     const bool unnumbered = std::ranges::count(results.warnings, "cpus-unnumbered", &Notice::code) != 0;
     const auto differ = [&](std::string_view outcome) {
         results.warn({.code = "topology-differs",
-                      .text = fmt::format("The results have {} ({}) and the topology has {} ({}). {}", count_of(used.size(), "CPU"),
-                                          format_cpus(used), topology.cpus.size(), format_cpus(topology.cpus), outcome)});
+                      .text = fmt::format("The results have {} ({}) and the topology has {} ({}). {}",
+                                          count_of(used.size(), "CPU"), format_cpus(used), topology.cpus.size(),
+                                          format_cpus(topology.cpus), outcome)});
     };
     const CpuGroups& cores = topology.groups(Level::core);
     if (unnumbered && used != topology.cpus && (used.size() == cores.size() || used.size() == topology.cpus.size())) {
@@ -108,7 +111,9 @@ void apply_topology(Results& results, const Topology& topology) {
             kept.clear();
             std::ranges::transform(cores, std::back_inserter(kept), [](const CpuList& core) { return core.front(); });
         }
-        differ(kept.size() == topology.cpus.size() ? "They are matched in order." : "That is one for each core, so the map is taken as measured with SMT off.");
+        differ(kept.size() == topology.cpus.size()
+                   ? "They are matched in order."
+                   : "That is one for each core, so the map is taken as measured with SMT off.");
         matched = renumbered(restricted_to(topology, kept));
     } else if (!std::ranges::includes(topology.cpus, used) || (unnumbered && used != topology.cpus)) {
         differ("They do not match, so the topology is not used.");

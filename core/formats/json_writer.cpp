@@ -55,19 +55,29 @@ private:
 } // namespace
 
 std::string topology_json(const Topology& topology) {
-    return text_of({{"model", topology.model}, {"cpus", topology.cpus}, {"cores", topology.groups(Level::core)},
-                    {"l2_groups", topology.groups(Level::l2)}, {"l3_groups", topology.groups(Level::l3)},
-                    {"dies", topology.groups(Level::die)}, {"numa_nodes", topology.groups(Level::numa)},
-                    {"packages", topology.groups(Level::package)}, {"kinds", topology.kinds}, {"kind_names", topology.kind_names}}) + "\n";
+    return text_of({{"model", topology.model},
+                    {"cpus", topology.cpus},
+                    {"cores", topology.groups(Level::core)},
+                    {"l2_groups", topology.groups(Level::l2)},
+                    {"l3_groups", topology.groups(Level::l3)},
+                    {"dies", topology.groups(Level::die)},
+                    {"numa_nodes", topology.groups(Level::numa)},
+                    {"packages", topology.groups(Level::package)},
+                    {"kinds", topology.kinds},
+                    {"kind_names", topology.kind_names}}) +
+           "\n";
 }
 
 void write_results_json(const Results& results, const Overview& overview, const Sink& out) {
-    Json rest{{"machine", results.machine()}, {"findings", notices_json(overview.findings)}, {"warnings", notices_json(overview.warnings)}};
+    Json rest{{"machine", results.machine()},
+              {"findings", notices_json(overview.findings)},
+              {"warnings", notices_json(overview.warnings)}};
     if (overview.map) {
         rest["cpus"] = overview.map->latencies.cpus();
         rest["tiers"] = Json::array();
         for (const Tier& tier : overview.map->tiers) {
-            rest["tiers"].push_back({{"name", tier.name}, {"median_ns", time_json(tier.median_ns)}, {"groups", tier.groups}});
+            rest["tiers"].push_back(
+                {{"name", tier.name}, {"median_ns", time_json(tier.median_ns)}, {"groups", tier.groups}});
         }
     }
     RowsObject object(rest, "results", out);
@@ -86,8 +96,11 @@ void write_comparison_json(const Comparison& comparison, const Sink& out) {
     for (const FactChange& change : comparison.changes) {
         changes.push_back({{"key", change.key}, {"base", change.base}, {"new", change.next}});
     }
-    RowsObject object({{"verdict", name_of(comparison.gate)}, {"changes", changes}, {"findings", notices_json(comparison.findings)},
-                       {"warnings", notices_json(comparison.warnings)}}, "rows", out);
+    RowsObject object({{"verdict", name_of(comparison.gate)},
+                       {"changes", changes},
+                       {"findings", notices_json(comparison.findings)},
+                       {"warnings", notices_json(comparison.warnings)}},
+                      "rows", out);
     for (const ComparedRow& row : comparison.rows) {
         object.add(comparison_cells(row));
     }
@@ -95,8 +108,12 @@ void write_comparison_json(const Comparison& comparison, const Sink& out) {
 }
 
 std::string advice_json(const Advice& advice) {
-    return text_of({{"cpus", advice.cpus}, {"worst_pair_ns", time_json(advice.worst_pair_ns)}, {"reason", advice.reason},
-                    {"taskset", format_cpus(advice.cpus)}, {"windows", windows_affinity(advice.cpus)}}) + "\n";
+    return text_of({{"cpus", advice.cpus},
+                    {"worst_pair_ns", time_json(advice.worst_pair_ns)},
+                    {"reason", advice.reason},
+                    {"taskset", format_cpus(advice.cpus)},
+                    {"windows", windows_affinity(advice.cpus)}}) +
+           "\n";
 }
 
 } // namespace threadlat

@@ -22,7 +22,9 @@ void append_utf8(std::string& text, std::uint32_t point) {
 } // namespace
 
 Source source_of(platform::File file) {
-    return [shared = std::make_shared<platform::File>(std::move(file))](std::span<char> buffer) { return shared->read(buffer); };
+    return [shared = std::make_shared<platform::File>(std::move(file))](std::span<char> buffer) {
+        return shared->read(buffer);
+    };
 }
 
 Source source_of(std::string_view text) {
@@ -65,7 +67,8 @@ std::optional<std::string> LineReader::read_line() {
     std::string line;
     while (start_ < text_.size() || fill()) {
         // CR LF ends one line, and so does the CR CR LF of a file converted twice.
-        if (returns_ > 0 && line.empty() && (text_[start_] == '\n' || (text_[start_] == '\r' && text_[start_ + 1] == '\n'))) {
+        if (returns_ > 0 && line.empty() &&
+            (text_[start_] == '\n' || (text_[start_] == '\r' && text_[start_ + 1] == '\n'))) {
             returns_ = text_[start_++] == '\r' ? 1 : 0;
             continue;
         }

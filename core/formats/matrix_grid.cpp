@@ -51,7 +51,8 @@ std::string plain_text(std::string_view line) {
 std::optional<double> cpu_label(std::string_view cell) {
     const std::string text = lower_case(cell.substr(0, 32));
     for (const std::string_view word : {"core", "cpu", "thread", "processor", "pu", "c", "#"}) {
-        if (const auto digits = text.find_first_not_of(" _#-\xC2\xA0", word.size()); text.starts_with(word) && digits != std::string::npos) {
+        if (const auto digits = text.find_first_not_of(" _#-\xC2\xA0", word.size());
+            text.starts_with(word) && digits != std::string::npos) {
             const std::string_view number = std::string_view(text).substr(digits);
             return std::ranges::all_of(number, is_digit) ? to_number(number) : std::nullopt;
         }
@@ -69,7 +70,8 @@ struct Line {
     [[nodiscard]] bool is_data() const { return texts.empty() && !is_empty(); }
     /// A word in the corner, then CPUs.
     [[nodiscard]] bool is_header() const {
-        const auto corner = std::ranges::find_if(row.cells, [](const GridCell& cell) { return cell.kind != Kind::empty; });
+        const auto corner =
+            std::ranges::find_if(row.cells, [](const GridCell& cell) { return cell.kind != Kind::empty; });
         return texts.size() == 1 && corner->kind == Kind::text && row.cells.end() - corner > 2 &&
                std::all_of(corner + 1, row.cells.end(), std::mem_fn(&GridCell::names_cpu));
     }
@@ -85,8 +87,10 @@ std::optional<std::size_t> columns_of_cpus(const Line& line) {
     }
     const auto end = std::find_if_not(cells.begin() + 1, cells.end(), std::mem_fn(&GridCell::names_cpu));
     const bool has_header = end - cells.begin() > 2 && (cells[1].kind == Kind::label || cells[0].kind == Kind::text);
-    const bool only_words_follow = std::all_of(end, cells.end(), [](const GridCell& cell) { return cell.kind == Kind::text; });
-    return has_header && only_words_follow ? std::optional(static_cast<std::size_t>(end - cells.begin())) : std::nullopt;
+    const bool only_words_follow =
+        std::all_of(end, cells.end(), [](const GridCell& cell) { return cell.kind == Kind::text; });
+    return has_header && only_words_follow ? std::optional(static_cast<std::size_t>(end - cells.begin()))
+                                           : std::nullopt;
 }
 
 Line read_line(std::string_view text, char delimiter, std::size_t number, std::size_t columns = most_cells) {
@@ -107,7 +111,9 @@ Line read_line(std::string_view text, char delimiter, std::size_t number, std::s
         }
         GridCell& cell = line.row.cells.emplace_back();
         if (const auto written = read_number(cells[i])) {
-            cell = {.kind = Kind::number, .value = written->value, .is_whole = written->mark == 0 && written->value == std::floor(written->value)};
+            cell = {.kind = Kind::number,
+                    .value = written->value,
+                    .is_whole = written->mark == 0 && written->value == std::floor(written->value)};
             line.numbers.emplace_back(line.row.cells.size() - 1, *written);
         } else if (is_blank_cell(cells[i])) {
             cell.kind = cells[i].empty() ? Kind::empty : Kind::blank;
@@ -149,7 +155,8 @@ char choose_delimiter(const std::vector<std::string>& lines) {
                 rows = 0;
             }
         }
-        if (const std::tuple score{several && first, -first.value_or(0), rows}; first && (std::get<2>(best_score) == 0 || score > best_score)) {
+        if (const std::tuple score{several && first, -first.value_or(0), rows};
+            first && (std::get<2>(best_score) == 0 || score > best_score)) {
             best = delimiter;
             best_score = score;
         }
@@ -170,7 +177,9 @@ std::vector<std::string> first_lines(LineReader& reader) {
         }
         lines.push_back(plain_text(*line));
         if (lines.size() == 1 && std::ranges::count(*line, '\0') > 0) {
-            throw std::runtime_error(line->starts_with("PK") ? "it is a spreadsheet or an archive, not text; save it as CSV" : "it is not text");
+            throw std::runtime_error(line->starts_with("PK")
+                                         ? "it is a spreadsheet or an archive, not text; save it as CSV"
+                                         : "it is not text");
         }
     }
     return lines;
@@ -187,8 +196,9 @@ void settle_numbers(std::vector<Line>& lines, char delimiter) {
         for (const auto& [column, number] : line.numbers) {
             const auto value = mark.value_of(number);
             if (!value) {
-                throw error_at(line.row.line, fmt::format("column {} could be {} or {}; save the file without thousands separators",
-                                                          column + 1, number.value, number.grouped.value_or(0)));
+                throw error_at(line.row.line,
+                               fmt::format("column {} could be {} or {}; save the file without thousands separators",
+                                           column + 1, number.value, number.grouped.value_or(0)));
             }
             line.row.cells[column].value = *value;
         }
@@ -221,8 +231,9 @@ Grid find_grid(LineReader& lines) {
             block.push_back(std::move(line));
             continue;
         }
-        const bool bad_row = filled == 0 ? line.numbers.size() > line.texts.size()
-                                         : line.numbers.size() >= line.texts.size() || line.row.width == block.back().row.width;
+        const bool bad_row = filled == 0
+                                 ? line.numbers.size() > line.texts.size()
+                                 : line.numbers.size() >= line.texts.size() || line.row.width == block.back().row.width;
         if (bad_row && !line.texts.empty()) {
             grid.bad_row = error_at(at + 1, in_quotes(line.texts[0]) + " is not a number");
         }
@@ -233,7 +244,10 @@ Grid find_grid(LineReader& lines) {
         filled = 0;
     }
     if (filled == 0) {
-        throw std::runtime_error(texts.empty() ? "it is empty" : "it is not a result file or threadlat's CSV, and no line of it is a row of a latency matrix");
+        throw std::runtime_error(
+            texts.empty()
+                ? "it is empty"
+                : "it is not a result file or threadlat's CSV, and no line of it is a row of a latency matrix");
     }
     grid.ends_abruptly = at == texts.size() && lines.ended_abruptly();
     for (int rows = 0; at < texts.size() && !grid.more_follows; ++at) {

@@ -16,7 +16,9 @@ struct GridCell {
     double value = 0;
     bool is_whole = false; ///< Written with no fraction.
 
-    [[nodiscard]] bool names_cpu() const { return kind == Kind::label || (kind == Kind::number && value == std::floor(value) && value >= 0); }
+    [[nodiscard]] bool names_cpu() const {
+        return kind == Kind::label || (kind == Kind::number && value == std::floor(value) && value >= 0);
+    }
     [[nodiscard]] bool has_latency() const { return kind == Kind::number && value > 0; }
 };
 

@@ -14,10 +14,14 @@ namespace {
 
 using Kind = GridCell::Kind;
 
-GridCell cell_at(const GridRow& row, std::size_t column) { return column < row.cells.size() ? row.cells[column] : GridCell{}; }
+GridCell cell_at(const GridRow& row, std::size_t column) {
+    return column < row.cells.size() ? row.cells[column] : GridCell{};
+}
 
 std::size_t first_filled(const GridRow& row) {
-    return static_cast<std::size_t>(std::ranges::find_if(row.cells, [](const GridCell& cell) { return cell.kind != Kind::empty; }) - row.cells.begin());
+    return static_cast<std::size_t>(
+        std::ranges::find_if(row.cells, [](const GridCell& cell) { return cell.kind != Kind::empty; }) -
+        row.cells.begin());
 }
 
 /// Up to the last number.
@@ -30,7 +34,8 @@ std::size_t extent(const GridRow& row) {
 }
 
 void drop_columns(GridRow& row, std::size_t count) {
-    row.cells.erase(row.cells.begin(), row.cells.begin() + static_cast<std::ptrdiff_t>(std::min(count, row.cells.size())));
+    row.cells.erase(row.cells.begin(),
+                    row.cells.begin() + static_cast<std::ptrdiff_t>(std::min(count, row.cells.size())));
     row.width -= std::min(count, row.width);
 }
 
@@ -60,7 +65,8 @@ public:
     Results to_results() {
         const std::size_t n = cpus_.size();
         if (n < 2 || n > LatencyMap::most_cpus) {
-            throw error_at(rows_.front().line, fmt::format("a map needs from 2 to {} CPUs, and this has {}", LatencyMap::most_cpus, n));
+            throw error_at(rows_.front().line,
+                           fmt::format("a map needs from 2 to {} CPUs, and this has {}", LatencyMap::most_cpus, n));
         }
         std::vector<double> values(n * n);
         for (std::size_t r = 0; r < places_.size(); ++r) {
@@ -75,7 +81,8 @@ public:
             for (std::size_t b = a + 1; b < n; ++b) {
                 const double there = values[(order[a] * n) + order[b]];
                 const double back = values[(order[b] * n) + order[a]];
-                results.runs[0].rows.push_back(pair_row(cpus_[order[a]], cpus_[order[b]], (there + back) / (there > 0 && back > 0 ? 2 : 1)));
+                results.runs[0].rows.push_back(
+                    pair_row(cpus_[order[a]], cpus_[order[b]], (there + back) / (there > 0 && back > 0 ? 2 : 1)));
                 any = any || there + back > 0;
             }
         }
@@ -83,7 +90,8 @@ public:
             throw error_at(rows_.front().line, "the matrix holds no latency above zero");
         }
         if (grid_.more_follows || rows_.size() > places_.size()) {
-            results.warn({.code = "several-matrices", .text = "The file holds several matrices. Only the first is read."});
+            results.warn(
+                {.code = "several-matrices", .text = "The file holds several matrices. Only the first is read."});
         }
         return results;
     }
@@ -94,7 +102,9 @@ private:
         if (ns > 0) {
             row.figures.set(Figure::p50, ns);
         } else {
-            row.verdict = {.status = Status::skipped, .reason = "no-value", .note = "The file has nothing, or zero, for this pair."};
+            row.verdict = {.status = Status::skipped,
+                           .reason = "no-value",
+                           .note = "The file has nothing, or zero, for this pair."};
         }
         return row;
     }
@@ -103,7 +113,9 @@ private:
         if (cpus_.empty()) {
             cpus_.resize(count);
             std::iota(cpus_.begin(), cpus_.end(), CpuId{0});
-            warnings_.push_back({.code = "cpus-unnumbered", .text = "The file has no CPU numbers, so its rows are taken as CPUs 0, 1, 2 and so on."});
+            warnings_.push_back(
+                {.code = "cpus-unnumbered",
+                 .text = "The file has no CPU numbers, so its rows are taken as CPUs 0, 1, 2 and so on."});
         }
     }
 
@@ -164,14 +176,19 @@ private:
         const bool worded = corner == Kind::text || names.back().kind == Kind::label;
         if (!worded) {
             const auto column_matches = [&](std::size_t skip) {
-                return rows_.size() > 1 && std::ranges::equal(std::span(values).subspan(skip).first(std::min(values.size() - skip, rows_.size() - 1)),
-                    std::span(rows_).subspan(1).first(std::min(values.size() - skip, rows_.size() - 1)), {}, {},
-                    [](const GridRow& row) { return cell_at(row, 0).names_cpu() ? row.cells[0].value : -1; });
+                return rows_.size() > 1 &&
+                       std::ranges::equal(
+                           std::span(values).subspan(skip).first(std::min(values.size() - skip, rows_.size() - 1)),
+                           std::span(rows_).subspan(1).first(std::min(values.size() - skip, rows_.size() - 1)), {}, {},
+                           [](const GridRow& row) { return cell_at(row, 0).names_cpu() ? row.cells[0].value : -1; });
             };
             const bool one_row_spare = corner == Kind::number && rows_.size() == names.size() + 1;
-            const bool labels_rows = corner == Kind::number ? grid_.aligned && column_matches(0) : column_matches(0) || column_matches(1);
-            const bool heads_triangle = corner == Kind::number && values[0] == 0 && values[1] == 1 && rows_.size() == names.size() && extent(rows_[1]) == 1;
-            if (!distinct || !(one_row_spare || heads_triangle || (labels_rows && (corner == Kind::number || looks_like_cpu_numbers(values))))) {
+            const bool labels_rows =
+                corner == Kind::number ? grid_.aligned && column_matches(0) : column_matches(0) || column_matches(1);
+            const bool heads_triangle = corner == Kind::number && values[0] == 0 && values[1] == 1 &&
+                                        rows_.size() == names.size() && extent(rows_[1]) == 1;
+            if (!distinct || !(one_row_spare || heads_triangle ||
+                               (labels_rows && (corner == Kind::number || looks_like_cpu_numbers(values))))) {
                 return;
             }
         }
@@ -195,7 +212,8 @@ private:
         if (!labelled) { // Bare numbers label the rows if they repeat the header, or count up from 0.
             labelled = count > 1;
             for (std::size_t r = 0; r < count; ++r) {
-                labelled = labelled && leading(rows_[r]).names_cpu() && leading(rows_[r]).value == static_cast<double>(cpus_.empty() ? r : cpus_[r]);
+                labelled = labelled && leading(rows_[r]).names_cpu() &&
+                           leading(rows_[r]).value == static_cast<double>(cpus_.empty() ? r : cpus_[r]);
             }
         }
         if (!labelled) {
@@ -220,12 +238,16 @@ private:
     }
 
     void place_rows() {
-        const bool valued_diagonal = cell_at(rows_[0], 0).has_latency() || (rows_.size() > 1 && cell_at(rows_[1], 1).has_latency());
+        const bool valued_diagonal =
+            cell_at(rows_[0], 0).has_latency() || (rows_.size() > 1 && cell_at(rows_[1], 1).has_latency());
         const bool lower = rows_[0].cells.size() <= 1;
         // Where the diagonal of what is left holds latencies, a triangle has lost its empty row or column.
         const bool strict_lower = places_.empty() && lower && valued_diagonal;
-        const bool strict_upper = places_.empty() && !lower && valued_diagonal && rows_.size() > 1 && first_filled(rows_[1]) == 1 && !grid_.aligned;
-        const bool no_diagonal = grid_.aligned && !lower && valued_diagonal && rows_[0].cells.size() + 1 == std::max(places_.size(), places_.empty() ? rows_.size() : 0);
+        const bool strict_upper = places_.empty() && !lower && valued_diagonal && rows_.size() > 1 &&
+                                  first_filled(rows_[1]) == 1 && !grid_.aligned;
+        const bool no_diagonal =
+            grid_.aligned && !lower && valued_diagonal &&
+            rows_[0].cells.size() + 1 == std::max(places_.size(), places_.empty() ? rows_.size() : 0);
         number_cpus(count_cpus(lower, strict_lower) + (strict_upper || no_diagonal ? 1 : 0));
         const std::size_t n = cpus_.size();
         if (places_.empty()) {
@@ -236,8 +258,10 @@ private:
             if (strict_upper || (no_diagonal && places_[r] <= cells.size())) {
                 cells.emplace(cells.begin() + static_cast<std::ptrdiff_t>(strict_upper ? 0 : places_[r]));
             }
-            if (lower && places_[0] <= 1 && cell_at(rows_[0], 1).kind == Kind::empty && extent(rows_[r]) > places_[r] + (strict_lower ? 0 : 1)) {
-                throw error_at(rows_[r].line, fmt::format("it has {} values, but this row of the triangle takes {}", extent(rows_[r]), places_[r]));
+            if (lower && places_[0] <= 1 && cell_at(rows_[0], 1).kind == Kind::empty &&
+                extent(rows_[r]) > places_[r] + (strict_lower ? 0 : 1)) {
+                throw error_at(rows_[r].line, fmt::format("it has {} values, but this row of the triangle takes {}",
+                                                          extent(rows_[r]), places_[r]));
             }
         }
         check_complete(lower);
@@ -260,14 +284,17 @@ private:
     void check_complete(bool lower) {
         const std::size_t n = cpus_.size();
         const GridRow& last = rows_[places_.size() - 1];
-        const auto cut_short = [&](const std::string& how) { return grid_.bad_row.value_or(error_at(last.line, "the matrix is cut short: " + how)); };
+        const auto cut_short = [&](const std::string& how) {
+            return grid_.bad_row.value_or(error_at(last.line, "the matrix is cut short: " + how));
+        };
         const bool upper = places_.size() > 1 && first_filled(last) >= places_.size();
         const bool lacks_empty_row = places_.size() + 1 == n && (upper || (lower && places_[0] == 1));
         if (places_.size() < n && !lacks_empty_row) {
             throw cut_short(fmt::format("it has {} CPUs and ends after {}", n, count_of(places_.size(), "row")));
         }
         const bool padded = places_.size() > 2 && rows_[0].width == rows_[places_.size() - 2].width;
-        if ((padded && last.width < rows_[0].width && last.width < n) || (!padded && places_.back() == n - 1 && last.width + 1 < n)) {
+        if ((padded && last.width < rows_[0].width && last.width < n) ||
+            (!padded && places_.back() == n - 1 && last.width + 1 < n)) {
             throw cut_short(fmt::format("this row has {} where {} belong", count_of(last.width, "cell"), n));
         }
         // Only its empty columns tell how long a triangle was, and a spreadsheet may have added a few.
@@ -276,7 +303,9 @@ private:
             if (grid_.bad_row || rows_[0].width > n + 3) {
                 throw cut_short(how);
             }
-            warnings_.push_back({.code = "spare-columns", .text = fmt::format("The matrix may be cut short after line {}: {}.", last.line, how)});
+            warnings_.push_back(
+                {.code = "spare-columns",
+                 .text = fmt::format("The matrix may be cut short after line {}: {}.", last.line, how)});
         }
         if (const std::size_t spare = rows_.size() - places_.size(); spare != 0 && spare + 1 < places_.size()) {
             throw error_at(rows_[places_.size()].line, fmt::format("a matrix of {} CPUs has no place for this row", n));
@@ -286,7 +315,8 @@ private:
     static void read_row(const GridRow& row, std::size_t place, std::span<double> values) {
         constexpr double slowest_ns = 1e12;
         if (extent(row) > values.size()) {
-            throw error_at(row.line, fmt::format("it has {} values, but the matrix has {} CPUs", extent(row), values.size()));
+            throw error_at(row.line,
+                           fmt::format("it has {} values, but the matrix has {} CPUs", extent(row), values.size()));
         }
         if (std::ranges::count(row.cells, Kind::label, &GridCell::kind) != 0) {
             throw error_at(row.line, "a CPU's name stands among the values; it belongs in the first column");

@@ -30,7 +30,8 @@ template <typename Action> void OutputFile::attempt(Action action) {
         if (error.code() == std::errc::broken_pipe) {
             throw PipeClosed(fmt::format("cannot write {}: the pipe was closed", shown));
         }
-        const std::string kept = started_ && !part_.empty() ? ". What was written is in " + printable(platform::path_to_utf8(part_)) : "";
+        const std::string kept =
+            started_ && !part_.empty() ? ". What was written is in " + printable(platform::path_to_utf8(part_)) : "";
         throw std::runtime_error(fmt::format("cannot write {}: {}{}", shown, trim(error.code().message()), kept));
     }
 }
@@ -41,7 +42,8 @@ OutputFile::OutputFile(std::string name) : name_(std::move(name)) {
     }
     attempt([this] {
         if (name_ == "-" || platform::is_stream(platform::path_from_utf8(name_))) {
-            file_ = name_ == "-" ? platform::File::standard_output() : platform::File::open_to_write(platform::path_from_utf8(name_));
+            file_ = name_ == "-" ? platform::File::standard_output()
+                                 : platform::File::open_to_write(platform::path_from_utf8(name_));
             return;
         }
         target_ = resolved(name_);
@@ -111,7 +113,9 @@ bool same_output(const std::string& a, const std::string& b) {
         return a == b;
     }
     std::error_code ignored;
-    const auto whole = [&ignored](const std::string& name) { return fs::weakly_canonical(fs::absolute(resolved(name), ignored), ignored); };
+    const auto whole = [&ignored](const std::string& name) {
+        return fs::weakly_canonical(fs::absolute(resolved(name), ignored), ignored);
+    };
     return !platform::is_stream(platform::path_from_utf8(a)) && whole(a) == whole(b) && !whole(a).empty();
 }
 

@@ -60,7 +60,8 @@ public:
         return value_.get<bool>();
     }
     [[nodiscard]] double number() const {
-        require(value_.is_number() && value_.get<double>() >= 0 && value_.get<double>() < largest_number, "a number, and not negative");
+        require(value_.is_number() && value_.get<double>() >= 0 && value_.get<double>() < largest_number,
+                "a number, and not negative");
         return value_.get<double>();
     }
     [[nodiscard]] std::uint32_t whole(std::uint32_t most = std::numeric_limits<int>::max()) const {
@@ -123,7 +124,8 @@ Topology read_topology(const Field& object) {
             (name == "model" ? topology.model : topology.vendor) = field.word();
         } else if (name == "cpus") {
             topology.cpus = field.cpus();
-            field.require(std::ranges::adjacent_find(topology.cpus, std::greater_equal{}) == topology.cpus.end(), "rising");
+            field.require(std::ranges::adjacent_find(topology.cpus, std::greater_equal{}) == topology.cpus.end(),
+                          "rising");
         } else if (name == "kinds") {
             topology.kinds = field.list(&Field::cpus);
         } else if (name == "kind_names") {
@@ -163,8 +165,9 @@ RunHeader read_header(const Json& json) {
     const Field format("format", json["format"]);
     format.require(format.whole() > 0, "1 or more");
     if (format.whole() > result_format) {
-        throw std::runtime_error(fmt::format("it is in format {}, from a newer threadlat; this one reads up to format {}. Upgrade to open it",
-                                             format.whole(), result_format));
+        throw std::runtime_error(fmt::format(
+            "it is in format {}, from a newer threadlat; this one reads up to format {}. Upgrade to open it",
+            format.whole(), result_format));
     }
     RunHeader header;
     Field("run", json).each([&header](const Field& field) {
@@ -192,8 +195,9 @@ Calibration read_calibration(const Field& object) {
         if (field.name() == "clock") {
             calibration.clock = field.word();
         }
-        for (const auto& [name, value] : {std::pair("step_ns", &calibration.step_ns), std::pair("read_ns", &calibration.read_ns),
-                                          std::pair("syscall_ns", &calibration.syscall_ns)}) {
+        for (const auto& [name, value] :
+             {std::pair("step_ns", &calibration.step_ns), std::pair("read_ns", &calibration.read_ns),
+              std::pair("syscall_ns", &calibration.syscall_ns)}) {
             if (field.name() == name) {
                 *value = field.number();
             }
@@ -257,7 +261,8 @@ Slice read_slice(const Field& object) {
             slice.cpus = field.cpus();
         } else if (name == "thread_ops" || name == "raw") {
             (name == "raw" ? slice.raw : slice.thread_ops) = field.list(&Field::number);
-        } else if (const auto tally = std::ranges::find(tally_fields, name, &decltype(tally_fields)::value_type::first); tally != tally_fields.end()) {
+        } else if (const auto tally = std::ranges::find(tally_fields, name, &decltype(tally_fields)::value_type::first);
+                   tally != tally_fields.end()) {
             slice.tally.*tally->second = field.number();
         }
     });
@@ -332,7 +337,8 @@ void read_records(LineReader& lines, const std::function<void(Record)>& take) {
                 if (!any || (joined == std::string::npos && !ends_a_file())) {
                     throw;
                 }
-                take(Notice{.code = "torn-line", .text = fmt::format("Line {} was cut short, and is left out.", lines.number())});
+                take(Notice{.code = "torn-line",
+                            .text = fmt::format("Line {} was cut short, and is left out.", lines.number())});
                 if (joined != std::string::npos) {
                     decode_and_take(std::string_view(*line).substr(joined));
                 }

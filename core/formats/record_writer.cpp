@@ -49,8 +49,11 @@ private:
 
 std::string encode(const RunHeader& header, bool /*with_raw*/) {
     const Topology& topology = header.topology;
-    nlohmann::json layout{{"model", topology.model}, {"vendor", topology.vendor}, {"cpus", topology.cpus},
-                          {"kinds", topology.kinds}, {"kind_names", topology.kind_names}};
+    nlohmann::json layout{{"model", topology.model},
+                          {"vendor", topology.vendor},
+                          {"cpus", topology.cpus},
+                          {"kinds", topology.kinds},
+                          {"kind_names", topology.kind_names}};
     for (std::size_t level = 0; level < level_count; ++level) {
         layout[std::string(level_names[level])] = topology.levels[level];
     }
@@ -135,7 +138,8 @@ std::string encode_record(const Record& record, bool with_raw) {
 }
 
 std::string json_string(std::string_view text) {
-    if (std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\'; })) {
+    if (std::ranges::all_of(
+            text, [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\'; })) {
         return std::string("\"").append(text).append("\"");
     }
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);

@@ -17,8 +17,8 @@ std::string joined(std::vector<std::string> parts) {
 
 std::string_view title_of(Figure figure) {
     constexpr std::array<std::string_view, figure_names.size()> titles{
-        "samples", "min", "p10", "p50", "p90", "p99", "p99.9", "max", "mean", "p50 low", "p50 high", "ops/s", "fairness",
-        "parked", "switches/op", "kernel", "level", "elapsed", "ops/sample", "method"};
+        "samples",  "min",   "p10",      "p50",    "p90",         "p99",    "p99.9", "max",     "mean",       "p50 low",
+        "p50 high", "ops/s", "fairness", "parked", "switches/op", "kernel", "level", "elapsed", "ops/sample", "method"};
     return titles[static_cast<std::size_t>(figure)];
 }
 
@@ -63,9 +63,12 @@ std::string title_of(const Results& results) {
 
 std::string describe_system(const Results& results) {
     Facts facts = results.machine();
-    return joined({facts["wine"].empty() ? facts["kernel"] : "Wine " + facts["wine"], facts["hypervisor"].empty() ? "" : "virtual machine",
-                   results.header().started.substr(0, 10), results.runs.size() > 1 ? count_of(results.runs.size(), "run") + " pooled" : "",
-                   facts["clock"].empty() ? "" : fmt::format("{} (step {}, read {})", facts["clock"], facts["clock_step"], facts["clock_read"])});
+    return joined({facts["wine"].empty() ? facts["kernel"] : "Wine " + facts["wine"],
+                   facts["hypervisor"].empty() ? "" : "virtual machine", results.header().started.substr(0, 10),
+                   results.runs.size() > 1 ? count_of(results.runs.size(), "run") + " pooled" : "",
+                   facts["clock"].empty() ? ""
+                                          : fmt::format("{} (step {}, read {})", facts["clock"], facts["clock_step"],
+                                                        facts["clock_read"])});
 }
 
 } // namespace threadlat

@@ -6,7 +6,8 @@
 
 namespace threadlat {
 
-inline constexpr std::string_view averaged_note = "* Each sample averages many operations, so the percentiles hide single stalls.";
+inline constexpr std::string_view averaged_note =
+    "* Each sample averages many operations, so the percentiles hide single stalls.";
 
 std::string_view title_of(Figure figure);
 

@@ -63,7 +63,7 @@ struct Tally {
     double cpu_ticks = 0;   ///< How often the OS looked, to split cpu_ns into user and kernel.
     double spin_cpu_ns = 0; ///< What the worst-served spinning thread got of spin_wall_ns.
     double spin_wall_ns = 0;
-    double solo_ns = 0; ///< The same operation on one thread.
+    double solo_ns = 0;   ///< The same operation on one thread.
     double atomic_ns = 0; ///< An uncontended fetch_add, timed beside it.
     double solo_ops = 0;
 
@@ -71,12 +71,24 @@ struct Tally {
 };
 
 inline constexpr std::array<std::pair<std::string_view, double Tally::*>, 18> tally_fields{{
-    {"elapsed_ns", &Tally::elapsed_ns}, {"sample_ops", &Tally::sample_ops}, {"rejected", &Tally::rejected},
-    {"ops", &Tally::ops}, {"wall_ns", &Tally::wall_ns}, {"thread_ns", &Tally::thread_ns}, {"parked", &Tally::parked},
-    {"parked_of", &Tally::parked_of}, {"switches", &Tally::switches}, {"switch_ops", &Tally::switch_ops},
-    {"kernel_ns", &Tally::kernel_ns}, {"cpu_ns", &Tally::cpu_ns}, {"cpu_ticks", &Tally::cpu_ticks},
-    {"spin_cpu_ns", &Tally::spin_cpu_ns}, {"spin_wall_ns", &Tally::spin_wall_ns}, {"solo_ns", &Tally::solo_ns},
-    {"atomic_ns", &Tally::atomic_ns}, {"solo_ops", &Tally::solo_ops},
+    {"elapsed_ns", &Tally::elapsed_ns},
+    {"sample_ops", &Tally::sample_ops},
+    {"rejected", &Tally::rejected},
+    {"ops", &Tally::ops},
+    {"wall_ns", &Tally::wall_ns},
+    {"thread_ns", &Tally::thread_ns},
+    {"parked", &Tally::parked},
+    {"parked_of", &Tally::parked_of},
+    {"switches", &Tally::switches},
+    {"switch_ops", &Tally::switch_ops},
+    {"kernel_ns", &Tally::kernel_ns},
+    {"cpu_ns", &Tally::cpu_ns},
+    {"cpu_ticks", &Tally::cpu_ticks},
+    {"spin_cpu_ns", &Tally::spin_cpu_ns},
+    {"spin_wall_ns", &Tally::spin_wall_ns},
+    {"solo_ns", &Tally::solo_ns},
+    {"atomic_ns", &Tally::atomic_ns},
+    {"solo_ops", &Tally::solo_ops},
 }};
 
 inline Tally& Tally::operator+=(const Tally& other) {

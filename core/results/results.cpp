@@ -16,7 +16,8 @@ std::uint64_t hash_of(const RowKey& key) {
         hash ^= hash >> 29U;
     };
     std::apply([&mix](const auto&... part) { (mix(part), ...); },
-               std::tie(key.test, key.metric, key.placement, key.cpu_a, key.cpu_b, key.threads, key.clients, key.gap_ns, key.hold_ns));
+               std::tie(key.test, key.metric, key.placement, key.cpu_a, key.cpu_b, key.threads, key.clients, key.gap_ns,
+                        key.hold_ns));
     return hash;
 }
 
@@ -122,14 +123,16 @@ void Fold::add_slice(Slice slice) {
 
 void Fold::close_run(bool complete) {
     for (auto& entry : open_) {
-        entry.second.row->verdict.worsen(
-            {.status = Status::suspect, .reason = "incomplete", .note = "The run ended before this row had all its samples."});
+        entry.second.row->verdict.worsen({.status = Status::suspect,
+                                          .reason = "incomplete",
+                                          .note = "The run ended before this row had all its samples."});
     }
     results_.runs.back().complete = complete && open_.empty();
     if (!results_.runs.back().complete) {
         results_.warn({.code = "incomplete",
                        .text = fmt::format("Run {} is incomplete: it was stopped before its end. Rows cut short are "
-                                           "marked, and those not begun are absent.", results_.runs.size())});
+                                           "marked, and those not begun are absent.",
+                                           results_.runs.size())});
     }
     open_.clear();
     closed_.clear();

@@ -58,13 +58,31 @@ struct Verdict {
 
 /// The numeric columns of the CSV, in its order.
 enum class Figure : std::uint8_t {
-    samples, min, p10, p50, p90, p99, p999, max, mean, p50_low, p50_high, ops_per_s, fairness, parked,
-    switches_per_op, kernel_share, level, elapsed, ops_per_sample, method,
+    samples,
+    min,
+    p10,
+    p50,
+    p90,
+    p99,
+    p999,
+    max,
+    mean,
+    p50_low,
+    p50_high,
+    ops_per_s,
+    fairness,
+    parked,
+    switches_per_op,
+    kernel_share,
+    level,
+    elapsed,
+    ops_per_sample,
+    method,
 };
 inline constexpr std::array<std::string_view, 20> figure_names{
-    "samples", "min_ns", "p10_ns", "p50_ns", "p90_ns", "p99_ns", "p999_ns", "max_ns", "mean_ns", "p50_low_ns",
-    "p50_high_ns", "ops_per_s", "fairness", "parked", "switches_per_op", "kernel_share", "level", "elapsed_ns",
-    "ops_per_sample", "method"};
+    "samples",         "min_ns",       "p10_ns",     "p50_ns",      "p90_ns",         "p99_ns",   "p999_ns",
+    "max_ns",          "mean_ns",      "p50_low_ns", "p50_high_ns", "ops_per_s",      "fairness", "parked",
+    "switches_per_op", "kernel_share", "level",      "elapsed_ns",  "ops_per_sample", "method"};
 
 /// Each is absent where it does not apply or the samples cannot support it.
 class Figures {

@@ -13,7 +13,9 @@ constexpr double largest_step_share = 0.02;
 constexpr double largest_rejected_share = 0.1;
 constexpr double least_ticks_for_kernel_share = 5;
 
-std::optional<double> ratio(double part, double whole) { return whole > 0 ? std::optional(part / whole) : std::nullopt; }
+std::optional<double> ratio(double part, double whole) {
+    return whole > 0 ? std::optional(part / whole) : std::nullopt;
+}
 
 void set_evidence(Figures& figures, const Slice& total) {
     const Tally& tally = total.tally;
@@ -43,14 +45,14 @@ std::optional<double> level_of(const Row& row, const Tally& tally, const Run& ru
     // switches over time, and charge it to an operation of the typical window.
     const auto switches = row.figures[Figure::switches_per_op];
     const double mean = row.figures[Figure::mean].value_or(0);
-    const CostEvidence evidence{
-        .op_ns = *typical,
-        .solo_ns = *solo,
-        .threads = *row.key.threads,
-        .cpus = run.header.cpus.size(),
-        .switches_per_op = switches ? ratio(*switches * *typical, mean) : std::nullopt,
-        .kernel_share = row.figures[Figure::kernel_share]};
-    return cost_level(evidence, {.atomic_ns = tally.atomic_ns / tally.solo_ops, .syscall_ns = run.calibration->syscall_ns});
+    const CostEvidence evidence{.op_ns = *typical,
+                                .solo_ns = *solo,
+                                .threads = *row.key.threads,
+                                .cpus = run.header.cpus.size(),
+                                .switches_per_op = switches ? ratio(*switches * *typical, mean) : std::nullopt,
+                                .kernel_share = row.figures[Figure::kernel_share]};
+    return cost_level(evidence,
+                      {.atomic_ns = tally.atomic_ns / tally.solo_ops, .syscall_ns = run.calibration->syscall_ns});
 }
 
 void check(Row& row, const Tally& tally, const Run& run) {
@@ -59,18 +61,21 @@ void check(Row& row, const Tally& tally, const Run& run) {
     };
     if (const auto share = ratio(tally.spin_cpu_ns, tally.spin_wall_ns); share && *share < least_cpu_share) {
         suspect("shared-cpu", fmt::format("A spinning thread got only {:.0f}% of its CPU. Close other programs, or "
-                                          "choose idle CPUs with --cpus.", *share * 100));
+                                          "choose idle CPUs with --cpus.",
+                                          *share * 100));
     }
     const double share = tally.rejected / (tally.rejected + row.figures[Figure::samples].value_or(0));
     if (tally.rejected > 0) {
-        const std::string note = fmt::format("{:.0f} samples were rejected: negative, or taken on the wrong CPU.", tally.rejected);
+        const std::string note =
+            fmt::format("{:.0f} samples were rejected: negative, or taken on the wrong CPU.", tally.rejected);
         share > largest_rejected_share ? suspect("rejected-samples", note) : row.verdict.worsen({.note = note});
     }
     // Windows of `op` are far longer than any clock's step; for the rest, a sample's span is what was timed.
     const double timed = row.histogram.quantile(0.5) * row.figures[Figure::ops_per_sample].value_or(1);
     if (run.calibration && tally.thread_ns == 0 && run.calibration->step_ns > largest_step_share * timed) {
         suspect("coarse-clock", fmt::format("The clock moves in steps of {}, which is over 2% of what is timed: read "
-                                            "these figures to the nearest step.", format_time(run.calibration->step_ns)));
+                                            "these figures to the nearest step.",
+                                            format_time(run.calibration->step_ns)));
     }
 }
 
@@ -82,8 +87,9 @@ void set_distribution(Figures& figures, const Histogram& histogram) {
     figures.set(Figure::min, histogram.min());
     figures.set(Figure::max, histogram.max());
     figures.set(Figure::mean, histogram.sum() / count);
-    for (const auto& [figure, share] : {std::pair(Figure::p10, 0.1), std::pair(Figure::p50, 0.5), std::pair(Figure::p90, 0.9),
-                                        std::pair(Figure::p99, 0.99), std::pair(Figure::p999, 0.999)}) {
+    for (const auto& [figure, share] :
+         {std::pair(Figure::p10, 0.1), std::pair(Figure::p50, 0.5), std::pair(Figure::p90, 0.9),
+          std::pair(Figure::p99, 0.99), std::pair(Figure::p999, 0.999)}) {
         figures.set(figure, supported_quantile(histogram, share));
     }
     if (const auto interval = median_interval(histogram)) {
@@ -108,7 +114,8 @@ Row summarise(Slice total, const Run& run, const Layout& layout) {
         row.verdict.worsen({.status = Status::skipped,
                             .reason = "no-samples",
                             .note = total.tally.rejected > 0
-                                        ? "No sample could be used: each was negative, or the OS ran the thread on another CPU. Try --placement unpinned."
+                                        ? "No sample could be used: each was negative, or the OS ran the thread on "
+                                          "another CPU. Try --placement unpinned."
                                         : "The budget ended before the first sample. Give it more --time."});
     }
     // What a failed row measured before it failed cannot be trusted either.

@@ -56,7 +56,8 @@ Histogram::Histogram(std::vector<Bucket> buckets, double min, double max, double
         return bucket >= index_of(ns - 0.001) && bucket <= index_of(ns + 0.001);
     };
     if (buckets_.empty() || count_ > most_samples || min < 0 || min > max || !near(buckets_.front().index, min) ||
-        !near(buckets_.back().index, max) || sum < (min * 0.999 - 0.001) * count || sum > (max * 1.001 + 0.001) * count) {
+        !near(buckets_.back().index, max) || sum < (min * 0.999 - 0.001) * count ||
+        sum > (max * 1.001 + 0.001) * count) {
         throw std::runtime_error("the histogram does not agree with its minimum, maximum and sum");
     }
 }

@@ -57,7 +57,8 @@ RatioEstimate::Side::Side(std::vector<double> values) {
     variance_of_mean = std::max(squares / degrees_of_freedom, least_deviation * least_deviation) / count;
 }
 
-RatioEstimate::RatioEstimate(const std::vector<double>& base, const std::vector<double>& next) : base_(base), next_(next) {}
+RatioEstimate::RatioEstimate(const std::vector<double>& base, const std::vector<double>& next)
+    : base_(base), next_(next) {}
 
 double RatioEstimate::base() const { return std::exp(base_.mean); }
 
@@ -67,7 +68,9 @@ std::optional<Interval> RatioEstimate::interval(double low_risk, double high_ris
     if (base_.degrees_of_freedom < 1 || next_.degrees_of_freedom < 1) {
         return std::nullopt;
     }
-    const auto share = [](const Side& side) { return side.variance_of_mean * side.variance_of_mean / side.degrees_of_freedom; };
+    const auto share = [](const Side& side) {
+        return side.variance_of_mean * side.variance_of_mean / side.degrees_of_freedom;
+    };
     const double variance = base_.variance_of_mean + next_.variance_of_mean;
     const double df = variance * variance / (share(base_) + share(next_));
     const auto reach = [&](double risk) { return std::min(student_t_above(risk, df) * std::sqrt(variance), 20.0); };

@@ -97,7 +97,8 @@ constexpr std::uint64_t untimed_trips = 2;
 constexpr std::size_t pilot_bursts = 2;
 constexpr std::size_t least_bursts = 16;
 
-template <typename Exchange> Ticks serve_burst(const platform::Clock& clock, const PairLines& lines, std::size_t number, std::uint64_t trips) {
+template <typename Exchange>
+Ticks serve_burst(const platform::Clock& clock, const PairLines& lines, std::size_t number, std::uint64_t trips) {
     WaitWord& line = lines[number];
     WaitWord& back = lines[number ^ 1U];
     Exchange::serve(line, back, 0);
@@ -122,7 +123,8 @@ template <typename Exchange> bool answer_burst(const PairLines& lines, std::size
 }
 
 template <typename Exchange>
-void lead(const platform::Clock clock, const PairLines& lines, const Budget& budget, std::uint64_t least_trips, PairState& state) {
+void lead(const platform::Clock clock, const PairLines& lines, const Budget& budget, std::uint64_t least_trips,
+          PairState& state) {
     Series& series = state.series.value;
     const SpinWatch watch;
     Ticks pilot = std::numeric_limits<Ticks>::max();
@@ -140,7 +142,8 @@ void lead(const platform::Clock clock, const PairLines& lines, const Budget& bud
     const double ns_per_tick = clock.ns_per_tick / static_cast<double>(2 * trips);
     const Ticks until = clock.now() + clock.to_ticks(budget.time);
     for (std::size_t done = 0; done < bursts && (done < least_bursts || done % 4 != 0 || clock.now() < until); ++done) {
-        series.samples.push_back(static_cast<double>(serve_burst<Exchange>(clock, lines, number++, trips)) * ns_per_tick);
+        series.samples.push_back(static_cast<double>(serve_burst<Exchange>(clock, lines, number++, trips)) *
+                                 ns_per_tick);
     }
     Exchange::serve(lines[number], lines[number ^ 1U], 0, stop);
     series.tally.sample_ops = static_cast<double>(2 * trips * series.samples.size());
@@ -166,7 +169,8 @@ template <typename Exchange> void follow(const PairLines& lines, PairState& stat
 }
 
 template <typename Exchange>
-std::vector<Outcome> run_block(Bench& bench, std::span<const Job> jobs, const Budget& budget, std::uint64_t least_trips) {
+std::vector<Outcome> run_block(Bench& bench, std::span<const Job> jobs, const Budget& budget,
+                               std::uint64_t least_trips) {
     if (!bench.crew) {
         bench.crew = std::make_shared<PairCrew>(bench);
     }
@@ -175,7 +179,8 @@ std::vector<Outcome> run_block(Bench& bench, std::span<const Job> jobs, const Bu
         state.series.value.make_room(std::min(budget.samples, least_bursts + (budget.trips / least_trips)));
     }
     const auto reports = bench.crew->run(jobs, [&](std::size_t pair, bool leads, const PairLines& lines) {
-        leads ? lead<Exchange>(bench.clock, lines, budget, least_trips, states[pair]) : follow<Exchange>(lines, states[pair]);
+        leads ? lead<Exchange>(bench.clock, lines, budget, least_trips, states[pair])
+              : follow<Exchange>(lines, states[pair]);
     });
     std::vector<Outcome> outcomes(jobs.size());
     for (std::size_t pair = 0; pair < jobs.size(); ++pair) {
@@ -194,12 +199,14 @@ bool lost_its_cpu(const Tally& tally) { return tally.spin_cpu_ns < least_cpu_sha
 
 /// A single preemption can eat all of a pair's millisecond, and says little about the CPU. So such a pair goes on for
 /// up to two more, and only one that loses its CPU every time is reported as having shared it.
-template <typename Exchange> std::vector<Outcome> measure_pairs(Bench& bench, std::span<const Job> jobs, const Budget& budget) {
+template <typename Exchange>
+std::vector<Outcome> measure_pairs(Bench& bench, std::span<const Job> jobs, const Budget& budget) {
     auto outcomes = run_block<Exchange>(bench, jobs, budget, Exchange::least_trips);
     for (std::size_t pair = 0; pair < jobs.size() && budget.time < 10ms; ++pair) {
         Outcome& outcome = outcomes[pair];
         Series& series = outcome.series[0];
-        for (int retry = 0; retry < 2 && lost_its_cpu(series.tally) && series.samples.size() < budget.samples; ++retry) {
+        for (int retry = 0; retry < 2 && lost_its_cpu(series.tally) && series.samples.size() < budget.samples;
+             ++retry) {
             Budget rest = budget;
             rest.samples -= series.samples.size();
             const Outcome again = run_block<Exchange>(bench, jobs.subspan(pair, 1), rest, Exchange::least_trips)[0];
@@ -222,7 +229,8 @@ template <typename Exchange> std::optional<SpotCheck> check_pair(Bench& bench, c
     for (double* result : {&check.before_ns, &check.long_ns, &check.after_ns}) {
         const bool is_long = result == &check.long_ns;
         const Budget budget{.time = 800us, .samples = is_long ? least_bursts : 256};
-        const Outcome outcome = run_block<Exchange>(bench, {&job, 1}, budget, is_long ? long_trips : Exchange::least_trips)[0];
+        const Outcome outcome =
+            run_block<Exchange>(bench, {&job, 1}, budget, is_long ? long_trips : Exchange::least_trips)[0];
         if (!outcome.verdict.has_figures()) {
             return std::nullopt;
         }
@@ -237,14 +245,18 @@ std::optional<SpotCheck> spot_check(Bench& bench, const Job& job, double mapped_
     if (job.test->measure == measure_pairs<CasExchange>) {
         return check_pair<CasExchange>(bench, job, mapped_ns);
     }
-    return job.test->measure == measure_pairs<LoadStoreExchange> ? check_pair<LoadStoreExchange>(bench, job, mapped_ns) : std::nullopt;
+    return job.test->measure == measure_pairs<LoadStoreExchange> ? check_pair<LoadStoreExchange>(bench, job, mapped_ns)
+                                                                 : std::nullopt;
 }
 
 Catalogue c2c_tests() {
     return {
-        {"c2c.cas", "compare_exchange", "Two CPUs bounce one cache line by compare and swap.", Shape::map, measure_pairs<CasExchange>},
-        {"c2c.load-store", "load and store", "Two CPUs each write one line and watch the other's.", Shape::map, measure_pairs<LoadStoreExchange>},
-        {"c2c.wake", std::string(platform::names::address_wait), "Two CPUs take turns to sleep and to wake each other.", Shape::map, measure_pairs<WakeExchange>},
+        {"c2c.cas", "compare_exchange", "Two CPUs bounce one cache line by compare and swap.", Shape::map,
+         measure_pairs<CasExchange>},
+        {"c2c.load-store", "load and store", "Two CPUs each write one line and watch the other's.", Shape::map,
+         measure_pairs<LoadStoreExchange>},
+        {"c2c.wake", std::string(platform::names::address_wait), "Two CPUs take turns to sleep and to wake each other.",
+         Shape::map, measure_pairs<WakeExchange>},
     };
 }
 

@@ -16,11 +16,17 @@ bool selects(const std::string& word, const std::string& id) {
 
 /// The ids that someone who typed this word probably meant.
 std::string suggestion(const std::string& word, const std::vector<std::string>& ids) {
-    static const std::map<std::string, std::string> os_names{
-        {"futex", "address-wait"},   {"waitonaddress", "address-wait"}, {"pthread_mutex", "native-mutex"},
-        {"srwlock", "native-mutex"}, {"pthread_create", "native"},      {"createthread", "native"},
-        {"sched_yield", "yield"},    {"switchtothread", "yield"},       {"eventfd", "event"},
-        {"epoll", "event-loop"},     {"iocp", "event-loop"}};
+    static const std::map<std::string, std::string> os_names{{"futex", "address-wait"},
+                                                             {"waitonaddress", "address-wait"},
+                                                             {"pthread_mutex", "native-mutex"},
+                                                             {"srwlock", "native-mutex"},
+                                                             {"pthread_create", "native"},
+                                                             {"createthread", "native"},
+                                                             {"sched_yield", "yield"},
+                                                             {"switchtothread", "yield"},
+                                                             {"eventfd", "event"},
+                                                             {"epoll", "event-loop"},
+                                                             {"iocp", "event-loop"}};
     const auto name_in = [](const std::string& id) { return id.substr(id.find('.') + 1); };
     const std::string name = os_names.contains(name_in(word)) ? os_names.at(name_in(word)) : name_in(word);
     std::vector<std::string> same_name;
@@ -88,8 +94,9 @@ std::vector<std::string> select_ids(std::string_view selection, const std::vecto
             }
         }
         if (!found) {
-            throw UsageError(fmt::format("--tests: {} names no test. Did you mean {}? `threadlat --list` shows them all",
-                                         in_quotes(piece), printable(suggestion(word, ids))));
+            throw UsageError(
+                fmt::format("--tests: {} names no test. Did you mean {}? `threadlat --list` shows them all",
+                            in_quotes(piece), printable(suggestion(word, ids))));
         }
     }
     std::vector<std::string> selected;

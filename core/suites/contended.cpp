@@ -24,7 +24,8 @@ public:
         const Ticks before = clock_.now();
         subject.operate(0, batch_.get());
         const Ticks time = clock_.now() - before;
-        least_ns_ = std::min(least_ns_, std::max(clock_.to_ns(time), clock_.step_ns) / static_cast<double>(batch_.get()));
+        least_ns_ =
+            std::min(least_ns_, std::max(clock_.to_ns(time), clock_.step_ns) / static_cast<double>(batch_.get()));
         batch_.took(time);
     }
     [[nodiscard]] double least_ns() const { return least_ns_; }
@@ -86,7 +87,8 @@ public:
     Series time_waits(Nanoseconds span, std::uint64_t samples, double ops_per_ns) {
         const std::uint64_t room = std::min(samples, std::max<std::uint64_t>(256, (1U << 20U) / job_.threads()));
         const double expected = ops_per_ns * static_cast<double>(span.count());
-        const auto stride = 1 + static_cast<std::uint64_t>(expected / static_cast<double>(std::min<std::uint64_t>(room, 16'384)));
+        const auto stride =
+            1 + static_cast<std::uint64_t>(expected / static_cast<double>(std::min<std::uint64_t>(room, 16'384)));
         std::vector<Series> waits(job_.threads());
         for (Series& mine : waits) {
             mine.make_room(room);
@@ -123,11 +125,13 @@ private:
         const auto subject = make_({.threads = job_.threads(), .hold_steps = hold_steps_, .lifetime = lead_ + span});
         StartLine line(job_.threads(), bench_.clock.to_ticks(lead_));
         std::atomic<std::uint64_t> ops = 0;
-        run_team(compact_seats(job_), [&](std::size_t thread) { ops += work(*subject, thread, line.arrive(bench_.clock)); });
+        run_team(compact_seats(job_),
+                 [&](std::size_t thread) { ops += work(*subject, thread, line.arrive(bench_.clock)); });
         sound_ = sound_ && subject->is_sound(ops);
     }
 
-    std::uint64_t count_operations(Contended& subject, std::size_t thread, Ticks start, WindowCounts& counts, Tally& usage) const {
+    std::uint64_t count_operations(Contended& subject, std::size_t thread, Ticks start, WindowCounts& counts,
+                                   Tally& usage) const {
         const platform::Clock clock = bench_.clock;
         BatchSize batch(clock, batch_limit(subject));
         std::uint64_t ops = 0;

@@ -155,7 +155,8 @@ template <typename Subject> Outcome measure_contended(const Bench& bench, const 
 }
 
 template <typename Subject> Test contention_test(std::string id, std::string_view primitive, std::string description) {
-    return {std::move(id), std::string(primitive), std::move(description), Subject::shape, one_job<measure_contended<Subject>>};
+    return {std::move(id), std::string(primitive), std::move(description), Subject::shape,
+            one_job<measure_contended<Subject>>};
 }
 
 } // namespace threadlat

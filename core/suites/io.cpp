@@ -19,7 +19,8 @@ constexpr double littles_law_tolerance = 0.25;
 class EchoTrial {
 public:
     EchoTrial(const Bench& bench, std::size_t clients)
-        : bench_(bench), connections_(platform::connect_on_loopback(clients)), replies_(connections_.clients), clients_(clients) {}
+        : bench_(bench), connections_(platform::connect_on_loopback(clients)), replies_(connections_.clients),
+          clients_(clients) {}
 
     [[nodiscard]] const std::vector<platform::Socket>& servers() const { return connections_.servers; }
 
@@ -88,8 +89,9 @@ private:
         if (std::abs((in_flight / static_cast<double>(clients_.size())) - 1) > littles_law_tolerance) {
             return {.status = Status::suspect,
                     .reason = "no-overlap",
-                    .note = fmt::format("Throughput times round trip gives {:.0f} clients at once, not {}. Give it more --time.",
-                                        in_flight, clients_.size())};
+                    .note = fmt::format(
+                        "Throughput times round trip gives {:.0f} clients at once, not {}. Give it more --time.",
+                        in_flight, clients_.size())};
         }
         return {};
     }
@@ -162,8 +164,10 @@ template <bool ThreadPerClient> Outcome measure_server(const Bench& bench, const
 
 Catalogue io_tests() {
     return {
-        {"io.event-loop", std::string(platform::names::poller), "One thread echoes for all clients.", Shape::server, one_job<measure_server<false>>},
-        {"io.thread-per-client", "blocking recv", "A thread for each client blocks on its socket.", Shape::server, one_job<measure_server<true>>},
+        {"io.event-loop", std::string(platform::names::poller), "One thread echoes for all clients.", Shape::server,
+         one_job<measure_server<false>>},
+        {"io.thread-per-client", "blocking recv", "A thread for each client blocks on its socket.", Shape::server,
+         one_job<measure_server<true>>},
     };
 }
 

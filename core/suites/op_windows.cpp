@@ -9,11 +9,13 @@ WindowGrid window_grid(const Job& job, const Budget& budget) {
     constexpr std::size_t most_counts = 1U << 20U;
     Nanoseconds span = budget.time;
     if (!job.oversubscribed()) {
-        span = std::min(span, usual_window * static_cast<std::int64_t>(std::min(budget.samples, Budget::samples_per_slice)));
+        span = std::min(span,
+                        usual_window * static_cast<std::int64_t>(std::min(budget.samples, Budget::samples_per_slice)));
     }
     const auto fitting = static_cast<std::size_t>(span / usual_window);
     return {.span = span,
-            .windows = std::max<std::size_t>(1, std::min<std::size_t>({fitting, budget.samples, most_counts / job.threads()}))};
+            .windows = std::max<std::size_t>(
+                1, std::min<std::size_t>({fitting, budget.samples, most_counts / job.threads()}))};
 }
 
 Verdict check_convoy_time(const Job& job, const Budget& budget) {

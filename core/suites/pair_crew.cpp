@@ -20,7 +20,9 @@ struct PairCrew::Member {
     Block* block = nullptr; ///< Null with the last order.
     std::optional<platform::NativeThread> thread{};
 
-    PairLines::Source fresh_lines() { return {.memory = memory.data(), .offset = std::exchange(next_line, next_line + PairLines::per_cpu)}; }
+    PairLines::Source fresh_lines() {
+        return {.memory = memory.data(), .offset = std::exchange(next_line, next_line + PairLines::per_cpu)};
+    }
     void order(Block* next) {
         block = next;
         ++orders;
@@ -86,7 +88,8 @@ std::vector<PairCrew::Report> PairCrew::run(std::span<const Job> jobs, const Wor
         Member* b = enlist(job.key.cpu_b.value());
         block.pairs.push_back({.a = a, .b = b, .lines = PairLines(a->fresh_lines(), b->fresh_lines())});
     }
-    const bool first_warm_up = std::ranges::any_of(taking_part, [](const Member* member) { return !member->warmth.known(); });
+    const bool first_warm_up =
+        std::ranges::any_of(taking_part, [](const Member* member) { return !member->warmth.known(); });
     block.cold = taking_part.size();
     busy_members_ = static_cast<std::uint32_t>(taking_part.size());
     for (Member* member : taking_part) {
@@ -96,11 +99,13 @@ std::vector<PairCrew::Report> PairCrew::run(std::span<const Job> jobs, const Wor
         busy = platform::sleep_while_equal(busy_members_, busy);
     }
 
-    const Nanoseconds set_up = (first_warm_up ? Nanoseconds{} : block.warm_at - called) + (platform::monotonic_now() - block.pairs.back().ended);
+    const Nanoseconds set_up = (first_warm_up ? Nanoseconds{} : block.warm_at - called) +
+                               (platform::monotonic_now() - block.pairs.back().ended);
     std::vector<Report> reports;
     Nanoseconds begun = block.warm_at;
     for (const Block::Pair& pair : block.pairs) {
-        reports.push_back({.pinned = pair.a->pinned && pair.b->pinned, .elapsed = pair.ended - begun + (set_up / std::ssize(jobs))});
+        reports.push_back(
+            {.pinned = pair.a->pinned && pair.b->pinned, .elapsed = pair.ended - begun + (set_up / std::ssize(jobs))});
         begun = pair.ended;
     }
     return reports;

@@ -22,7 +22,8 @@ public:
             if (!pass->was_sound()) {
                 outcome.verdict = {.status = Status::failed,
                                    .reason = "lost-items",
-                                   .note = "An item was lost, came twice, or overtook an earlier one from its producer."};
+                                   .note =
+                                       "An item was lost, came twice, or overtook an earlier one from its producer."};
             }
         }
         return outcome;
@@ -152,7 +153,8 @@ private:
         if (paced_ || item.sequence % items_per_receipt == 0) {
             // Receipts can cross between consumers, and must never go back.
             auto& receipt = receipts_[item.producer].value;
-            for (auto seen = receipt.load(); seen < item.sequence && !receipt.compare_exchange_weak(seen, item.sequence);) {
+            for (auto seen = receipt.load();
+                 seen < item.sequence && !receipt.compare_exchange_weak(seen, item.sequence);) {
             }
         }
     }

@@ -89,8 +89,8 @@ struct Test {
     std::string description;
     Shape shape = Shape::wake;
     Measure measure = nullptr;
-    int method = 1;                  ///< Raised when a change moves the test's numbers.
-    bool tells_of_convoys = false;   ///< Run oversubscribed even by the quick preset.
+    int method = 1;                ///< Raised when a change moves the test's numbers.
+    bool tells_of_convoys = false; ///< Run oversubscribed even by the quick preset.
 
     [[nodiscard]] std::span<const std::string_view> metrics() const;
 };

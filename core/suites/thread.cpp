@@ -87,7 +87,8 @@ private:
     platform::NativeThread thread_;
 };
 
-template <typename Starter> void time_starts(const Bench& bench, const Job& job, const Budget& budget, Outcome& outcome) {
+template <typename Starter>
+void time_starts(const Bench& bench, const Job& job, const Budget& budget, Outcome& outcome) {
     const platform::Clock& clock = bench.clock;
     const Seats seats = pair_seats(bench, job);
     const bool pinned = job.key.cpu_a.has_value();
@@ -131,8 +132,7 @@ template <typename Starter> Outcome measure_start(const Bench& bench, const Job&
     for (Series& series : outcome.series) {
         series.make_room(budget.samples);
     }
-    run_team({pair_seats(bench, job)[0]},
-             [&](std::size_t) { time_starts<Starter>(bench, job, budget, outcome); });
+    run_team({pair_seats(bench, job)[0]}, [&](std::size_t) { time_starts<Starter>(bench, job, budget, outcome); });
     return outcome;
 }
 

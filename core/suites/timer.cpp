@@ -50,8 +50,10 @@ template <auto Time> Outcome measure_on_cpu(const Bench& bench, const Job& job, 
 
 Catalogue timer_tests() {
     return {
-        {"timer.sleep", std::string(platform::names::sleep), "How late a sleep of 1 ms to an absolute deadline ends.", Shape::sleep, one_job<measure_on_cpu<time_sleeps>>},
-        {"timer.jitter", "clock reads", "The longest gap that a spinning thread sees in each 100 µs, on each CPU.", Shape::each_cpu, one_job<measure_on_cpu<time_gaps>>},
+        {"timer.sleep", std::string(platform::names::sleep), "How late a sleep of 1 ms to an absolute deadline ends.",
+         Shape::sleep, one_job<measure_on_cpu<time_sleeps>>},
+        {"timer.jitter", "clock reads", "The longest gap that a spinning thread sees in each 100 µs, on each CPU.",
+         Shape::each_cpu, one_job<measure_on_cpu<time_gaps>>},
     };
 }
 

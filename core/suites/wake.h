@@ -13,7 +13,8 @@ public:
         Outcome outcome{.series = std::vector<Series>(2)};
         outcome.series[0].make_room(budget.samples);
         outcome.series[1].make_room(budget.samples);
-        run_team(pair_seats(bench, job), [&](std::size_t index) { index == 0 ? trial.wake(budget, outcome) : trial.wait(); });
+        run_team(pair_seats(bench, job),
+                 [&](std::size_t index) { index == 0 ? trial.wake(budget, outcome) : trial.wait(); });
         return outcome;
     }
 
@@ -22,7 +23,8 @@ private:
     enum class Stage : std::uint8_t { armed, waiting, woken, over };
 
     WakeTrial(const Bench& bench, const Job& job)
-        : bench_(bench), gap_(bench.clock.to_ticks(Nanoseconds(job.key.gap_ns.value_or(0)))), yielding_(may_share_cpu(job)) {}
+        : bench_(bench), gap_(bench.clock.to_ticks(Nanoseconds(job.key.gap_ns.value_or(0)))),
+          yielding_(may_share_cpu(job)) {}
 
     void await(Stage stage) const {
         spin_until(yielding_, [&] { return stage_.value.load() == stage; });
@@ -34,7 +36,9 @@ private:
         const SpinWatch watch;
         const Ticks from = clock.now() + clock.to_ticks(warm_up_time);
         const Ticks until = from + clock.to_ticks(budget.time);
-        for (bool first = true; latency.samples.size() < budget.samples && (latency.samples.empty() || clock.now() < until); first = false) {
+        for (bool first = true;
+             latency.samples.size() < budget.samples && (latency.samples.empty() || clock.now() < until);
+             first = false) {
             signal_.value.arm();
             stage_.value = Stage::armed;
             await(Stage::waiting);
@@ -112,7 +116,8 @@ private:
 };
 
 template <typename Signal> Test wake_test(std::string id, std::string_view primitive, std::string description) {
-    return {std::move(id), std::string(primitive), std::move(description), Shape::wake, one_job<WakeTrial<Signal>::measure>};
+    return {std::move(id), std::string(primitive), std::move(description), Shape::wake,
+            one_job<WakeTrial<Signal>::measure>};
 }
 
 } // namespace threadlat

@@ -81,10 +81,10 @@ std::vector<CpuRange> parse_cpu_ranges(std::string_view what, std::string_view t
         const auto first = whole_text_as<CpuId>(ends.front());
         const auto last = whole_text_as<CpuId>(ends.back());
         const auto stride = with_stride.size() == 1 ? CpuId{1} : whole_text_as<CpuId>(with_stride[1]).value_or(0);
-        if (!first || !last || *first > *last || *last > highest_cpu_number || stride == 0 || stride > highest_cpu_number ||
-            ends.size() > 2 || with_stride.size() > ends.size()) {
-            throw UsageError(fmt::format("{}: {} is not a CPU or a rising range of CPUs from 0 to {}, as in 0-3,8", what,
-                                         in_quotes(piece), highest_cpu_number));
+        if (!first || !last || *first > *last || *last > highest_cpu_number || stride == 0 ||
+            stride > highest_cpu_number || ends.size() > 2 || with_stride.size() > ends.size()) {
+            throw UsageError(fmt::format("{}: {} is not a CPU or a rising range of CPUs from 0 to {}, as in 0-3,8",
+                                         what, in_quotes(piece), highest_cpu_number));
         }
         ranges.push_back({.first = *first, .last = *last, .stride = stride});
     }

@@ -15,7 +15,8 @@ std::size_t sequence_length(std::string_view text) {
         return 1;
     }
     const std::size_t length = 2U + (lead >= 0xE0 ? 1U : 0U) + (lead >= 0xF0 ? 1U : 0U);
-    if (lead < 0xC2 || lead > 0xF4 || text.size() < length || !std::ranges::all_of(text.substr(1, length - 1), is_continuation)) {
+    if (lead < 0xC2 || lead > 0xF4 || text.size() < length ||
+        !std::ranges::all_of(text.substr(1, length - 1), is_continuation)) {
         return 0;
     }
     const auto second = static_cast<unsigned char>(text[1]);

@@ -25,12 +25,15 @@ Hwloc start_hwloc() {
 
 CpuList cpus_in(hwloc_const_bitmap_t set, const CpuList& known) {
     CpuList cpus;
-    std::ranges::copy_if(known, std::back_inserter(cpus), [set](CpuId cpu) { return hwloc_bitmap_isset(set, cpu) != 0; });
+    std::ranges::copy_if(known, std::back_inserter(cpus),
+                         [set](CpuId cpu) { return hwloc_bitmap_isset(set, cpu) != 0; });
     return cpus;
 }
 
 void add_group(CpuGroups& groups, CpuList cpus) {
-    const auto overlaps = [&cpus](const CpuList& other) { return std::ranges::find_first_of(other, cpus) != other.end(); };
+    const auto overlaps = [&cpus](const CpuList& other) {
+        return std::ranges::find_first_of(other, cpus) != other.end();
+    };
     if (!cpus.empty() && std::ranges::none_of(groups, overlaps)) {
         groups.push_back(std::move(cpus));
     }
@@ -92,7 +95,8 @@ Topology to_value(hwloc_topology_t handle) {
             for (hwloc_obj_t node = object->memory_first_child; node != nullptr; node = node->next_sibling) {
                 add_group(topology.groups(Level::numa), cpus_in(node->cpuset, topology.cpus));
             }
-            for (auto [field, key] : {std::pair(&topology.model, "CPUModel"), std::pair(&topology.vendor, "CPUVendor")}) {
+            for (auto [field, key] :
+                 {std::pair(&topology.model, "CPUModel"), std::pair(&topology.vendor, "CPUVendor")}) {
                 if (const char* value = hwloc_obj_get_info_by_name(object, key); value != nullptr && field->empty()) {
                     *field = printable(trim(value));
                 }
@@ -151,9 +155,10 @@ Topology topology_from_xml(std::string xml) {
     const Hwloc hwloc = start_hwloc();
     if (hwloc_topology_set_xmlbuffer(hwloc.get(), xml.c_str(), static_cast<int>(xml.size() + 1)) != 0 ||
         hwloc_topology_load(hwloc.get()) != 0) {
-        throw std::runtime_error(newer != std::string::npos
-                                     ? "it is hwloc 3's XML, which this hwloc cannot read; export it with: lstopo --export-xml-flags v2"
-                                     : "hwloc cannot read it: the XML is damaged or cut short");
+        throw std::runtime_error(
+            newer != std::string::npos
+                ? "it is hwloc 3's XML, which this hwloc cannot read; export it with: lstopo --export-xml-flags v2"
+                : "hwloc cannot read it: the XML is damaged or cut short");
     }
     return to_value(hwloc.get());
 }

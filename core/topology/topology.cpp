@@ -45,7 +45,8 @@ Topology renumbered(Topology topology) {
 }
 
 std::string group_noun(const Topology& topology, Level level) {
-    constexpr std::array<std::string_view, level_count> nouns{"core", "L2 cluster", "L3 group", "die", "NUMA node", "socket"};
+    constexpr std::array<std::string_view, level_count> nouns{"core", "L2 cluster", "L3 group",
+                                                              "die",  "NUMA node",  "socket"};
     const bool amd = topology.vendor == "AuthenticAMD" || topology.model.starts_with("AMD");
     return std::string(level == Level::l3 && amd ? "CCX" : nouns[static_cast<std::size_t>(level)]);
 }
@@ -54,9 +55,9 @@ std::string describe(const Topology& topology) {
     if (topology.cpus.empty()) {
         return topology.model;
     }
-    std::string text = fmt::format("{} · {} / {}", topology.model.empty() ? "Unknown CPU" : topology.model,
-                                   count_of(topology.groups(Level::core).size(), "core"),
-                                   count_of(topology.cpus.size(), "thread"));
+    std::string text =
+        fmt::format("{} · {} / {}", topology.model.empty() ? "Unknown CPU" : topology.model,
+                    count_of(topology.groups(Level::core).size(), "core"), count_of(topology.cpus.size(), "thread"));
     for (const Level level : {Level::l3, Level::package}) {
         if (const std::size_t count = topology.groups(level).size(); count > 1) {
             text += " · " + count_of(count, group_noun(topology, level));
@@ -110,7 +111,8 @@ std::pair<std::string_view, std::size_t> Layout::smallest_set(CpuId a, CpuId b) 
     const Place& place = places_[a];
     std::pair<std::string_view, std::size_t> best{"machine", cpu_count_};
     for (std::size_t level = level_count; level-- > 0;) { // Downwards, so that an equal set takes the earlier name.
-        const bool named = level != numa || place.size[numa] < (place.size[package] != 0 ? place.size[package] : cpu_count_);
+        const bool named =
+            level != numa || place.size[numa] < (place.size[package] != 0 ? place.size[package] : cpu_count_);
         if (named && share(a, b, static_cast<Level>(level)) && place.size[level] <= best.second) {
             best = {level_names[level], place.size[level]};
         }

@@ -71,7 +71,8 @@ void File::write(std::string_view bytes) const {
         if (hurried && !takes_output_within(fd, 150)) {
             throw std::system_error(std::make_error_code(std::errc::interrupted), "write");
         }
-        const auto count = ::write(fd, bytes.data(), hurried ? std::min<std::size_t>(bytes.size(), PIPE_BUF) : bytes.size());
+        const auto count =
+            ::write(fd, bytes.data(), hurried ? std::min<std::size_t>(bytes.size(), PIPE_BUF) : bytes.size());
         if (count >= 0) {
             bytes.remove_prefix(static_cast<std::size_t>(count));
         } else if (errno == EAGAIN) {

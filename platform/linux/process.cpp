@@ -100,7 +100,8 @@ int hand_over_to(const Command& command) {
 }
 
 std::vector<std::string> missing_libraries(const std::filesystem::path& program) {
-    // With this variable the dynamic loader lists what it finds and does not run the program, which is all that ldd does.
+    // With this variable the dynamic loader lists what it finds and does not run the program, which is all that ldd
+    // does.
     std::string listing;
     try {
         const Event never;

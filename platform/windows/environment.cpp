@@ -62,7 +62,8 @@ std::map<std::string, std::string> describe_system() {
     auto* wine_version = ntdll_function<const char*()>("wine_get_version");
     std::map<std::string, std::string> facts{
         {"os", version.dwBuildNumber >= 22000 ? "Windows 11" : "Windows"},
-        {"kernel", fmt::format("Windows NT {}.{}.{}", version.dwMajorVersion, version.dwMinorVersion, version.dwBuildNumber)},
+        {"kernel",
+         fmt::format("Windows NT {}.{}.{}", version.dwMajorVersion, version.dwMinorVersion, version.dwBuildNumber)},
         {"architecture", "x86_64"},
         {"microcode", microcode()},
         {"bios", registry_text(bios_key, L"BIOSVersion")},

@@ -80,7 +80,8 @@ ChildProcess::ChildProcess(const Command& command) : job_(job_that_kills_on_clos
     // An anonymous pipe cannot be read with a timeout, so the child's output is a named one.
     static std::atomic<unsigned> pipes = 0;
     const std::wstring name = widen(fmt::format(R"(\\.\pipe\threadlat-{}-{})", GetCurrentProcessId(), pipes++));
-    output_ = own_handle(CreateNamedPipeW(name.c_str(), PIPE_ACCESS_INBOUND | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
+    output_ = own_handle(CreateNamedPipeW(name.c_str(),
+                                          PIPE_ACCESS_INBOUND | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
                                           PIPE_TYPE_BYTE | PIPE_REJECT_REMOTE_CLIENTS, 1, 0, 65536, 0, nullptr),
                          "cannot create a pipe");
     const File writer = File::open_to_write(name);
@@ -148,7 +149,8 @@ std::vector<std::string> command_line(int /*argc*/, char** /*argv*/) {
 
 int hand_over_to(const Command& command) {
     const Handle job = job_that_kills_on_close();
-    const std::array streams{GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE)};
+    const std::array streams{GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE),
+                             GetStdHandle(STD_ERROR_HANDLE)};
     return static_cast<int>(wait_for_exit(start(command, streams, 0, job)));
 }
 

@@ -100,7 +100,8 @@ struct Poller::State {
     };
 
     std::span<const Socket> sockets;
-    Handle port = own_handle(CreateIoCompletionPort(INVALID_HANDLE_VALUE, nullptr, 0, 1), "cannot create a completion port");
+    Handle port =
+        own_handle(CreateIoCompletionPort(INVALID_HANDLE_VALUE, nullptr, 0, 1), "cannot create a completion port");
     std::vector<Read> reads;
     std::size_t pending = 0;
     std::array<OVERLAPPED_ENTRY, 256> ready{};
@@ -122,7 +123,8 @@ struct Poller::State {
 
     bool refill(DWORD timeout_ms) {
         taken = 0;
-        if (GetQueuedCompletionStatusEx(native(port), ready.data(), static_cast<ULONG>(ready.size()), &count, timeout_ms, FALSE) == 0) {
+        if (GetQueuedCompletionStatusEx(native(port), ready.data(), static_cast<ULONG>(ready.size()), &count,
+                                        timeout_ms, FALSE) == 0) {
             count = 0;
         }
         pending -= count;

@@ -11,7 +11,8 @@ namespace {
 using std::chrono::nanoseconds;
 
 nanoseconds to_duration(FILETIME time) {
-    return nanoseconds(static_cast<std::int64_t>((std::uint64_t{time.dwHighDateTime} << 32U) | time.dwLowDateTime) * 100);
+    return nanoseconds(static_cast<std::int64_t>((std::uint64_t{time.dwHighDateTime} << 32U) | time.dwLowDateTime) *
+                       100);
 }
 
 template <typename Query> ThreadUsage times_of(Query query, HANDLE subject) {
@@ -40,9 +41,10 @@ std::uint64_t thread_sleeps() {
         std::uint32_t context_switches;
         std::array<std::uint32_t, 3> state;
     } record{};
-    static auto* const query = ntdll_function<LONG NTAPI(HANDLE, int, void*, ULONG, ULONG*)>("NtQueryInformationThread");
-    static const bool works =
-        query != nullptr && query(GetCurrentThread(), thread_system_thread_information, &record, sizeof record, nullptr) == 0;
+    static auto* const query =
+        ntdll_function<LONG NTAPI(HANDLE, int, void*, ULONG, ULONG*)>("NtQueryInformationThread");
+    static const bool works = query != nullptr && query(GetCurrentThread(), thread_system_thread_information, &record,
+                                                        sizeof record, nullptr) == 0;
     if (works) {
         query(GetCurrentThread(), thread_system_thread_information, &record, sizeof record, nullptr);
     }

@@ -31,8 +31,9 @@ inline std::wstring widen(std::string_view text) {
 
 inline std::string narrow(std::wstring_view wide) {
     std::string text(wide.size() * 3, '\0');
-    text.resize(static_cast<std::size_t>(WideCharToMultiByte(CP_UTF8, 0, wide.data(), static_cast<int>(wide.size()),
-                                                             text.data(), static_cast<int>(text.size()), nullptr, nullptr)));
+    text.resize(
+        static_cast<std::size_t>(WideCharToMultiByte(CP_UTF8, 0, wide.data(), static_cast<int>(wide.size()),
+                                                     text.data(), static_cast<int>(text.size()), nullptr, nullptr)));
     return text;
 }
 

@@ -8,7 +8,9 @@
 
 namespace threadlat::gui {
 
-Document::Document(QString name, Results results) : name_(std::move(name)), live_(false) { fold_.results() = std::move(results); }
+Document::Document(QString name, Results results) : name_(std::move(name)), live_(false) {
+    fold_.results() = std::move(results);
+}
 
 void Document::add(std::vector<Record> records) {
     for (Record& record : records) {
@@ -56,7 +58,8 @@ void Document::finish() {
 
 const Overview& Document::overview() const {
     if (!overview_) {
-        overview_ = live_ ? Overview{.rows = pooled_rows(results()), .warnings = results().warnings} : overview_of(results());
+        overview_ =
+            live_ ? Overview{.rows = pooled_rows(results()), .warnings = results().warnings} : overview_of(results());
     }
     return *overview_;
 }
@@ -77,7 +80,8 @@ const TieredMap& Document::map(const std::string& test) const {
     if (!maps_.contains(test)) {
         const RunHeader& header = results().header();
         const bool maps_all = header.cpus.size() <= (header.options.contains("cpus") ? LatencyMap::most_cpus : 256);
-        maps_[test] = live_ ? TieredMap{.test = test, .latencies = median_map(results(), test, maps_all ? header.cpus : CpuList{})}
+        maps_[test] = live_ ? TieredMap{.test = test,
+                                        .latencies = median_map(results(), test, maps_all ? header.cpus : CpuList{})}
                             : tiered_map(results(), test);
     }
     return maps_.at(test);

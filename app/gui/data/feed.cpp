@@ -31,7 +31,8 @@ struct Feed::Inbox {
     /// Returns whether to go on.
     bool await_room(std::size_t most_waiting) {
         std::unique_lock lock(mutex);
-        changed.wait(lock, [&] { return stopped || !waiting || (most_waiting != 0 && batch.records.size() < most_waiting); });
+        changed.wait(lock,
+                     [&] { return stopped || !waiting || (most_waiting != 0 && batch.records.size() < most_waiting); });
         return !stopped;
     }
 

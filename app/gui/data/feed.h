@@ -2,6 +2,7 @@
 
 #include "core/engine/supervisor.h"
 #include "core/formats/line_reader.h"
+#include "core/results/results.h"
 
 #include <QObject>
 #include <thread>

@@ -9,13 +9,15 @@
 namespace threadlat::gui {
 namespace {
 
-constexpr std::array figures{Figure::p50,       Figure::p99,      Figure::p999,         Figure::max,
-                             Figure::parked,    Figure::level,    Figure::ops_per_s,    Figure::fairness,
-                             Figure::switches_per_op, Figure::kernel_share, Figure::samples};
+constexpr std::array figures{Figure::p50,          Figure::p99,      Figure::p999,
+                             Figure::max,          Figure::parked,   Figure::level,
+                             Figure::ops_per_s,    Figure::fairness, Figure::switches_per_op,
+                             Figure::kernel_share, Figure::samples};
 constexpr int status_column = figures.size() + 1;
 
 std::optional<Figure> figure_in(int column) {
-    return column > 0 && column < status_column ? std::optional(figures[static_cast<std::size_t>(column - 1)]) : std::nullopt;
+    return column > 0 && column < status_column ? std::optional(figures[static_cast<std::size_t>(column - 1)])
+                                                : std::nullopt;
 }
 
 QPixmap swatch(const Entry& entry) {
@@ -47,11 +49,13 @@ void RowModel::set_entries(std::vector<Entry> entries) {
 bool RowModel::column_is_empty(int column) const {
     const auto figure = figure_in(column);
     return column != 0 && std::ranges::none_of(entries_, [figure](const Entry& entry) {
-        return figure ? entry.row.figures[*figure].has_value() : entry.row.verdict.status != Status::ok;
-    });
+               return figure ? entry.row.figures[*figure].has_value() : entry.row.verdict.status != Status::ok;
+           });
 }
 
-int RowModel::rowCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : static_cast<int>(entries_.size()); }
+int RowModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(entries_.size());
+}
 
 int RowModel::columnCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : status_column + 1; }
 
@@ -77,7 +81,8 @@ QVariant RowModel::data(const QModelIndex& index, int role) const {
     case Qt::DecorationRole:
         return first ? QVariant(swatch(entry)) : QVariant();
     case Qt::ToolTipRole: // Qt guesses whether a tip is markup, so make it so and escape it.
-        return QStringLiteral("<p>%1</p><p>%2</p>").arg(qt(entry.row.primitive).toHtmlEscaped(), qt(entry.row.verdict.note).toHtmlEscaped());
+        return QStringLiteral("<p>%1</p><p>%2</p>")
+            .arg(qt(entry.row.primitive).toHtmlEscaped(), qt(entry.row.verdict.note).toHtmlEscaped());
     case id_role:
         return entry.id;
     default:

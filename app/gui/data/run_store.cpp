@@ -16,21 +16,27 @@ void RunStore::Recording::append(const std::vector<Record>& records) const {
     file.write(text);
 }
 
-QString RunStore::usual_folder() { return QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + QStringLiteral("/runs"); }
+QString RunStore::usual_folder() {
+    return QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + QStringLiteral("/runs");
+}
 
 QStringList RunStore::paths() const {
     QStringList paths;
-    for (const QFileInfo& file : QDir(folder_.path()).entryInfoList({QStringLiteral("*.threadlat")}, QDir::Files, QDir::Time)) {
+    for (const QFileInfo& file :
+         QDir(folder_.path()).entryInfoList({QStringLiteral("*.threadlat")}, QDir::Files, QDir::Time)) {
         paths << file.absoluteFilePath();
     }
     return paths;
 }
 
-QString RunStore::name_of(const QString& path) { return QUrl::fromPercentEncoding(QFileInfo(path).completeBaseName().toUtf8()); }
+QString RunStore::name_of(const QString& path) {
+    return QUrl::fromPercentEncoding(QFileInfo(path).completeBaseName().toUtf8());
+}
 
 QString RunStore::path_for(const QString& name) const {
     constexpr qsizetype longest_bytes = 200;
-    static const QRegularExpression device(QStringLiteral(R"(^(con|prn|aux|nul|com\d|lpt\d)(\.|$))"), QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression device(QStringLiteral(R"(^(con|prn|aux|nul|com\d|lpt\d)(\.|$))"),
+                                           QRegularExpression::CaseInsensitiveOption);
     QString file;
     for (const QChar letter : name) {
         // What either system forbids in a name, and a first letter that would hide the file or name a device.
@@ -39,7 +45,8 @@ QString RunStore::path_for(const QString& name) const {
         if (file.toUtf8().size() >= longest_bytes && !letter.isLowSurrogate()) {
             break;
         }
-        file += unsafe ? QStringLiteral("%") + QString::number(letter.unicode(), 16).rightJustified(2, u'0') : QString(letter);
+        file += unsafe ? QStringLiteral("%") + QString::number(letter.unicode(), 16).rightJustified(2, u'0')
+                       : QString(letter);
     }
     return folder_.absoluteFilePath(file + QStringLiteral(".threadlat"));
 }
@@ -47,7 +54,8 @@ QString RunStore::path_for(const QString& name) const {
 RunStore::Recording RunStore::start(const QString& name) const {
     folder_.mkpath(QStringLiteral("."));
     for (int number = 1;; ++number) {
-        const QString path = path_for(number == 1 ? name : QStringLiteral("%1 (%2)").arg(name.left(48), QString::number(number)));
+        const QString path =
+            path_for(number == 1 ? name : QStringLiteral("%1 (%2)").arg(name.left(48), QString::number(number)));
         if (QFileInfo::exists(path)) {
             continue;
         }

@@ -25,7 +25,8 @@ QString list(const QString& title, const std::vector<Notice>& notices) {
     for (const Notice& notice : notices) {
         items += element("li", qt(notice.text));
     }
-    return notices.empty() ? QString() : element("h3", title) + QStringLiteral("<ul>") + items + QStringLiteral("</ul>\n");
+    return notices.empty() ? QString()
+                           : element("h3", title) + QStringLiteral("<ul>") + items + QStringLiteral("</ul>\n");
 }
 
 /// The first row is the header.
@@ -34,7 +35,8 @@ QString table(const QList<QStringList>& rows) {
     for (const QStringList& row : rows) {
         html += QStringLiteral("<tr>");
         for (const QString& cell : row) {
-            html += element(&row == rows.data() ? "th" : "td", cell).replace(QStringLiteral("<th>"), QStringLiteral("<th align=\"left\">"));
+            html += element(&row == rows.data() ? "th" : "td", cell)
+                        .replace(QStringLiteral("<th>"), QStringLiteral("<th align=\"left\">"));
         }
         html += QStringLiteral("</tr>\n");
     }
@@ -50,20 +52,26 @@ QString comparison_html(const Document& base, const Document& next) {
     }
     std::erase_if(comparison.findings, [](const Notice& finding) { return finding.code == "steady-tests"; });
     std::erase_if(comparison.rows, [](const ComparedRow& row) { return !row.ratio; });
-    std::ranges::sort(comparison.rows, std::greater{}, [](const ComparedRow& row) { return std::abs(std::log(row.ratio.value_or(1))); });
-    QList<QStringList> rows{{Words::tr("median of"), base.name(), next.name(), Words::tr("ratio"), Words::tr("verdict")}};
+    std::ranges::sort(comparison.rows, std::greater{},
+                      [](const ComparedRow& row) { return std::abs(std::log(row.ratio.value_or(1))); });
+    QList<QStringList> rows{
+        {Words::tr("median of"), base.name(), next.name(), Words::tr("ratio"), Words::tr("verdict")}};
     for (const ComparedRow& row : std::span(comparison.rows).first(std::min(most_rows, comparison.rows.size()))) {
         rows.append({qt(row.title), qt(format_time(row.base_ns.value_or(0))), qt(format_time(row.new_ns.value_or(0))),
                      QString::number(row.ratio.value_or(0), 'f', 2), qt(name_of(row.change))});
     }
     const bool recorded = !base.results().machine().empty() && !next.results().machine().empty();
-    const QString unchanged = element("p", recorded ? Words::tr("Nothing that is recorded.") : Words::tr("Not known: an imported file does not record it."));
-    return list(Words::tr("From %1 to %2").arg(base.name(), next.name()), comparison.findings) + element("h3", Words::tr("What changed in the environment")) +
-           (changes.size() > 1 ? table(changes) : unchanged) + (rows.size() > 1 ? element("h3", Words::tr("Largest differences")) : QString()) + table(rows);
+    const QString unchanged = element("p", recorded ? Words::tr("Nothing that is recorded.")
+                                                    : Words::tr("Not known: an imported file does not record it."));
+    return list(Words::tr("From %1 to %2").arg(base.name(), next.name()), comparison.findings) +
+           element("h3", Words::tr("What changed in the environment")) +
+           (changes.size() > 1 ? table(changes) : unchanged) +
+           (rows.size() > 1 ? element("h3", Words::tr("Largest differences")) : QString()) + table(rows);
 }
 
 QString rows_html(const Document& document, const std::function<bool(const std::string&)>& takes_test) {
-    constexpr std::array figures{Figure::samples, Figure::p50, Figure::p99, Figure::p999, Figure::max, Figure::parked, Figure::level, Figure::ops_per_s};
+    constexpr std::array figures{Figure::samples, Figure::p50,    Figure::p99,   Figure::p999,
+                                 Figure::max,     Figure::parked, Figure::level, Figure::ops_per_s};
     QList<QStringList> rows{{Words::tr("test"), Words::tr("metric"), Words::tr("setting")}};
     for (const Figure figure : figures) {
         rows[0] << qt(title_of(figure));
@@ -85,10 +93,12 @@ QString rows_html(const Document& document, const std::function<bool(const std::
             for (const CpuList& group : tier.groups) {
                 groups << qt(format_cpus(group));
             }
-            tiers.append({qt(test), qt(tier.name), qt(format_time(tier.median_ns)), groups.join(QStringLiteral(" | "))});
+            tiers.append(
+                {qt(test), qt(tier.name), qt(format_time(tier.median_ns)), groups.join(QStringLiteral(" | "))});
         }
     }
-    return element("h3", document.name()) + table(tiers) + table(rows) + (rows.size() > 1 ? element("p", qt(averaged_note)) : QString());
+    return element("h3", document.name()) + table(tiers) + table(rows) +
+           (rows.size() > 1 ? element("p", qt(averaged_note)) : QString());
 }
 
 } // namespace
@@ -96,7 +106,8 @@ QString rows_html(const Document& document, const std::function<bool(const std::
 QString summary_html(const Shown& shown) {
     QString html = element("h2", title_of(shown)) + element("p", qt(describe_system(shown.front()->results())));
     if (std::ranges::any_of(shown, &Document::is_live)) {
-        html += element("p", Words::tr("Measuring. The other tabs draw as results come, and findings follow at the end."));
+        html +=
+            element("p", Words::tr("Measuring. The other tabs draw as results come, and findings follow at the end."));
     } else if (shown.size() == 2) {
         html += comparison_html(*shown[0], *shown[1]);
     }
@@ -106,7 +117,9 @@ QString summary_html(const Shown& shown) {
         std::vector<Notice> problems = overview.warnings;
         for (const Row& row : overview.rows) {
             if (!row.verdict.has_figures() && std::ranges::count(problems, row.verdict.reason, &Notice::code) == 0) {
-                problems.push_back({.code = row.verdict.reason, .text = fmt::format("{} {}: {}", describe(row.key), name_of(row.verdict.status), row.verdict.note)});
+                problems.push_back({.code = row.verdict.reason,
+                                    .text = fmt::format("{} {}: {}", describe(row.key), name_of(row.verdict.status),
+                                                        row.verdict.note)});
             }
         }
         html += list(Words::tr("Findings") + whose, overview.findings) + list(Words::tr("Warnings") + whose, problems);
@@ -127,19 +140,23 @@ QString environment_html(const std::vector<std::pair<QString, Facts>>& machines)
             rows.back() << (machine.second.contains(entry.first) ? qt(machine.second.at(entry.first)) : QString());
         }
     }
-    return keys.empty() ? element("p", Words::tr("An imported file does not record where it was measured.")) : table(rows);
+    return keys.empty() ? element("p", Words::tr("An imported file does not record where it was measured."))
+                        : table(rows);
 }
 
 QString report_html(const Shown& shown, const std::function<bool(const std::string&)>& takes_test) {
     QString html = QStringLiteral("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">"
                                   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">") +
                    element("title", QStringLiteral("threadlat: ") + title_of(shown)) +
-                   QStringLiteral("<style>body{font:15px/1.5 system-ui,sans-serif;max-width:1000px;margin:2em auto;padding:0 1em;color:#1c1c21;background:#fff}"
-                                  "img{width:100%;margin:1em 0}table{font-size:13px;margin:1em 0}td,th{padding:2px 12px 2px 0;border-bottom:1px solid #e4e4e8}"
+                   QStringLiteral("<style>body{font:15px/1.5 system-ui,sans-serif;max-width:1000px;margin:2em "
+                                  "auto;padding:0 1em;color:#1c1c21;background:#fff}"
+                                  "img{width:100%;margin:1em 0}table{font-size:13px;margin:1em 0}td,th{padding:2px "
+                                  "12px 2px 0;border-bottom:1px solid #e4e4e8}"
                                   "</style></head><body>\n") +
                    summary_html(shown);
     for (const Picture& picture : pictures_of(shown, takes_test, true)) {
-        html += QStringLiteral("<img alt=\"%1\" src=\"data:image/svg+xml;base64,%2\">\n").arg(picture.title.toHtmlEscaped(), QLatin1String(to_svg({picture}).toBase64()));
+        html += QStringLiteral("<img alt=\"%1\" src=\"data:image/svg+xml;base64,%2\">\n")
+                    .arg(picture.title.toHtmlEscaped(), QLatin1String(to_svg({picture}).toBase64()));
     }
     std::vector<std::pair<QString, Facts>> machines;
     html += element("h2", Words::tr("Figures"));
@@ -147,7 +164,8 @@ QString report_html(const Shown& shown, const std::function<bool(const std::stri
         html += rows_html(*document, takes_test);
         machines.emplace_back(document->name(), document->results().machine());
     }
-    return html + element("h2", Words::tr("Environment")) + environment_html(machines) + QStringLiteral("</body></html>\n");
+    return html + element("h2", Words::tr("Environment")) + environment_html(machines) +
+           QStringLiteral("</body></html>\n");
 }
 
 } // namespace threadlat::gui

@@ -20,12 +20,14 @@ QRect paint_legend(QPainter& painter, QRect area, const std::vector<Curve>& curv
     for (const Curve& curve : curves) {
         width = std::clamp(metrics.horizontalAdvance(curve.name) + 40, width, area.width() / 3);
     }
-    QRect row(area.right() - width, area.top() + 10, width, std::min(metrics.height() + 5, (area.height() - 10) / std::max(1, static_cast<int>(curves.size()))));
+    QRect row(area.right() - width, area.top() + 10, width,
+              std::min(metrics.height() + 5, (area.height() - 10) / std::max(1, static_cast<int>(curves.size()))));
     for (const Curve& curve : curves) {
         painter.setPen(QPen(curve.colour, 3, curve.style, Qt::FlatCap));
         painter.drawLine(row.left(), row.center().y(), row.left() + 26, row.center().y());
         painter.setPen(QApplication::palette().text().color());
-        painter.drawText(row.adjusted(32, 0, 0, 0), Qt::AlignVCenter | Qt::TextDontClip, metrics.elidedText(curve.name, Qt::ElideMiddle, width - 32));
+        painter.drawText(row.adjusted(32, 0, 0, 0), Qt::AlignVCenter | Qt::TextDontClip,
+                         metrics.elidedText(curve.name, Qt::ElideMiddle, width - 32));
         row.translate(0, row.height());
     }
     return area.adjusted(0, 0, -width, 0);

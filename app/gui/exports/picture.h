@@ -19,12 +19,14 @@ struct Picture {
     QSize size{1000, 620};
 };
 
-Picture chart_picture(const Shown& shown, const RowFilter& filter, const Plot& plot, std::optional<Range> range = std::nullopt);
+Picture chart_picture(const Shown& shown, const RowFilter& filter, const Plot& plot,
+                      std::optional<Range> range = std::nullopt);
 Picture heatmap_picture(const Shown& shown, const MapChoice& choice);
 Picture ladder_picture(const Shown& shown);
 
 /// Every picture that the selected tests give. `whole` adds the views and metrics that only a report has room for.
-std::vector<Picture> pictures_of(const Shown& shown, const std::function<bool(const std::string&)>& takes_test, bool whole);
+std::vector<Picture> pictures_of(const Shown& shown, const std::function<bool(const std::string&)>& takes_test,
+                                 bool whole);
 
 /// Several go on one sheet, two abreast.
 QImage to_image(const std::vector<Picture>& pictures);

@@ -27,14 +27,18 @@ QString doubts_about(const Shown& shown, const std::function<bool(const RowKey&)
             }
         }
     }
-    return reasons.empty() ? QString() : Words::tr("Some rows are suspect: %1.").arg(qt(fmt::format("{}", fmt::join(reasons, ", "))));
+    return reasons.empty()
+               ? QString()
+               : Words::tr("Some rows are suspect: %1.").arg(qt(fmt::format("{}", fmt::join(reasons, ", "))));
 }
 
-Picture titled(const Shown& shown, const QString& title, const QString& method, const std::function<bool(const RowKey&)>& is_drawn) {
+Picture titled(const Shown& shown, const QString& title, const QString& method,
+               const std::function<bool(const RowKey&)>& is_drawn) {
     const Results& first = shown.front()->results();
     QStringList lines{(method + u' ' + doubts_about(shown, is_drawn)).trimmed(), qt(describe_system(first))};
-    lines.back() += (lines.back().isEmpty() ? Words::tr("Drawn by threadlat %1") : Words::tr(" · threadlat %1"))
-                        .arg(qt(first.machine().contains("threadlat") ? first.machine().at("threadlat") : THREADLAT_VERSION));
+    lines.back() +=
+        (lines.back().isEmpty() ? Words::tr("Drawn by threadlat %1") : Words::tr(" · threadlat %1"))
+            .arg(qt(first.machine().contains("threadlat") ? first.machine().at("threadlat") : THREADLAT_VERSION));
     return {.title = title, .machine = title_of(shown), .method = lines.join(u'\n')};
 }
 
@@ -47,7 +51,8 @@ void add_suite(std::vector<Picture>& pictures, const Shown& shown, RowFilter fil
             }
         }
     }
-    std::ranges::stable_sort(metrics, {}, [](const std::string& metric) { return std::pair(metric != "op", metric != "latency"); });
+    std::ranges::stable_sort(metrics, {},
+                             [](const std::string& metric) { return std::pair(metric != "op", metric != "latency"); });
     for (const std::string& metric : std::span(metrics).first(std::min<std::size_t>(metrics.size(), whole ? 3 : 1))) {
         filter.metric = metric;
         filter.setting = usual_setting(shown, filter);
@@ -72,34 +77,48 @@ Picture chart_picture(const Shown& shown, const RowFilter& filter, const Plot& p
     QStringList titles;
     QStringList methods;
     for (const Suite& suite : suites) {
-        if (const QString method = explain(suite.id, filter.metric); std::ranges::count(filter.suites, suite.id) != 0 && !method.isEmpty()) {
+        if (const QString method = explain(suite.id, filter.metric);
+            std::ranges::count(filter.suites, suite.id) != 0 && !method.isEmpty()) {
             titles << qt(suite.title);
             methods << method;
         }
     }
-    const QString view = plot.x == Scale::threads ? Words::tr("median against threads") : (plot.y == Scale::tail ? Words::tr("tail") : Words::tr("cumulative distribution"));
-    Picture picture = titled(shown, QStringLiteral("%1: %2, %3").arg(titles.join(QStringLiteral(", ")), qt(filter.metric), view), methods.join(u' '),
-                             [&filter](const RowKey& key) { return filter.takes_suite_of(key) && key.metric == filter.metric; });
+    const QString view = plot.x == Scale::threads
+                             ? Words::tr("median against threads")
+                             : (plot.y == Scale::tail ? Words::tr("tail") : Words::tr("cumulative distribution"));
+    Picture picture =
+        titled(shown, QStringLiteral("%1: %2, %3").arg(titles.join(QStringLiteral(", ")), qt(filter.metric), view),
+               methods.join(u' '),
+               [&filter](const RowKey& key) { return filter.takes_suite_of(key) && key.metric == filter.metric; });
     picture.legend = plot.curves;
-    picture.draw = [plot, range](QPainter& painter, const QRect& area) { CurveChart::paint(painter, area, plot, range); };
+    picture.draw = [plot, range](QPainter& painter, const QRect& area) {
+        CurveChart::paint(painter, area, plot, range);
+    };
     return picture;
 }
 
 Picture heatmap_picture(const Shown& shown, const MapChoice& choice) {
     const std::vector<Heatmap> heatmaps = heatmaps_of(shown, choice);
     const bool imported = choice.test == imported_map_test;
-    Picture picture = titled(shown, imported ? Words::tr("Core-to-core latency") : Words::tr("Core-to-core latency: %1, median").arg(qt(choice.test)),
-                             imported ? Words::tr("From an imported matrix, taken to be in ns.") : explain("c2c", "latency"),
-                             [&choice](const RowKey& key) { return key.test == choice.test; });
+    Picture picture =
+        titled(shown,
+               imported ? Words::tr("Core-to-core latency")
+                        : Words::tr("Core-to-core latency: %1, median").arg(qt(choice.test)),
+               imported ? Words::tr("From an imported matrix, taken to be in ns.") : explain("c2c", "latency"),
+               [&choice](const RowKey& key) { return key.test == choice.test; });
     const bool large = heatmaps.size() == 1 && heatmaps[0].size() > 8;
     picture.size.setHeight(large ? 960 : picture.size.height());
-    picture.draw = [heatmaps](QPainter& painter, const QRect& area) { paint_heatmaps(painter, area, heatmaps, QApplication::palette()); };
+    picture.draw = [heatmaps](QPainter& painter, const QRect& area) {
+        paint_heatmaps(painter, area, heatmaps, QApplication::palette());
+    };
     return picture;
 }
 
 Picture ladder_picture(const Shown& shown) {
-    Picture picture = titled({shown.front()}, Words::tr("The cost ladder"), Words::tr("The medians of the contention tests, by what their evidence shows them to pay for."),
-                             [](const RowKey& key) { return key.suite() == "contention" && key.metric == "op"; });
+    Picture picture =
+        titled({shown.front()}, Words::tr("The cost ladder"),
+               Words::tr("The medians of the contention tests, by what their evidence shows them to pay for."),
+               [](const RowKey& key) { return key.suite() == "contention" && key.metric == "op"; });
     picture.size.setHeight(440);
     picture.draw = [ladder = shown.front()->overview().ladder](QPainter& painter, const QRect& area) {
         paint_ladder(painter, area, ladder, QApplication::palette());
@@ -107,7 +126,8 @@ Picture ladder_picture(const Shown& shown) {
     return picture;
 }
 
-std::vector<Picture> pictures_of(const Shown& shown, const std::function<bool(const std::string&)>& takes_test, bool whole) {
+std::vector<Picture> pictures_of(const Shown& shown, const std::function<bool(const std::string&)>& takes_test,
+                                 bool whole) {
     std::vector<Picture> pictures;
     if (whole && !shown.front()->overview().ladder.empty()) {
         pictures.push_back(ladder_picture(shown));
@@ -115,7 +135,8 @@ std::vector<Picture> pictures_of(const Shown& shown, const std::function<bool(co
     for (const Suite& suite : suites) {
         add_suite(pictures, shown, {.suites = {suite.id}, .takes_test = takes_test}, whole);
     }
-    const auto first_map = std::ranges::find_if(shown, [](const auto& document) { return !document->map_tests().empty(); });
+    const auto first_map =
+        std::ranges::find_if(shown, [](const auto& document) { return !document->map_tests().empty(); });
     for (const std::string& test : first_map == shown.end() ? std::vector<std::string>{} : (*first_map)->map_tests()) {
         if (!takes_test(test) && (test != imported_map_test || !takes_test("c2c.cas"))) {
             continue;

@@ -15,7 +15,8 @@ std::shared_ptr<Document> open_document(const QString& path, const std::optional
     if (topology) {
         apply_topology(results, *topology);
     }
-    const QString name = results.header().label.empty() ? QFileInfo(path).completeBaseName() : qt(results.header().label);
+    const QString name =
+        results.header().label.empty() ? QFileInfo(path).completeBaseName() : qt(results.header().label);
     auto document = std::make_shared<Document>(name, std::move(results));
     for (const std::string& test : document->map_tests()) { // Fails here, and not later in a view.
         static_cast<void>(document->map(test));
@@ -29,9 +30,11 @@ void plot_files(const QStringList& files, const QString& tests, const QString& t
     ids = select_ids(tests.isEmpty() ? "all" : tests.toStdString(), ids);
     const auto takes_test = [&ids](const std::string& test) { return std::ranges::count(ids, test) != 0; };
     if (QFontDatabase::families().isEmpty()) {
-        throw std::runtime_error("`plot` needs a font, and this system has none. On Debian and Ubuntu: apt install fonts-dejavu-core");
+        throw std::runtime_error(
+            "`plot` needs a font, and this system has none. On Debian and Ubuntu: apt install fonts-dejavu-core");
     }
-    const auto topology = topology_file.isEmpty() ? std::nullopt : std::optional(load_topology(topology_file.toStdString()));
+    const auto topology =
+        topology_file.isEmpty() ? std::nullopt : std::optional(load_topology(topology_file.toStdString()));
     Shown shown;
     for (const QString& file : files) {
         shown.push_back(open_document(file, topology));

@@ -21,8 +21,8 @@ enum View : std::uint8_t { cdf, tail, scaling };
 
 CurvesPage::CurvesPage(std::vector<std::string_view> suite_ids)
     : filter_{.suites = std::move(suite_ids)}, metric_(add_choice(tr("Metric"))), setting_(add_choice(tr("Setting"))),
-      view_(add_choice(tr("View"), {tr("CDF"), tr("Tail")})), sentence_(plain_label()), chart_(new CurveChart), model_(new RowModel(this)),
-      table_(new QTableView) {
+      view_(add_choice(tr("View"), {tr("CDF"), tr("Tail")})), sentence_(plain_label()), chart_(new CurveChart),
+      model_(new RowModel(this)), table_(new QTableView) {
     QStringList titles;
     for (const std::string_view id : filter_.suites) {
         titles << qt(std::ranges::find(suites, id, &Suite::id)->title);
@@ -75,7 +75,8 @@ CurvesPage::CurvesPage(std::vector<std::string_view> suite_ids)
         chart_->highlight(selected_);
     });
     connect(sorted, &QAbstractItemModel::modelReset, this, [this, sorted] {
-        for (const QModelIndex& index : sorted->match(sorted->index(0, 0), RowModel::id_role, selected_, 1, Qt::MatchExactly)) {
+        for (const QModelIndex& index :
+             sorted->match(sorted->index(0, 0), RowModel::id_role, selected_, 1, Qt::MatchExactly)) {
             table_->selectRow(index.row());
         }
         table_->resizeColumnToContents(0);
@@ -87,7 +88,8 @@ void CurvesPage::offer_choices() {
         QStringList texts;
         for (const auto& document : shown()) {
             for (const Row& row : document->overview().rows) {
-                if (const QString text = filter_.takes_suite_of(row.key) ? qt(text_of(row.key)) : QString(); !text.isEmpty() && !texts.contains(text)) {
+                if (const QString text = filter_.takes_suite_of(row.key) ? qt(text_of(row.key)) : QString();
+                    !text.isEmpty() && !texts.contains(text)) {
                     texts << text;
                 }
             }
@@ -99,10 +101,13 @@ void CurvesPage::offer_choices() {
     filter_.metric = metric_->currentText().toStdString();
 
     const QString all = tr("All settings");
-    QStringList settings = distinct([this](const RowKey& key) { return key.metric == filter_.metric ? describe_setting(key) : ""; });
+    QStringList settings =
+        distinct([this](const RowKey& key) { return key.metric == filter_.metric ? describe_setting(key) : ""; });
     settings.prepend(all);
-    set_choices(*setting_, settings.size() > 2 ? settings : QStringList{all}, qt(usual_setting(shown(), filter_).value_or(all.toStdString())));
-    filter_.setting = setting_->currentIndex() > 0 ? std::optional(setting_->currentText().toStdString()) : std::nullopt;
+    set_choices(*setting_, settings.size() > 2 ? settings : QStringList{all},
+                qt(usual_setting(shown(), filter_).value_or(all.toStdString())));
+    filter_.setting =
+        setting_->currentIndex() > 0 ? std::optional(setting_->currentText().toStdString()) : std::nullopt;
 }
 
 void CurvesPage::fit_columns() {
@@ -111,7 +116,8 @@ void CurvesPage::fit_columns() {
         const QString title = model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
         const int widest = title == u"level" ? 0 : fontMetrics().horizontalAdvance(QStringLiteral("00.0 ms"));
         const bool is_status = column + 1 == model_->columnCount({});
-        if (const int width = std::max(widest * (is_status ? 3 : 1), fontMetrics().horizontalAdvance(title)) + 14; table_->columnWidth(column) == 100) {
+        if (const int width = std::max(widest * (is_status ? 3 : 1), fontMetrics().horizontalAdvance(title)) + 14;
+            table_->columnWidth(column) == 100) {
             table_->setColumnWidth(column, width); // Only while it has Qt's default, so that the user's choice stays.
         }
     }
@@ -119,28 +125,36 @@ void CurvesPage::fit_columns() {
 
 void CurvesPage::refresh() {
     offer_choices();
-    model_->set_entries(entries_of(shown(), filter_, shown().size() > 1 ? tests_drawn_at_first / 2 : tests_drawn_at_first));
+    model_->set_entries(
+        entries_of(shown(), filter_, shown().size() > 1 ? tests_drawn_at_first / 2 : tests_drawn_at_first));
     fit_columns();
     QStringList sentences;
     for (const std::string_view suite : filter_.suites) {
-        if (std::ranges::any_of(model_->entries(), [suite](const Entry& entry) { return entry.row.key.suite() == suite; })) {
+        if (std::ranges::any_of(model_->entries(),
+                                [suite](const Entry& entry) { return entry.row.key.suite() == suite; })) {
             sentences << explain(suite, filter_.metric);
         }
     }
-    sentence_->setText(sentences.empty() ? QString() : sentences.join(u' ') + (view_->currentIndex() == scaling ? tr(" Lower is faster.") : tr(" Further left is faster.")));
+    sentence_->setText(sentences.empty() ? QString()
+                                         : sentences.join(u' ') + (view_->currentIndex() == scaling
+                                                                       ? tr(" Lower is faster.")
+                                                                       : tr(" Further left is faster.")));
     redraw();
 }
 
 void CurvesPage::redraw() {
     const std::vector<Entry>& entries = model_->entries();
-    Plot plot = view_->currentIndex() == scaling ? scaling_plot(shown(), entries, filter_)
-                                                 : distribution_plot(entries, view_->currentIndex() == tail ? Scale::tail : Scale::share);
+    Plot plot = view_->currentIndex() == scaling
+                    ? scaling_plot(shown(), entries, filter_)
+                    : distribution_plot(entries, view_->currentIndex() == tail ? Scale::tail : Scale::share);
     plot.empty_text = entries.empty() ? advice_when_empty(tests_) : tr("Tick a row below that has figures.");
     chart_->set_plot(std::move(plot));
 }
 
 std::optional<Picture> CurvesPage::picture() const {
-    return chart_->plot().curves.empty() ? std::nullopt : std::optional(chart_picture(shown(), filter_, chart_->plot(), chart_->x_range()));
+    return chart_->plot().curves.empty()
+               ? std::nullopt
+               : std::optional(chart_picture(shown(), filter_, chart_->plot(), chart_->x_range()));
 }
 
 } // namespace threadlat::gui

@@ -13,7 +13,8 @@
 namespace threadlat::gui {
 
 MachinePage::MachinePage(Machine machine)
-    : machine_(std::move(machine)), picked_(machine_.inherited), hint_(plain_label()), boxes_(new QScrollArea), facts_(new QTextBrowser) {
+    : machine_(std::move(machine)), picked_(machine_.inherited), hint_(plain_label()), boxes_(new QScrollArea),
+      facts_(new QTextBrowser) {
     hint_->setWordWrap(true);
     boxes_->setWidgetResizable(true);
     boxes_->setAccessibleName(tr("Topology"));
@@ -59,7 +60,8 @@ QWidget* MachinePage::cores_for(const Topology& topology, const CpuList& cpus) {
         column->setSpacing(1);
         for (std::size_t kind = 0; topology.kinds.size() > 1 && kind < topology.kinds.size(); ++kind) {
             if (std::ranges::count(topology.kinds[kind], core.front()) != 0) {
-                column->addWidget(plain_label(qt(topology.kind_names[kind]).remove(QStringLiteral(" cores"))), 0, Qt::AlignHCenter);
+                column->addWidget(plain_label(qt(topology.kind_names[kind]).remove(QStringLiteral(" cores"))), 0,
+                                  Qt::AlignHCenter);
             }
         }
         for (const CpuId cpu : core) {
@@ -108,8 +110,9 @@ QWidget* MachinePage::boxes_for(const Topology& topology, const CpuList& cpus, s
 void MachinePage::refresh() {
     const bool recorded = !shown().empty() && !shown().front()->topology().cpus.empty();
     const Topology& topology = recorded ? shown().front()->topology() : machine_.topology;
-    hint_->setText(topology == machine_.topology ? tr("This machine. The next run uses the CPUs that are pressed in; click one to leave it out.")
-                                                 : tr("The machine that this result was measured on."));
+    hint_->setText(topology == machine_.topology
+                       ? tr("This machine. The next run uses the CPUs that are pressed in; click one to leave it out.")
+                       : tr("The machine that this result was measured on."));
     if (drawn_ != topology) {
         drawn_ = topology;
         buttons_.clear();

@@ -21,8 +21,9 @@ constexpr std::size_t most_pairs_while_live = 1500;
 } // namespace
 
 MapPage::MapPage()
-    : test_(add_choice(tr("Test"))), order_(add_choice(tr("Order"), {tr("Topology order"), tr("OS order")})), mode_(add_choice(tr("Comparison"))),
-      readout_(plain_label()), heatmap_(new HeatmapView), chart_(new CurveChart), key_(new QLabel), groups_(new QTreeWidget) {
+    : test_(add_choice(tr("Test"))), order_(add_choice(tr("Order"), {tr("Topology order"), tr("OS order")})),
+      mode_(add_choice(tr("Comparison"))), readout_(plain_label()), heatmap_(new HeatmapView), chart_(new CurveChart),
+      key_(new QLabel), groups_(new QTreeWidget) {
     readout_->setObjectName(QStringLiteral("pair"));
     readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     key_->setTextFormat(Qt::RichText);
@@ -67,7 +68,9 @@ MapPage::MapPage()
 }
 
 MapChoice MapPage::choice() const {
-    return {.test = test_->currentText().toStdString(), .os_order = order_->currentIndex() == 1, .difference = mode_->currentIndex() == 1};
+    return {.test = test_->currentText().toStdString(),
+            .os_order = order_->currentIndex() == 1,
+            .difference = mode_->currentIndex() == 1};
 }
 
 Shown MapPage::with_map() const {
@@ -85,9 +88,13 @@ void MapPage::refresh() {
     }
     tests.removeDuplicates();
     set_choices(*test_, tests, tests.value(0));
-    set_choices(*mode_, with_map().size() == 2 ? QStringList{tr("Side by side"), tr("Difference")} : QStringList(), tr("Difference"));
+    set_choices(*mode_, with_map().size() == 2 ? QStringList{tr("Side by side"), tr("Difference")} : QStringList(),
+                tr("Difference"));
     heatmap_->set_heatmaps(heatmaps_of(shown(), choice()), advice_when_empty(tr("Core to core")));
-    readout_->setText(tests.empty() ? QString() : tr("The median time to reach another CPU. Point at a pair for its figures, or click for its curve."));
+    readout_->setText(
+        tests.empty()
+            ? QString()
+            : tr("The median time to reach another CPU. Point at a pair for its figures, or click for its curve."));
     draw_distributions();
     list_groups();
 }
@@ -96,7 +103,8 @@ Row MapPage::row_at(const PairPlace& place) const {
     const Shown documents = with_map();
     std::vector<const Row*> repeats;
     if (!documents.empty()) {
-        const Document& document = choice().difference ? *documents.back() : *documents[std::min(place.map, documents.size() - 1)];
+        const Document& document =
+            choice().difference ? *documents.back() : *documents[std::min(place.map, documents.size() - 1)];
         const auto test = map_test_in(document, choice().test);
         for (const Run& run : document.results().runs) {
             for (const Row& row : run.rows) {
@@ -131,7 +139,8 @@ void MapPage::draw_distributions() {
     const auto add = [&](const QString& name, const QColor& colour, const Row& row) {
         if (const auto points = distribution_points(row, Scale::share); points.size() > 1) {
             plot.curves.push_back({.id = name, .name = name, .colour = colour, .points = points});
-            key << QStringLiteral("<span style=\"color:%1\">■</span>&nbsp;%2").arg(colour.name(), name.toHtmlEscaped().replace(u' ', QStringLiteral("&nbsp;")));
+            key << QStringLiteral("<span style=\"color:%1\">■</span>&nbsp;%2")
+                       .arg(colour.name(), name.toHtmlEscaped().replace(u' ', QStringLiteral("&nbsp;")));
         }
     };
     if (const Shown documents = with_map(); !documents.empty()) {
@@ -139,11 +148,17 @@ void MapPage::draw_distributions() {
         const TieredMap& map = document.map(map_test_in(document, choice().test).value_or(""));
         const TierLookup tier_of(map.latencies, map.tiers);
         const auto group = [&](const Row& row) {
-            const auto place = [&map](std::optional<CpuId> cpu) { return map.latencies.position_of(cpu.value_or(0)).value_or(0); };
-            return !row.relation.empty() || map.tiers.empty() ? row.relation : map.tiers[tier_of(place(row.key.cpu_a), place(row.key.cpu_b))].name;
+            const auto place = [&map](std::optional<CpuId> cpu) {
+                return map.latencies.position_of(cpu.value_or(0)).value_or(0);
+            };
+            return !row.relation.empty() || map.tiers.empty()
+                       ? row.relation
+                       : map.tiers[tier_of(place(row.key.cpu_a), place(row.key.cpu_b))].name;
         };
         std::vector<std::pair<std::string, Histogram>> curves;
-        std::ranges::move(pooled_pairs(document.results(), map.test, group, document.is_live() ? most_pairs_while_live : SIZE_MAX), std::back_inserter(curves));
+        std::ranges::move(
+            pooled_pairs(document.results(), map.test, group, document.is_live() ? most_pairs_while_live : SIZE_MAX),
+            std::back_inserter(curves));
         std::ranges::sort(curves, {}, [](const auto& curve) { return curve.second.quantile(0.5); });
         for (const auto& [name, histogram] : std::span(curves).first(std::min<std::size_t>(curves.size(), 8))) {
             add(tr("same %1").arg(qt(name)), nth_colour(plot.curves.size()), {.histogram = histogram});

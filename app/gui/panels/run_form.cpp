@@ -56,7 +56,8 @@ void RunForm::add_tests() {
         parent->setFlags(parent->flags() | Qt::ItemIsAutoTristate);
         fill(parent, suite.id, suite.title, std::string(suite.description));
         for (const Test& test : suite.tests()) {
-            fill(new QTreeWidgetItem(parent), test.id, test.id.substr(suite.id.size() + 1), test.description + " [" + test.primitive + "]");
+            fill(new QTreeWidgetItem(parent), test.id, test.id.substr(suite.id.size() + 1),
+                 test.description + " [" + test.primitive + "]");
         }
     }
 }
@@ -115,7 +116,9 @@ Facts RunForm::options() const {
 
 void RunForm::set_option(const std::string& name, const QString& text) {
     if (name == "preset") {
-        preset_->setCurrentIndex(static_cast<int>(std::ranges::find(preset_names, text.toStdString()) - preset_names.begin()) % preset_->count());
+        preset_->setCurrentIndex(
+            static_cast<int>(std::ranges::find(preset_names, text.toStdString()) - preset_names.begin()) %
+            preset_->count());
     } else if (name != "tests") {
         fields_.at(name)->setText(text);
     } else {
@@ -123,7 +126,10 @@ void RunForm::set_option(const std::string& name, const QString& text) {
         {
             const QSignalBlocker quiet(tests_);
             for (QTreeWidgetItemIterator item(tests_, QTreeWidgetItemIterator::NoChildren); *item != nullptr; ++item) {
-                (*item)->setCheckState(0, std::ranges::count(ids, (*item)->data(0, id_role).toString().toStdString()) != 0 ? Qt::Checked : Qt::Unchecked);
+                (*item)->setCheckState(0,
+                                       std::ranges::count(ids, (*item)->data(0, id_role).toString().toStdString()) != 0
+                                           ? Qt::Checked
+                                           : Qt::Unchecked);
             }
         }
         Q_EMIT changed();
@@ -136,7 +142,8 @@ void RunForm::restore(const QSettings& settings) {
             if (settings.contains(key_for(option.name))) {
                 set_option(std::string(option.name), settings.value(key_for(option.name)).toStringList().join(u','));
             }
-        } catch (const UsageError&) { // NOLINT(bugprone-empty-catch): no test, or one from a later version; keep the default
+        } catch (
+            const UsageError&) { // NOLINT(bugprone-empty-catch): no test, or one from a later version; keep the default
         }
     }
 }

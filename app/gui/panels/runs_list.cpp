@@ -8,7 +8,8 @@
 namespace threadlat::gui {
 
 struct RunsList::Item : QListWidgetItem {
-    Item(const QString& title, QString file, bool saved) : QListWidgetItem(title), name(title), path(std::move(file)), is_saved_run(saved) {
+    Item(const QString& title, QString file, bool saved)
+        : QListWidgetItem(title), name(title), path(std::move(file)), is_saved_run(saved) {
         setFlags(flags() | Qt::ItemIsUserCheckable | Qt::ItemIsEditable);
         setCheckState(Qt::Unchecked);
     }
@@ -25,7 +26,8 @@ RunsList::RunsList(RunStore store) : store_(std::move(store)) {
     setEditTriggers(DoubleClicked);
     setContextMenuPolicy(Qt::ActionsContextMenu);
     addAction(tr("&Rename run"), Qt::Key_F2, this, &RunsList::rename_current)->setShortcutContext(Qt::WidgetShortcut);
-    addAction(tr("&Delete run"), QKeySequence::Delete, this, &RunsList::remove_current)->setShortcutContext(Qt::WidgetShortcut);
+    addAction(tr("&Delete run"), QKeySequence::Delete, this, &RunsList::remove_current)
+        ->setShortcutContext(Qt::WidgetShortcut);
     for (const QString& path : store_.paths()) {
         addItem(new Item(RunStore::name_of(path), path, true));
     }
@@ -119,7 +121,9 @@ Shown RunsList::shown() const {
 }
 
 QString RunsList::shown_path() const {
-    return ticked_.empty() ? QString() : (*std::ranges::min_element(ticked_, {}, [this](const Item* each) { return row(each); }))->path;
+    return ticked_.empty()
+               ? QString()
+               : (*std::ranges::min_element(ticked_, {}, [this](const Item* each) { return row(each); }))->path;
 }
 
 void RunsList::rename_current() {
@@ -138,7 +142,8 @@ void RunsList::remove_current() {
         return;
     }
     if (doomed.is_saved_run) {
-        QMessageBox question(QMessageBox::Question, tr("Delete run"), tr("Delete the run “%1”?").arg(doomed.name), QMessageBox::Yes | QMessageBox::Cancel, this);
+        QMessageBox question(QMessageBox::Question, tr("Delete run"), tr("Delete the run “%1”?").arg(doomed.name),
+                             QMessageBox::Yes | QMessageBox::Cancel, this);
         question.setTextFormat(Qt::PlainText);
         question.setDefaultButton(QMessageBox::Cancel);
         if (question.exec() != QMessageBox::Yes) {

@@ -20,11 +20,18 @@ QString round_time(double ns) {
 std::vector<Tick> time_ticks(Range range, int most) {
     const std::vector<std::pair<int, std::vector<double>>> patterns{
         {1, {1, 1.1, 1.2, 1.3, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9}},
-        {1, {1, 1.5, 2, 3, 4, 5, 7}}, {1, {1, 2, 5}}, {1, {1, 3}}, {1, {1}}, {2, {1}}, {3, {1}}, {6, {1}}};
+        {1, {1, 1.5, 2, 3, 4, 5, 7}},
+        {1, {1, 2, 5}},
+        {1, {1, 3}},
+        {1, {1}},
+        {2, {1}},
+        {3, {1}},
+        {6, {1}}};
     std::vector<Tick> ticks;
     for (const auto& [decades, steps] : patterns) {
         ticks.clear();
-        for (int decade = static_cast<int>(std::floor(range.low / decades)) * decades; decade <= range.high; decade += decades) {
+        for (int decade = static_cast<int>(std::floor(range.low / decades)) * decades; decade <= range.high;
+             decade += decades) {
             for (const double step : steps) {
                 if (const double value = decade + std::log10(step); value >= range.low && value <= range.high) {
                     ticks.push_back({.value = value, .label = round_time(std::pow(10, value))});
@@ -47,7 +54,9 @@ QString value_text(Scale scale, double value) {
     case Scale::share:
         return QString::number(100 * value, 'f', 0) + u'%';
     case Scale::tail:
-        return QString::number(100 * (1 - std::pow(10, -value)), 'f', std::max(0, static_cast<int>(std::ceil(value)) - 2)) + u'%';
+        return QString::number(100 * (1 - std::pow(10, -value)), 'f',
+                               std::max(0, static_cast<int>(std::ceil(value)) - 2)) +
+               u'%';
     default:
         return qt(count_of(static_cast<std::uint64_t>(std::llround(std::exp2(value))), "thread"));
     }
@@ -62,7 +71,8 @@ std::vector<Tick> ticks_for(Scale scale, Range range, int most) {
         step *= 2;
     }
     std::vector<Tick> ticks;
-    for (auto index = static_cast<int>(std::ceil(std::max(range.low, 0.0) / step)); index * step <= range.high; ++index) {
+    for (auto index = static_cast<int>(std::ceil(std::max(range.low, 0.0) / step)); index * step <= range.high;
+         ++index) {
         ticks.push_back({.value = index * step, .label = value_text(scale, index * step)});
     }
     return ticks;
@@ -89,7 +99,8 @@ Range fitting_range(const Plot& plot, Qt::Orientation axis) {
     if (scale == Scale::time) {
         return {.low = std::floor((range.low - 0.03) * 4) / 4, .high = std::ceil((range.high + 0.03) * 4) / 4};
     }
-    return scale == Scale::tail ? Range{.low = 0, .high = std::ceil(range.high) + 0.02} : Range{.low = range.low - 0.15, .high = range.high + 0.15};
+    return scale == Scale::tail ? Range{.low = 0, .high = std::ceil(range.high) + 0.02}
+                                : Range{.low = range.low - 0.15, .high = range.high + 0.15};
 }
 
 } // namespace threadlat::gui

@@ -20,7 +20,9 @@ std::optional<double> height_at(const Curve& curve, double x, bool continuous) {
     if (!continuous) {
         return before.x() > x - 1e-6 ? std::optional(before.y()) : std::nullopt;
     }
-    return after == curve.points.end() ? before.y() : before.y() + ((after->y() - before.y()) * (x - before.x()) / (after->x() - before.x()));
+    return after == curve.points.end()
+               ? before.y()
+               : before.y() + ((after->y() - before.y()) * (x - before.x()) / (after->x() - before.x()));
 }
 
 } // namespace
@@ -123,7 +125,8 @@ void CurveChart::zoom(double factor, std::optional<double> about) {
     const Range range = x_range();
     const double centre = about.value_or((range.low + range.high) / 2);
     if (const double span = range.span() / factor; span > 0.1 && span < 14) {
-        zoomed_ = Range{.low = centre - ((centre - range.low) / factor), .high = centre + ((range.high - centre) / factor)};
+        zoomed_ =
+            Range{.low = centre - ((centre - range.low) / factor), .high = centre + ((range.high - centre) / factor)};
         update_axes();
     }
 }
@@ -157,7 +160,8 @@ QStringList CurveChart::readout(double x) const {
     for (const Curve& curve : plot_.curves) {
         const auto y = height_at(curve, x, continuous);
         const bool past_tail = plot_.y == Scale::tail && x > curve.points.back().x();
-        lines << (past_tail ? QStringLiteral("> ") : QString()) + (y ? value_text(plot_.y, *y) : QStringLiteral("–")) + QStringLiteral("  ") + curve.name;
+        lines << (past_tail ? QStringLiteral("> ") : QString()) + (y ? value_text(plot_.y, *y) : QStringLiteral("–")) +
+                     QStringLiteral("  ") + curve.name;
     }
     return lines;
 }
@@ -169,7 +173,8 @@ void CurveChart::drawBackground(QPainter* painter, const QRectF& exposed) {
     painter->setPen(faded(palette(), 0.6));
     bool shaded = false;
     for (const Band& band : plot_.curves.empty() ? std::vector<Band>{} : plot_.bands) {
-        const QRectF strip = area.intersected({QPointF(area.left(), to_pixels({0, band.high}).y()), QPointF(area.right(), to_pixels({0, band.low}).y())});
+        const QRectF strip = area.intersected(
+            {QPointF(area.left(), to_pixels({0, band.high}).y()), QPointF(area.right(), to_pixels({0, band.low}).y())});
         shaded = !shaded;
         painter->fillRect(strip, faded(palette(), shaded ? 0.06 : 0));
         if (strip.height() >= fontMetrics().height()) {
@@ -209,7 +214,8 @@ void CurveChart::draw_readout(QPainter& painter, double x) const {
     const double pixel = to_pixels({x, 0}).x();
     const int line = fontMetrics().height();
     const QStringList lines = readout(x).mid(0, std::max(2, (height() - 20) / line));
-    QRectF box(0, 4, fontMetrics().size(0, lines.join(u'\n')).width() + 28, static_cast<double>(line * lines.size()) + 8);
+    QRectF box(0, 4, fontMetrics().size(0, lines.join(u'\n')).width() + 28,
+               static_cast<double>(line * lines.size()) + 8);
     box.moveLeft(pixel + box.width() + 8 < width() ? pixel + 8 : std::max(0.0, pixel - 8 - box.width()));
     painter.setPen(faded(palette(), 0.45));
     painter.drawLine(QLineF(pixel, area.top(), pixel, area.bottom()));
@@ -219,7 +225,8 @@ void CurveChart::draw_readout(QPainter& painter, double x) const {
     for (int i = 0; i < lines.size(); ++i) {
         const QRectF row(box.left() + 6, box.top() + 4 + (i * line), box.width(), line);
         if (i > 0) {
-            painter.fillRect(QRectF(row.left(), row.center().y() - 4, 8, 8), plot_.curves[static_cast<std::size_t>(i - 1)].colour);
+            painter.fillRect(QRectF(row.left(), row.center().y() - 4, 8, 8),
+                             plot_.curves[static_cast<std::size_t>(i - 1)].colour);
         }
         painter.drawText(row.adjusted(14, 0, 0, 0), Qt::AlignVCenter, lines[i]);
     }
@@ -252,7 +259,9 @@ void CurveChart::leaveEvent(QEvent* /*event*/) {
     viewport()->update();
 }
 
-void CurveChart::wheelEvent(QWheelEvent* event) { zoom(std::pow(1.25, event->angleDelta().y() / 120.0), x_at(event->position().x())); }
+void CurveChart::wheelEvent(QWheelEvent* event) {
+    zoom(std::pow(1.25, event->angleDelta().y() / 120.0), x_at(event->position().x()));
+}
 
 void CurveChart::keyPressEvent(QKeyEvent* event) {
     const int key = event->key();

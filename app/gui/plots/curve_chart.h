@@ -12,7 +12,8 @@ namespace threadlat::gui {
 /// The only user of Qt Charts, which is deprecated from Qt 6.10. It is never given users' text, which it would take
 /// for markup.
 ///
-/// Pointing reads out every curve. The wheel or + and - zoom, dragging or the arrows pan, and a double click or 0 resets.
+/// Pointing reads out every curve. The wheel or + and - zoom, dragging or the arrows pan, and a double click or 0
+/// resets.
 class CurveChart : public QChartView {
     Q_OBJECT
 
@@ -31,7 +32,8 @@ public:
     [[nodiscard]] QStringList readout(double x) const;
 
     /// The same drawing on any device, with no window.
-    static void paint(QPainter& painter, const QRect& area, const Plot& plot, std::optional<Range> range = std::nullopt);
+    static void paint(QPainter& painter, const QRect& area, const Plot& plot,
+                      std::optional<Range> range = std::nullopt);
 
 protected:
     void drawBackground(QPainter* painter, const QRectF& exposed) override;

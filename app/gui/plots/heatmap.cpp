@@ -73,9 +73,13 @@ std::vector<BracketRow> brackets_for(const CpuList& cpus, const std::vector<Name
                 continue;
             }
             const QString& label = level.groups[group->second].first;
-            if (row.brackets.empty() || row.brackets.back().label != label || row.brackets.back().first + row.brackets.back().count != place) {
+            if (row.brackets.empty() || row.brackets.back().label != label ||
+                row.brackets.back().first + row.brackets.back().count != place) {
                 const bool is_numbered = label.startsWith(level.name);
-                row.brackets.push_back({.first = place, .label = label, .short_label = label.section(u' ', is_numbered ? -1 : 0, is_numbered ? -1 : 0)});
+                row.brackets.push_back(
+                    {.first = place,
+                     .label = label,
+                     .short_label = label.section(u' ', is_numbered ? -1 : 0, is_numbered ? -1 : 0)});
             }
             ++row.brackets.back().count;
         }
@@ -126,11 +130,14 @@ ColourScale scale_for(const std::vector<Heatmap>& heatmaps, bool is_ratio) {
     if (values.empty()) {
         return {.low = 0.5, .high = 2, .is_ratio = is_ratio};
     }
-    ColourScale scale{.low = quantile_of(values, 0.01), .high = std::min(quantile_of(values, 0.98), 3 * quantile_of(values, 0.75)), .is_ratio = is_ratio};
+    ColourScale scale{.low = quantile_of(values, 0.01),
+                      .high = std::min(quantile_of(values, 0.98), 3 * quantile_of(values, 0.75)),
+                      .is_ratio = is_ratio};
     if (is_ratio) {
         scale.high = std::max({scale.high, 1 / scale.low, 1.25});
         scale.low = 1 / scale.high;
-    } else if (const double middle = (scale.low + scale.high) / 2; scale.high < 1.3 * scale.low) { // Or noise would look like structure.
+    } else if (const double middle = (scale.low + scale.high) / 2;
+               scale.high < 1.3 * scale.low) { // Or noise would look like structure.
         scale.low = 0.85 * middle;
         scale.high = 1.15 * middle;
     }
@@ -159,13 +166,17 @@ double ColourScale::share_of(double value) const {
     return std::clamp(is_ratio ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low), 0.0, 1.0);
 }
 
-QColor ColourScale::colour_at(double share) const { return is_ratio ? diverging_colour(share) : sequential_colour(share); }
+QColor ColourScale::colour_at(double share) const {
+    return is_ratio ? diverging_colour(share) : sequential_colour(share);
+}
 
 std::vector<NamedGroups> named_groups(const TieredMap& map, const Topology& topology) {
     const Topology mapped = restricted_to(topology, map.latencies.cpus());
     std::vector<NamedGroups> levels;
     std::vector<CpuGroups> seen;
-    const auto is_new = [&seen](const CpuGroups& groups) { return groups.size() > 1 && std::ranges::count(seen, groups) == 0; };
+    const auto is_new = [&seen](const CpuGroups& groups) {
+        return groups.size() > 1 && std::ranges::count(seen, groups) == 0;
+    };
     for (const Level level : {Level::package, Level::l3, Level::numa}) {
         if (is_new(mapped.groups(level))) {
             levels.push_back(numbered(group_noun(topology, level), seen.emplace_back(mapped.groups(level))));
@@ -193,7 +204,8 @@ std::optional<std::string> map_test_in(const Document& document, const std::stri
     if (std::ranges::count(tests, test) != 0) {
         return test;
     }
-    return !tests.empty() && (test == imported_map_test || tests[0] == imported_map_test) ? std::optional(tests[0]) : std::nullopt;
+    return !tests.empty() && (test == imported_map_test || tests[0] == imported_map_test) ? std::optional(tests[0])
+                                                                                          : std::nullopt;
 }
 
 std::vector<Heatmap> heatmaps_of(const Shown& shown, const MapChoice& choice) {

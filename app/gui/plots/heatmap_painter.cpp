@@ -27,8 +27,10 @@ public:
         }
         const double legend = width_of(QStringLiteral("≥ 0000")) + 34;
         const double bottom = (2 * line_) + 4;
-        const double side = std::floor(std::max(8.0, std::min(((area.width() - legend) / count) - left - right, area.height() - top - bottom)));
-        QPointF corner(area.center().x() - ((count * (left + side + right) + legend) / 2), area.center().y() - ((top + side + bottom) / 2) + top);
+        const double side = std::floor(
+            std::max(8.0, std::min(((area.width() - legend) / count) - left - right, area.height() - top - bottom)));
+        QPointF corner(area.center().x() - ((count * (left + side + right) + legend) / 2),
+                       area.center().y() - ((top + side + bottom) / 2) + top);
         for (const Heatmap& heatmap : heatmaps) {
             const QRectF grid(std::round(corner.x() + left), std::round(corner.y()), side, side);
             geometry_.grids.push_back(grid);
@@ -36,18 +38,22 @@ public:
             paint_cpus(heatmap, grid);
             paint_brackets(heatmap, grid);
             if (!heatmap.title.isEmpty()) {
-                label(metrics_.elidedText(heatmap.title, Qt::ElideMiddle, side), {grid.center().x(), grid.top() - top + (line_ / 2)}, 1);
+                label(metrics_.elidedText(heatmap.title, Qt::ElideMiddle, side),
+                      {grid.center().x(), grid.top() - top + (line_ / 2)}, 1);
             }
             corner.rx() += left + side + right;
         }
-        paint_legend(heatmaps.front().scale, QRectF(std::round(corner.x()), geometry_.grids[0].top() + line_ + 8, 14, std::max(1.0, side - (1.5 * line_) - 8)));
+        paint_legend(heatmaps.front().scale, QRectF(std::round(corner.x()), geometry_.grids[0].top() + line_ + 8, 14,
+                                                    std::max(1.0, side - (1.5 * line_) - 8)));
         return geometry_;
     }
 
 private:
     [[nodiscard]] double bracket_depth() const { return line_ + 8; }
     [[nodiscard]] double width_of(const QString& text) const { return metrics_.horizontalAdvance(text); }
-    [[nodiscard]] double cpu_width(const Heatmap& heatmap) const { return width_of(QString::number(std::ranges::max(heatmap.cpus))); }
+    [[nodiscard]] double cpu_width(const Heatmap& heatmap) const {
+        return width_of(QString::number(std::ranges::max(heatmap.cpus)));
+    }
 
     void label(const QString& text, QPointF centre, double strength, bool upright = true) {
         QRectF box(0, 0, width_of(text), line_);
@@ -74,7 +80,9 @@ private:
         painter_.drawImage(grid, is_vector ? heatmap.image.scaled(enlarged, enlarged) : heatmap.image);
 
         const bool ratios = heatmap.scale.is_ratio;
-        const auto text_of = [ratios, n](double value) { return QString::number(value, 'f', ratios ? 2 : (n <= 8 && value < 100 ? 1 : 0)); };
+        const auto text_of = [ratios, n](double value) {
+            return QString::number(value, 'f', ratios ? 2 : (n <= 8 && value < 100 ? 1 : 0));
+        };
         const QFont usual = painter_.font();
         QFont font = usual;
         const double widest = width_of(text_of(heatmap.scale.high)) + 3;
@@ -86,9 +94,15 @@ private:
         for (std::size_t row = 0; row < heatmap.size(); ++row) {
             for (std::size_t column = 0; column < heatmap.size(); ++column) {
                 const float value = heatmap.at(row, column);
-                if (const QString text = text_of(value); value > 0 && painter_.fontMetrics().horizontalAdvance(text) <= cell) {
-                    painter_.setPen(qGray(heatmap.image.pixel(static_cast<int>(column), static_cast<int>(row))) > 130 ? Qt::black : Qt::white);
-                    painter_.drawText(QRectF(grid.topLeft() + QPointF(static_cast<double>(column), static_cast<double>(row)) * cell, QSizeF(cell, cell)), Qt::AlignCenter, text);
+                if (const QString text = text_of(value);
+                    value > 0 && painter_.fontMetrics().horizontalAdvance(text) <= cell) {
+                    painter_.setPen(qGray(heatmap.image.pixel(static_cast<int>(column), static_cast<int>(row))) > 130
+                                        ? Qt::black
+                                        : Qt::white);
+                    painter_.drawText(
+                        QRectF(grid.topLeft() + QPointF(static_cast<double>(column), static_cast<double>(row)) * cell,
+                               QSizeF(cell, cell)),
+                        Qt::AlignCenter, text);
                 }
             }
         }
@@ -97,7 +111,9 @@ private:
 
     void paint_cpus(const Heatmap& heatmap, const QRectF& grid) {
         const double cell = grid.width() / static_cast<double>(heatmap.size());
-        const auto stride_for = [cell](double room) { return std::bit_ceil(static_cast<std::size_t>(std::ceil(room / cell))); };
+        const auto stride_for = [cell](double room) {
+            return std::bit_ceil(static_cast<std::size_t>(std::ceil(room / cell)));
+        };
         const std::size_t across = stride_for(cpu_width(heatmap) + 4);
         const std::size_t down = stride_for(line_);
         for (std::size_t place = 0; place < heatmap.size(); ++place) {
@@ -120,23 +136,34 @@ private:
             depth -= bracket_depth();
             const double y = grid.top() - depth - 3;
             const double x = grid.left() - cpu_width(heatmap) - 8 - depth;
-            const auto fits = [&](const Bracket& bracket, const QString& text) { return width_of(text) + 3 <= cell * static_cast<double>(bracket.count); };
-            const bool all_fit = std::ranges::all_of(row.brackets, [&](const Bracket& bracket) { return fits(bracket, bracket.label); });
+            const auto fits = [&](const Bracket& bracket, const QString& text) {
+                return width_of(text) + 3 <= cell * static_cast<double>(bracket.count);
+            };
+            const bool all_fit =
+                std::ranges::all_of(row.brackets, [&](const Bracket& bracket) { return fits(bracket, bracket.label); });
             for (const Bracket& bracket : row.brackets) {
                 const double from = (cell * static_cast<double>(bracket.first)) + 1;
                 const double to = (cell * static_cast<double>(bracket.first + bracket.count)) - 1;
                 painter_.setPen(faded(palette_, 0.6));
-                painter_.drawPolyline(QPolygonF({{grid.left() + from, y}, {grid.left() + from, y - 4}, {grid.left() + to, y - 4}, {grid.left() + to, y}}));
-                painter_.drawPolyline(QPolygonF({{x + 1, grid.top() + from}, {x - 3, grid.top() + from}, {x - 3, grid.top() + to}, {x + 1, grid.top() + to}}));
+                painter_.drawPolyline(QPolygonF({{grid.left() + from, y},
+                                                 {grid.left() + from, y - 4},
+                                                 {grid.left() + to, y - 4},
+                                                 {grid.left() + to, y}}));
+                painter_.drawPolyline(QPolygonF({{x + 1, grid.top() + from},
+                                                 {x - 3, grid.top() + from},
+                                                 {x - 3, grid.top() + to},
+                                                 {x + 1, grid.top() + to}}));
                 const bool is_numbered = bracket.label.startsWith(row.name);
-                const QString& text = all_fit || (!is_numbered && fits(bracket, bracket.label)) ? bracket.label : bracket.short_label;
+                const QString& text =
+                    all_fit || (!is_numbered && fits(bracket, bracket.label)) ? bracket.label : bracket.short_label;
                 if (fits(bracket, text)) {
                     label(text, {grid.left() + ((from + to) / 2), y - 5 - (line_ / 2)}, 1);
                     label(text, {x - 4 - (line_ / 2), grid.top() + ((from + to) / 2)}, 1, false);
                 }
             }
             // Bare numbers need the name of what they count, which goes into the corner.
-            const double room = cpu_width(heatmap) + 2 + (bracket_depth() * static_cast<double>(heatmap.brackets.size()));
+            const double room =
+                cpu_width(heatmap) + 2 + (bracket_depth() * static_cast<double>(heatmap.brackets.size()));
             if (!all_fit && width_of(row.name) <= room) {
                 label(row.name, {grid.left() - 4 - (width_of(row.name) / 2), y - 5 - (line_ / 2)}, 0.7);
             }
@@ -155,8 +182,11 @@ private:
         const int steps = bar.height() > 8 * line_ ? 4 : 1;
         for (int step = 0; step <= steps; ++step) {
             const double share = static_cast<double>(step) / steps;
-            const double value = (scale.is_ratio ? scale.low * std::pow(scale.high / scale.low, share) : std::lerp(scale.low, scale.high, share)) / (in_micro ? 1000 : 1);
-            QString text = QString::number(value, 'f', scale.is_ratio ? 2 : (scale.high / (in_micro ? 1000 : 1) < 40 ? 1 : 0));
+            const double value = (scale.is_ratio ? scale.low * std::pow(scale.high / scale.low, share)
+                                                 : std::lerp(scale.low, scale.high, share)) /
+                                 (in_micro ? 1000 : 1);
+            QString text =
+                QString::number(value, 'f', scale.is_ratio ? 2 : (scale.high / (in_micro ? 1000 : 1) < 40 ? 1 : 0));
             if ((step == 0 && scale.clips_low) || (step == steps && scale.clips_high)) {
                 text.prepend(QString::fromUtf8(step == 0 ? "≤ " : "≥ "));
             }
@@ -173,8 +203,10 @@ private:
 
 } // namespace
 
-HeatmapGeometry paint_heatmaps(QPainter& painter, const QRect& area, const std::vector<Heatmap>& heatmaps, const QPalette& palette) {
-    return heatmaps.empty() ? HeatmapGeometry{} : HeatmapPainter(painter, palette).paint(area.adjusted(6, 6, -6, -4), heatmaps);
+HeatmapGeometry paint_heatmaps(QPainter& painter, const QRect& area, const std::vector<Heatmap>& heatmaps,
+                               const QPalette& palette) {
+    return heatmaps.empty() ? HeatmapGeometry{}
+                            : HeatmapPainter(painter, palette).paint(area.adjusted(6, 6, -6, -4), heatmaps);
 }
 
 } // namespace threadlat::gui

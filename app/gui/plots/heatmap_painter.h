@@ -14,6 +14,7 @@ struct HeatmapGeometry {
 };
 
 /// Side by side, with one legend. A label that has no room is shortened or left out, never clipped.
-HeatmapGeometry paint_heatmaps(QPainter& painter, const QRect& area, const std::vector<Heatmap>& heatmaps, const QPalette& palette);
+HeatmapGeometry paint_heatmaps(QPainter& painter, const QRect& area, const std::vector<Heatmap>& heatmaps,
+                               const QPalette& palette);
 
 } // namespace threadlat::gui

@@ -45,7 +45,8 @@ std::optional<PairPlace> HeatmapView::place() const {
         return std::nullopt;
     }
     const CpuList& cpus = heatmaps_[cursor_map_].cpus;
-    const auto [a, b] = std::minmax(cpus[static_cast<std::size_t>(cursor_->x())], cpus[static_cast<std::size_t>(cursor_->y())]);
+    const auto [a, b] =
+        std::minmax(cpus[static_cast<std::size_t>(cursor_->x())], cpus[static_cast<std::size_t>(cursor_->y())]);
     return PairPlace{.map = cursor_map_, .a = a, .b = b};
 }
 
@@ -63,7 +64,8 @@ void HeatmapView::point_at(std::size_t map, QPoint cell) {
 void HeatmapView::mouseMoveEvent(QMouseEvent* event) {
     for (std::size_t map = 0; map < drawn_.grids.size(); ++map) {
         if (const QRectF& grid = drawn_.grids[map]; grid.contains(event->position())) {
-            const QPointF cell = (event->position() - grid.topLeft()) * static_cast<double>(heatmaps_[map].size()) / grid.width();
+            const QPointF cell =
+                (event->position() - grid.topLeft()) * static_cast<double>(heatmaps_[map].size()) / grid.width();
             point_at(map, {static_cast<int>(cell.x()), static_cast<int>(cell.y())});
         }
     }
@@ -77,7 +79,8 @@ void HeatmapView::mousePressEvent(QMouseEvent* event) {
 }
 
 void HeatmapView::keyPressEvent(QKeyEvent* event) {
-    const std::map<int, QPoint> moves{{Qt::Key_Left, {-1, 0}}, {Qt::Key_Right, {1, 0}}, {Qt::Key_Up, {0, -1}}, {Qt::Key_Down, {0, 1}}};
+    const std::map<int, QPoint> moves{
+        {Qt::Key_Left, {-1, 0}}, {Qt::Key_Right, {1, 0}}, {Qt::Key_Up, {0, -1}}, {Qt::Key_Down, {0, 1}}};
     const auto pair = place();
     if (moves.contains(event->key()) && !heatmaps_.empty()) {
         point_at(cursor_ ? cursor_map_ : 0, cursor_.value_or(QPoint()) + moves.at(event->key()));

@@ -57,7 +57,8 @@ std::vector<Band> level_bands(const std::vector<Rung>& ladder) {
     constexpr double far = 20;
     std::vector<Band> bands;
     double last = -far;
-    for (const Rung& rung : ladder) { // A level's rows overlap the next one's, so bands meet halfway between their middles.
+    for (const Rung& rung :
+         ladder) { // A level's rows overlap the next one's, so bands meet halfway between their middles.
         const double middle = log_time(rung.typical_ns);
         if (middle <= last) {
             continue;
@@ -65,8 +66,11 @@ std::vector<Band> level_bands(const std::vector<Rung>& ladder) {
         if (!bands.empty()) {
             bands.back().high = (last + middle) / 2;
         }
-        bands.push_back({.low = bands.empty() ? -far : bands.back().high, .high = far,
-                         .name = QStringLiteral("%1 · %2").arg(rung.level).arg(qt(cost_level_names.at(static_cast<std::size_t>(rung.level))))});
+        bands.push_back({.low = bands.empty() ? -far : bands.back().high,
+                         .high = far,
+                         .name = QStringLiteral("%1 · %2")
+                                     .arg(rung.level)
+                                     .arg(qt(cost_level_names.at(static_cast<std::size_t>(rung.level))))});
         last = middle;
     }
     return bands.size() > 1 ? bands : std::vector<Band>{};
@@ -82,14 +86,20 @@ std::vector<Entry> entries_of(const Shown& shown, const RowFilter& filter, std::
         std::map<std::string, std::size_t> settings_seen;
         for (const Row& row : shown[document]->overview().rows) {
             const std::string setting = describe_setting(row.key);
-            if (!filter.takes_suite_of(row.key) || row.key.metric != filter.metric || setting != filter.setting.value_or(setting)) {
+            if (!filter.takes_suite_of(row.key) || row.key.metric != filter.metric ||
+                setting != filter.setting.value_or(setting)) {
                 continue;
             }
             const std::size_t nth = settings_seen[row.key.test]++;
-            const std::string name = (filter.suites.size() > 1 ? row.key.test : short_name(row.key)) + (setting.empty() ? "" : " · " + setting);
-            entries.push_back({.id = qt(std::to_string(document) + describe(row.key)), .name = with_run(shown, document, name),
-                               .colour = colour_of_test(row.key.test), .style = nth_style(document + (nth * shown.size())),
-                               .drawn = spread.contains(row.key.test) && nth < most_settings_drawn, .document = document, .row = row});
+            const std::string name = (filter.suites.size() > 1 ? row.key.test : short_name(row.key)) +
+                                     (setting.empty() ? "" : " · " + setting);
+            entries.push_back({.id = qt(std::to_string(document) + describe(row.key)),
+                               .name = with_run(shown, document, name),
+                               .colour = colour_of_test(row.key.test),
+                               .style = nth_style(document + (nth * shown.size())),
+                               .drawn = spread.contains(row.key.test) && nth < most_settings_drawn,
+                               .document = document,
+                               .row = row});
         }
     }
     std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return catalogue_position(entry.row.key.test); });
@@ -101,7 +111,8 @@ std::optional<std::string> usual_setting(const Shown& shown, const RowFilter& fi
     const std::size_t cpus = shown.empty() ? 0 : shown.front()->results().header().cpus.size();
     const auto rank = [cpus](const RowKey& key) { return std::pair(cpus == 0 || key.threads <= cpus, key.threads); };
     for (const Row& row : shown.empty() ? std::span<const Row>() : shown.front()->overview().rows) {
-        if (row.key.suite() == "contention" && filter.takes_suite_of(row.key) && row.key.metric == filter.metric && (best == nullptr || rank(row.key) > rank(*best))) {
+        if (row.key.suite() == "contention" && filter.takes_suite_of(row.key) && row.key.metric == filter.metric &&
+            (best == nullptr || rank(row.key) > rank(*best))) {
             best = &row.key;
         }
     }
@@ -113,8 +124,9 @@ QList<QPointF> distribution_points(const Row& row, Scale y) {
     QList<QPointF> points;
     const Histogram& histogram = row.histogram;
     if (histogram.empty()) { // From a CSV: only these are known.
-        for (const auto& [figure, share] : {std::pair(Figure::min, 0.0), std::pair(Figure::p10, 0.1), std::pair(Figure::p50, 0.5), std::pair(Figure::p90, 0.9),
-                                            std::pair(Figure::p99, 0.99), std::pair(Figure::p999, 0.999)}) {
+        for (const auto& [figure, share] :
+             {std::pair(Figure::min, 0.0), std::pair(Figure::p10, 0.1), std::pair(Figure::p50, 0.5),
+              std::pair(Figure::p90, 0.9), std::pair(Figure::p99, 0.99), std::pair(Figure::p999, 0.999)}) {
             if (const auto ns = row.figures[figure]) {
                 points.append({log_time(*ns), height(share)});
             }
@@ -149,7 +161,8 @@ Plot distribution_plot(const std::vector<Entry>& entries, Scale y) {
     Plot plot{.y = y};
     for (const Entry& entry : entries) {
         if (const auto points = entry.drawn ? distribution_points(entry.row, y) : QList<QPointF>(); !points.empty()) {
-            plot.curves.push_back({.id = entry.id, .name = entry.name, .colour = entry.colour, .style = entry.style, .points = points});
+            plot.curves.push_back(
+                {.id = entry.id, .name = entry.name, .colour = entry.colour, .style = entry.style, .points = points});
         }
     }
     return plot;
@@ -166,10 +179,14 @@ Plot scaling_plot(const Shown& shown, const std::vector<Entry>& entries, const R
         key.threads.reset();
         key.placement.clear();
         const std::string hold = describe_setting(key);
-        Curve curve{.id = entry.id, .name = with_run(shown, entry.document, short_name(key) + (hold.empty() ? "" : " · " + hold)), .colour = entry.colour, .style = entry.style};
+        Curve curve{.id = entry.id,
+                    .name = with_run(shown, entry.document, short_name(key) + (hold.empty() ? "" : " · " + hold)),
+                    .colour = entry.colour,
+                    .style = entry.style};
         for (const Row& row : shown[entry.document]->overview().rows) {
             const auto ns = row.figures[Figure::p50];
-            if (ns && row.key.threads > 0U && row.key.test == key.test && row.key.metric == filter.metric && row.key.hold_ns == key.hold_ns) {
+            if (ns && row.key.threads > 0U && row.key.test == key.test && row.key.metric == filter.metric &&
+                row.key.hold_ns == key.hold_ns) {
                 curve.points.append({std::log2(row.key.threads.value_or(1)), log_time(*ns)});
             }
         }
@@ -192,13 +209,17 @@ QString explain(std::string_view suite, std::string_view metric) {
         {{"thread", "join"}, Words::tr("From a thread's last statement until join returns.")},
         {{"wake", "latency"}, Words::tr("From one thread's signal until the waiting thread runs.")},
         {{"wake", "cost"}, Words::tr("How long signalling holds up the thread that signals.")},
-        {{"contention", "op"}, Words::tr("One thread's time for an increment. Samples average 100 µs, which hides single stalls.")},
+        {{"contention", "op"},
+         Words::tr("One thread's time for an increment. Samples average 100 µs, which hides single stalls.")},
         {{"contention", "wait"}, Words::tr("The time to take the lock, with one reading of the clock.")},
-        {{"c2c", "latency"}, Words::tr("Half a round trip between two CPUs. Samples average a short burst, which hides single stalls.")},
-        {{"queue", "op"}, Words::tr("A consumer's time for an item. Samples average 100 µs, which hides single stalls.")},
+        {{"c2c", "latency"},
+         Words::tr("Half a round trip between two CPUs. Samples average a short burst, which hides single stalls.")},
+        {{"queue", "op"},
+         Words::tr("A consumer's time for an item. Samples average 100 µs, which hides single stalls.")},
         {{"queue", "latency"}, Words::tr("From pushing an item into an idle queue until it is popped.")},
         {{"io", "round-trip"}, Words::tr("One byte to a TCP echo server on this machine and back.")},
-        {{"timer", "latency"}, Words::tr("How late a 1 ms sleep ends; for jitter, the longest interruption in each 100 µs.")},
+        {{"timer", "latency"},
+         Words::tr("How late a 1 ms sleep ends; for jitter, the longest interruption in each 100 µs.")},
     };
     const auto found = sentences.find({suite, metric});
     return found != sentences.end() ? found->second : QString();

@@ -1,0 +1,60 @@
+if(THREADLAT_FUZZ)
+    add_subdirectory(fuzz)
+    return()
+endif()
+
+if(THREADLAT_GOOGLETEST) # Its source, for a cross-build.
+    set(INSTALL_GTEST OFF)
+    add_subdirectory("${THREADLAT_GOOGLETEST}" googletest EXCLUDE_FROM_ALL SYSTEM)
+    target_compile_options(gtest PRIVATE -O0)
+    target_compile_options(gmock PRIVATE -O0)
+else()
+    find_package(GTest REQUIRED)
+endif()
+
+add_library(threadlat_test_support STATIC support/synthetic.cpp)
+target_link_libraries(threadlat_test_support PUBLIC threadlat_core)
+target_compile_definitions(threadlat_test_support PUBLIC THREADLAT_SOURCE="${PROJECT_SOURCE_DIR}")
+if(NOT MSVC)
+    # Optimising tests doubles their build time, and gains nothing: they time nothing.
+    target_compile_options(threadlat_test_support INTERFACE -O0)
+endif()
+
+function(threadlat_test_program name)
+    add_executable(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE threadlat_test_support GTest::gmock GTest::gtest)
+    if(MINGW)
+        target_link_options(${name} PRIVATE -static)
+    endif()
+    threadlat_precompile(${name} <gmock/gmock.h> <random>)
+    add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 RUN_SERIAL ON)
+endfunction()
+
+# All that starts threads, which ThreadSanitizer runs too.
+file(GLOB sources CONFIGURE_DEPENDS platform/*.cpp core/primitives/*.cpp core/suites/*.cpp)
+threadlat_test_program(threadlat_thread_tests support/main.cpp ${sources})
+set_tests_properties(threadlat_thread_tests PROPERTIES LABELS threads)
+
+file(GLOB sources CONFIGURE_DEPENDS core/text/*.cpp core/stats/*.cpp core/topology/*.cpp core/results/*.cpp
+    core/formats/*.cpp core/analysis/*.cpp core/engine/*.cpp)
+threadlat_test_program(threadlat_core_tests ${sources})
+target_compile_definitions(threadlat_core_tests PRIVATE THREADLAT_EMULATOR="$<$<NOT:$<BOOL:${WIN32}>>:$<JOIN:${CMAKE_CROSSCOMPILING_EMULATOR}, >>")
+
+if(THREADLAT_GUI)
+    find_package(Qt6 REQUIRED COMPONENTS Test)
+    file(GLOB sources CONFIGURE_DEPENDS gui/*.cpp)
+    threadlat_test_program(threadlat_gui_tests ${sources})
+    target_link_libraries(threadlat_gui_tests PRIVATE threadlat_gui Qt6::Test)
+    add_dependencies(threadlat_gui_tests threadlat)
+
+    add_executable(threadlat_bench bench/window_bench.cpp)
+    target_link_libraries(threadlat_bench PRIVATE threadlat_gui threadlat_test_support)
+endif()
+
+if(NOT WIN32 AND NOT CMAKE_CROSSCOMPILING)
+    find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
+    add_test(NAME threadlat_command_tests COMMAND ${PYTHON} -B -m pytest -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/cli")
+    set_tests_properties(threadlat_command_tests PROPERTIES TIMEOUT 900 RUN_SERIAL ON
+        ENVIRONMENT "THREADLAT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};THREADLAT_SANITIZE=${THREADLAT_SANITIZE}")
+endif()

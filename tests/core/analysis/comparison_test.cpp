@@ -1,0 +1,109 @@
+#include "core/analysis/comparison.h"
+#include "tests/support/synthetic.h"
+
+#include <gmock/gmock.h>
+
+namespace threadlat {
+namespace {
+
+using namespace test;
+using testing::Contains;
+using testing::Field;
+
+/// Runs whose rows vary by 4% from process to process.
+Results runs_of(Random& random, std::uint32_t rows, double factor = 1, int repeats = 8) {
+    std::lognormal_distribution noise(0.0, 0.04);
+    Results results;
+    for (int repeat = 0; repeat < repeats; ++repeat) {
+        Run& run = results.runs.emplace_back(Run{.header = {.machine = {{"kernel", "6.1"}}}});
+        for (std::uint32_t threads = 1; threads <= rows; ++threads) {
+            Row& row = run.rows.emplace_back(
+                Row{.key = {.test = threads == 1 ? "contention.atomic-add" : "contention.cas-loop",
+                            .metric = "op",
+                            .threads = threads}});
+            row.figures.set(Figure::p50, 10 * noise(random) * (threads == 1 ? factor : 1));
+            row.figures.set(Figure::method, 1);
+        }
+    }
+    return results;
+}
+
+Comparison after(const std::function<void(Run&)>& change, const CompareOptions& options = {}) {
+    Random random(1);
+    const Results base = runs_of(random, 2);
+    Results next = base;
+    std::ranges::for_each(next.runs, change);
+    return compare(base, next, options);
+}
+
+TEST(Gate, PassesTheUnchangedAndCatchesTheSlower) {
+    Random random(1);
+    int passed = 0;
+    for (int round = 0; round < 20; ++round) {
+        const Results base = runs_of(random, 2);
+        passed += compare(base, runs_of(random, 2), {}).gate == Gate::pass ? 1 : 0;
+        EXPECT_EQ(compare(base, runs_of(random, 2, 1.5), {}).gate, Gate::regression);
+    }
+    EXPECT_GE(passed, 18);
+}
+
+TEST(Gate, AllowsForTheNumberOfRows) {
+    Random random(2);
+    int alarms = 0;
+    for (int round = 0; round < 12; ++round) { // With no margin at all, and 50 chances each time.
+        alarms += compare(runs_of(random, 50), runs_of(random, 50), {.limit = 0}).gate == Gate::regression ? 1 : 0;
+    }
+    EXPECT_LE(alarms, 2);
+}
+
+TEST(Gate, NeverPassesWhatItCannotSee) {
+    EXPECT_EQ(after([](Run&) {}).gate, Gate::pass);
+    const Comparison failed = after([](Run& run) { run.rows[0].verdict.status = Status::failed; });
+    EXPECT_EQ(failed.gate, Gate::regression);
+    EXPECT_EQ(failed.rows[0].change, Change::failed);
+    const Comparison missing = after([](Run& run) { run.rows.pop_front(); });
+    EXPECT_EQ(missing.gate, Gate::inconclusive);
+    EXPECT_EQ(missing.rows[0].change, Change::missing);
+    EXPECT_THAT(missing.findings, Contains(Field(&Notice::text, testing::EndsWith("--tests contention.cas-loop"))));
+    EXPECT_EQ(after([](Run& run) { run.rows.pop_front(); }, {.tests = "*cas-loop"}).gate, Gate::pass);
+    EXPECT_EQ(after([](Run& run) { run.rows[0].verdict.status = Status::skipped; }).gate, Gate::inconclusive);
+    EXPECT_EQ(after([](Run& run) { run.rows[0].verdict.status = Status::suspect; }).gate, Gate::inconclusive);
+    EXPECT_EQ(after([](Run& run) { run.rows[0].figures.set(Figure::method, 2); }).gate, Gate::inconclusive);
+    EXPECT_EQ(after([](Run&) {}, {.stat = Figure::p999}).gate, Gate::inconclusive);
+    EXPECT_EQ(after([](Run&) {}, {.tests = "io"}).gate, Gate::inconclusive);
+}
+
+TEST(Comparison, OfSingleRunsGivesRatiosAndAsksForRepeats) {
+    Random random(3);
+    const Comparison comparison = compare(runs_of(random, 1, 1, 1), runs_of(random, 1, 3, 1), {});
+    EXPECT_NEAR(comparison.rows[0].ratio.value(), 3, 0.5);
+    EXPECT_FALSE(comparison.rows[0].interval);
+    EXPECT_EQ(comparison.gate, Gate::inconclusive);
+    EXPECT_THAT(comparison.findings, Contains(Field(&Notice::code, "use-repeat")));
+}
+
+TEST(Comparison, ListsWhatChangedAndMatchesAPlacementWhicheverCpusItChose) {
+    EXPECT_THAT(after([](Run& run) { run.header.machine["kernel"] = "6.2"; }).changes,
+                testing::ElementsAre(testing::FieldsAre("kernel", "6.1", "6.2")));
+    Random random(4);
+    const auto on = [&](CpuId cpu) {
+        return fold_all(
+            {RunHeader{},
+             noisy_slice({.test = "wake.spin", .metric = "latency", .placement = "near", .cpu_a = 0, .cpu_b = cpu}, 100,
+                         random)});
+    };
+    EXPECT_THAT(compare(on(1), on(2), {}).rows,
+                testing::ElementsAre(Field(&ComparedRow::ratio, testing::Optional(testing::DoubleNear(1, 0.05)))));
+}
+
+TEST(Comparison, OfMapsGoesByTier) {
+    const Comparison comparison = compare(fold_all(whole_run(two_ccx_topology())),
+                                          fold_all(whole_run(two_ccx_topology(), "", 2.6, 2)), {.tests = "c2c"});
+    ASSERT_EQ(comparison.rows.size(), 3U);
+    EXPECT_EQ(comparison.rows[2].relation, "package");
+    EXPECT_THAT(comparison.findings[1].text, testing::HasSubstr("inside one CCX barely changed"));
+    EXPECT_THAT(comparison.findings[2].text, testing::HasSubstr("across CCXs became 2.6 times slower"));
+}
+
+} // namespace
+} // namespace threadlat

@@ -1,0 +1,154 @@
+#include "core/engine/self_checks.h"
+#include "core/engine/supervisor.h"
+#include "core/suites/catalogue.h"
+#include "core/text/errors.h"
+#include "core/topology/discovery.h"
+#include "tests/support/synthetic.h"
+
+#include <gmock/gmock.h>
+
+namespace threadlat {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::Field;
+using testing::IsEmpty;
+
+Plan plan_for(const Topology& topology, const Facts& options = {}) {
+    return make_plan(parse_request(options, catalogue()), topology, topology.cpus, 1);
+}
+
+auto has_code(const char* code) { return Field(&Notice::code, code); }
+
+TEST(Plan, Maps256CpusPairByPairInSmallBlocksWithinTwoMinutes) {
+    const Plan plan = plan_for(synthetic_topology("pack:2 l3:8 core:8 pu:2"));
+    std::set<std::pair<CpuId, CpuId>> pairs;
+    for (const Step& step : plan.steps) {
+        std::set<CpuId> cpus;
+        for (const Job& job : plan.jobs_of(step)) {
+            if (job.key.is_map_pair()) {
+                ASSERT_TRUE(pairs.emplace(job.key.cpu_a.value(), job.key.cpu_b.value()).second);
+                cpus.insert({job.key.cpu_a.value(), job.key.cpu_b.value()});
+            }
+        }
+        ASSERT_LE(cpus.size(), 8U);
+    }
+    EXPECT_EQ(pairs.size(), 256U * 255 / 2);
+    EXPECT_LT(plan.estimate(), 120s);
+    EXPECT_THAT(plan.warnings, IsEmpty());
+}
+
+TEST(Plan, SamplesALargerMachineAndRefusesAMapPastTheLimit) {
+    const Topology topology = synthetic_topology("pack:4 l3:17 core:8 pu:2");
+    const Plan plan = plan_for(topology, {{"tests", "c2c.cas"}});
+    EXPECT_EQ(plan.jobs.size(), 256U * 255 / 2);
+    EXPECT_THAT(plan.warnings, ElementsAre(has_code("sampled-map")));
+    EXPECT_THROW(plan_for(topology, {{"tests", "c2c.cas"}, {"cpus", "0-1087"}}), UsageError);
+}
+
+TEST(Plan, PlacesPairsNearAndFarOnDistinctCores) {
+    const Topology topology = synthetic_topology("pack:2 l3:2 core:2 pu:2");
+    std::vector<std::string_view> relations;
+    for (const Job& job : plan_for(topology, {{"tests", "wake.spin"}, {"placement", "near,far,same-cpu"}}).jobs) {
+        relations.push_back(Layout(topology).relation(job.key.cpu_a.value(), job.key.cpu_b.value()));
+    }
+    EXPECT_THAT(relations, ElementsAre("l3", "machine", "cpu"));
+}
+
+TEST(Plan, SweepsThreadsAndOversubscribesOnlyTellingLocksWhenQuick) {
+    const auto counts = [](const Facts& options) {
+        std::vector<std::size_t> threads;
+        std::ranges::transform(plan_for(synthetic_topology("core:6 pu:1"), options).jobs, std::back_inserter(threads),
+                               &Job::threads);
+        return threads;
+    };
+    EXPECT_THAT(counts({{"tests", "contention.spin"}}), ElementsAre(1, 2, 4, 6));
+    EXPECT_THAT(counts({{"tests", "contention.ticket-spin"}}), ElementsAre(1, 2, 4, 6, 12));
+    EXPECT_THAT(counts({{"tests", "contention.spin"}, {"preset", "standard"}}), ElementsAre(1, 2, 4, 6, 12));
+}
+
+TEST(Plan, SlicesAddUpToTheBudgetAndAreInterleaved) {
+    const Plan plan = plan_for(synthetic_topology("core:2 pu:1"), {{"tests", "wake"}, {"samples", "10007"}});
+    std::vector<std::uint64_t> samples(plan.jobs.size());
+    std::size_t changes = 0;
+    for (std::size_t i = 0; i < plan.steps.size(); ++i) {
+        const Step& step = plan.steps[i];
+        samples[step.first_job] += step.budget.samples;
+        EXPECT_EQ(step.is_last, samples[step.first_job] == 10'007);
+        changes += i > 0 && plan.steps[i - 1].first_job != step.first_job ? 1U : 0U;
+    }
+    EXPECT_THAT(samples, testing::Each(10'007));
+    EXPECT_GT(changes, plan.steps.size() * 9 / 10);
+}
+
+TEST(Cpus, ComeFromTheMaskOrReachBeyondItAndSkipGaps) {
+    const Machine machine{.topology = restricted_to(synthetic_topology("core:8 pu:1"), {0, 1, 2, 6, 7}),
+                          .inherited = {0, 1},
+                          .online = {0, 1, 2, 6, 7}};
+    std::vector<Notice> warnings;
+    const auto choose = [&](const Facts& options) {
+        return choose_cpus(parse_request(options, catalogue()), machine, warnings);
+    };
+    EXPECT_THAT(choose({}), ElementsAre(0, 1));
+    EXPECT_THAT(choose({{"cpus", "2-7"}}), ElementsAre(2, 6, 7));
+    EXPECT_THAT(warnings, ElementsAre(has_code("cpus-left-out"), has_code("cpus-unusable")));
+    EXPECT_THROW(choose({{"cpus", "0,4"}}), UsageError);
+    EXPECT_THROW(choose({{"cpus", "0-8"}}), UsageError);
+}
+
+TEST(SelfChecks, WarnOfTheEnvironment) {
+    EXPECT_THAT(check_environment({{"build", "release"}, {"governor", "performance"}, {"power_source", "mains"}}),
+                IsEmpty());
+    EXPECT_THAT(check_environment({{"wine", "8"},
+                                   {"hypervisor", "yes"},
+                                   {"build", "debug"},
+                                   {"governor", "powersave"},
+                                   {"power_source", "battery"}}),
+                ElementsAre(has_code("wine"), has_code("virtual-machine"), has_code("debug-build"),
+                            has_code("power-saving"), has_code("on-battery")));
+}
+
+TEST(SelfChecks, WarnOfLoadStealAndAQuota) {
+    const platform::SystemLoad before{.idle = 0s};
+    EXPECT_THAT(check_load(before, {.wall = 10s, .idle = 5s, .own = 15s}, 2), IsEmpty());
+    EXPECT_THAT(check_load(before, {.wall = 10s, .idle = 0s, .own = 12s}, 2), ElementsAre(has_code("other-load")));
+    EXPECT_THAT(check_load(before, {.wall = 10s, .idle = 3s, .stolen = 2s, .own = 15s}, 2),
+                ElementsAre(has_code("steal-time")));
+    EXPECT_THAT(check_load(before, {.wall = 10s, .idle = 5s, .own = 15s, .throttled_periods = 4}, 2),
+                ElementsAre(has_code("cpu-quota")));
+}
+
+TEST(SelfChecks, WarnWhenWindowsDisagreeOrAPairMoves) {
+    const auto three = [](double mapped, double long_ns) {
+        return std::vector(
+            3, SpotCheck{.key = {}, .mapped_ns = mapped, .before_ns = 50, .long_ns = long_ns, .after_ns = 51});
+    };
+    EXPECT_THAT(check_map(three(50, 53)), IsEmpty());
+    EXPECT_THAT(check_map(three(50, 58)), ElementsAre(has_code("short-windows")));
+    EXPECT_THAT(check_map(three(130, 50)), ElementsAre(has_code("cpus-not-fixed")));
+}
+
+TEST(SelfChecks, FallBackFromSkewedCountersAndWarnOfACoarseClock) {
+    EXPECT_THAT(check_clock_step({.step_ns = 10}), IsEmpty());
+    EXPECT_THAT(check_clock_step({.step_ns = 100}), ElementsAre(has_code("coarse-clock")));
+    const CpuList cpus = platform::inherited_cpus();
+    if (cpus.size() < 2) {
+        GTEST_SKIP() << "needs two CPUs";
+    }
+    const ClockChoice choice = choose_clock(cpus, true, [&] {
+        return platform::monotonic_now().count() + (platform::current_cpu() == cpus[1] ? 1'600'000'000 : 0);
+    });
+    EXPECT_FALSE(choice.clock.uses_counter);
+    EXPECT_THAT(choice.warnings, testing::Contains(has_code("skewed-counters")));
+}
+
+TEST(Catalogue, IsAllInTheReference) {
+    const std::string reference = test::file_text(test::source_path("docs/tests.md"));
+    for (const threadlat::Test& test : catalogue()) {
+        EXPECT_THAT(reference, testing::HasSubstr(fmt::format("| `{}` | {} |", test.id, test.description))) << test.id;
+    }
+}
+
+} // namespace
+} // namespace threadlat

@@ -1,0 +1,128 @@
+#include "core/formats/csv_writer.h"
+#include "tests/support/synthetic.h"
+
+#include <gmock/gmock.h>
+
+namespace threadlat {
+namespace {
+
+using namespace test;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+LatencyMap map_of(std::string_view text) { return median_map(read_text(text), imported_map_test); }
+
+/// One way in which a tool, a spreadsheet and an editor between them might write a matrix.
+struct Style {
+    char delimiter = ',';
+    bool decimal_comma = false;
+    bool lower_triangle = false;
+    bool trimmed = false;
+    bool titled = false;
+    bool utf16 = false;
+    std::string diagonal;
+    std::optional<std::string> cpu_word;
+    std::string line_end;
+
+    explicit Style(Random& random)
+        : delimiter(",;\t"[random() % 3]), decimal_comma(delimiter != ',' && random() % 2 == 0),
+          lower_triangle(random() % 2 == 0), trimmed(random() % 2 == 0), titled(random() % 2 == 0),
+          utf16(random() % 4 == 0), diagonal(std::array{"", "x", "0", "NaN"}[random() % 4]),
+          cpu_word(std::array<std::optional<std::string>, 4>{std::nullopt, "", "Core ", "CPU"}[random() % 4]),
+          line_end(std::array{"\n", "\r\n", "\r"}[random() % 3]) {}
+
+    [[nodiscard]] std::string write(const LatencyMap& map) const {
+        std::string text = titled ? "Bench PC, stock settings" + line_end + line_end : "";
+        for (std::size_t i = 0; cpu_word && i < map.size(); ++i) {
+            text += delimiter + *cpu_word + std::to_string(i) + (i + 1 == map.size() ? line_end : "");
+        }
+        for (std::size_t i = 0; i < map.size(); ++i) {
+            text += row(map, i) + line_end;
+        }
+        std::string wide = "\xFF\xFE";
+        for (const char letter : text) {
+            wide.append({letter, '\0'});
+        }
+        return utf16 ? wide : text;
+    }
+
+    [[nodiscard]] std::string row(const LatencyMap& map, std::size_t i) const {
+        std::string line = cpu_word ? *cpu_word + std::to_string(i) + delimiter : "";
+        for (std::size_t j = 0; j < map.size(); ++j) {
+            std::string cell = i == j ? diagonal : fmt::format("{:.2f}", map.at(i, j).value());
+            std::ranges::replace(cell, '.', decimal_comma ? ',' : '.');
+            line += (lower_triangle && j > i ? "" : cell) + (j + 1 < map.size() ? std::string(1, delimiter) : "");
+        }
+        return trimmed ? line.substr(0, line.find_last_not_of(delimiter) + 1) : line;
+    }
+};
+
+TEST(MatrixReader, ReadsTheSameMapFromEveryStyle) {
+    Random random(1);
+    for (int round = 0; round < 1500; ++round) {
+        const LatencyMap map =
+            make_map(3 + (random() % 6), [&](auto, auto) { return static_cast<double>(20 + (random() % 4000)) / 4; });
+        const std::string text = Style(random).write(map);
+        ASSERT_EQ(refusal_of(text), "") << text;
+        ASSERT_EQ(map_of(text).values(), map.values()) << text;
+    }
+}
+
+TEST(MatrixReader, ReadsEachToolsLayout) {
+    for (const char* text : {" CPU    2    3    8\n   2    0   20   80\n   3   20    0   81\n   8   80   81    0\n",
+                             "set title \"Latency\"\n$data << EOD\n CPU 2 3 8\n 2 0 20 80\n 3 20 0 81\n 8 80 81 "
+                             "0\nEOD\nplot '$data' matrix\n",
+                             "Num cores: 3\n\n       2       3       8\n  2\n  3   \x1B[1m20\x1B[0m±0\n  8   80±12   "
+                             "81±3\n\nMin  latency: 20.0ns ±0.1 cores: (3,2)\n",
+                             "    2    3    8\n2        20±0 80±0\n3 20±0        81±0\n8 80±0 81±0\n",
+                             "cpu,8,2,3\n8,,80,81\n2,80,,20\n3,81,20,\n"}) {
+        EXPECT_THAT(map_of(text).cpus(), ElementsAre(2, 3, 8)) << text;
+        EXPECT_THAT(map_of(text).values(), ElementsAre(20, 80, 81)) << text;
+    }
+    for (const char* text : {",20,80\n,,81\n,,\n", ",20,80\n20,,81\n80,81,\n", "0,19,80\n21,0,81\n80,81,0\n",
+                             "20\n80,81\n", "x,20 ns,80 ns\n20 ns,x,81 ns\n80 ns,81 ns,x\n"}) {
+        EXPECT_THAT(map_of(text).values(), ElementsAre(20, 80, 81)) << text;
+    }
+}
+
+TEST(MatrixReader, ReadsOurOwnMatrix) {
+    LatencyMap map({3, 5, 64});
+    map.set(0, 1, 20.125);
+    map.set(1, 2, 1234.5);
+    std::string text;
+    write_matrix_csv(map, [&text](std::string_view piece) { text += piece; });
+    EXPECT_EQ(map_of(text).cpus(), map.cpus());
+    EXPECT_EQ(map_of(text).values(), map.values());
+    EXPECT_FALSE(map_of(text).at(0, 2));
+}
+
+TEST(MatrixReader, TakesTheFirstOfSeveralAndSaysSo) {
+    for (const char* text : {"Offset: 0\nx,20\n20,x\nOffset: 1\nx,30\n30,x\n", "x,20\n20,x\n\nx,30\n30,x\n"}) {
+        EXPECT_THAT(map_of(text).values(), ElementsAre(20));
+        EXPECT_THAT(read_text(text).warnings, testing::Contains(testing::Field(&Notice::code, "several-matrices")));
+    }
+}
+
+TEST(MatrixReader, NamesTheLineAndTheCause) {
+    const std::map<std::string, std::string> refusals{
+        {",,,\n20.5,,,\n80.5,81.5,,,79.0\n82.5,83.5,21.5,\n", "line 3: it has 5 values"},
+        {",,,\n20.5,,,\n8O.5,81.5,,\n82.5,83.5,21.5,\n", "line 3: '8O.5' is not a number"},
+        {",,,\n20.5,,,\n80.5,-81.5,,\n82.5,83.5,21.5,\n", "line 3: value 2 is not a latency"},
+        {",,,,\n20.5,,,,\n80.5,81.5,,,\n82.5,83.5,21.5,,\n82.5,8", "line 5: the matrix is cut short"},
+        {"x,20,80\n20,x,81\n", "line 2: the matrix is cut short"},
+        {"cpu,0,1\n0,,20\n0,20,\n", "line 3: CPU 0 has a row already"},
+        {"x\t20\t1,080\n20\tx\t81\n1,080\t81\tx\n", "line 1: column 3 could be 1.08 or 1080"},
+        {"Dear diary\n", "no line of it"},
+        {"", "empty"}};
+    for (const auto& [text, message] : refusals) {
+        EXPECT_THAT(refusal_of(text), HasSubstr(message)) << text;
+    }
+    std::string wide = "x";
+    for (int cpu = 0; cpu < 1100; ++cpu) {
+        wide += ",20.5";
+    }
+    EXPECT_THAT(refusal_of(wide), HasSubstr("1024"));
+}
+
+} // namespace
+} // namespace threadlat

@@ -1,0 +1,139 @@
+#include "core/analysis/overview.h"
+#include "core/formats/bucket_code.h"
+#include "core/formats/result_file.h"
+#include "core/topology/discovery.h"
+#include "tests/support/synthetic.h"
+
+#include <gmock/gmock.h>
+
+namespace threadlat {
+namespace {
+
+using namespace test;
+using testing::HasSubstr;
+
+std::string small_file(const std::string& label = "") {
+    return to_text(whole_run(synthetic_topology("core:2 pu:1"), label));
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+    return text.replace(text.find(from), from.size(), to);
+}
+
+TEST(ResultFile, EachReleasedFormatStillGivesItsCsv) {
+    for (int format = 1; format <= result_format; ++format) {
+        const std::string stem = fmt::format("tests/samples/format-{}", format);
+        EXPECT_EQ(csv_of(read_text(file_text(source_path(stem + ".threadlat")))),
+                  file_text(source_path(stem + ".csv")));
+    }
+}
+
+TEST(ResultFile, EncodingWhatWasDecodedChangesNothing) {
+    for (const Record& record : whole_run(two_ccx_topology(), "Büro \"1\"\n")) {
+        const std::string line = encode_record(record);
+        ASSERT_EQ(encode_record(decode_record(line).value()), line);
+    }
+}
+
+TEST(ResultFile, BucketsReadBackAsWritten) {
+    Random random(1);
+    for (int round = 0; round < 500; ++round) {
+        std::vector<Histogram::Bucket> buckets;
+        for (std::uint64_t index = random() % 3; index < Histogram::bucket_count;
+             index += 1 + (random() % 2 * (random() % 900))) {
+            buckets.push_back(Histogram::make_bucket(index, 1 + (random() >> (17 + (random() % 47)))));
+        }
+        const auto same = [](Histogram::Bucket a, Histogram::Bucket b) {
+            return a.index == b.index && a.count == b.count;
+        };
+        ASSERT_TRUE(std::ranges::equal(decode_buckets(encode_buckets(buckets)), buckets, same));
+    }
+}
+
+TEST(ResultFile, APairTakesFewEnoughBytesFor256CpusIn20MB) {
+    Random random(1);
+    Slice slice =
+        noisy_slice({.test = "c2c.cas", .metric = "latency", .cpu_a = 100, .cpu_b = 200}, 70, random, 384, 0.25);
+    slice.tally.sample_ops = 384 * 32;
+    EXPECT_LT(encode_record(slice).size() * 32'640, 20'000'000U);
+}
+
+TEST(ResultFile, IgnoresWhatItDoesNotKnowAndNamesANewerFormat) {
+    const std::string text = small_file();
+    const std::string later = replaced(replaced(text, R"({"type":"slice",)", R"({"type":"slice","new":{"a":[1]},)"),
+                                       "\n", "\n{\"type\":\"later\"}\n");
+    EXPECT_EQ(csv_of(read_text(later)), csv_of(read_text(text)));
+    EXPECT_THAT(refusal_of(replaced(text, R"("format":1)", R"("format":2)")), HasSubstr("newer"));
+}
+
+TEST(ResultFile, ATornLastLineCostsThatLineEvenWhenJoinedToAnother) {
+    const std::string text = small_file();
+    const std::string torn = text.substr(0, text.rfind("\"buckets\""));
+    const Results results = read_text(torn);
+    EXPECT_EQ(results.runs[0].rows.size(), read_text(text).runs[0].rows.size() - 1);
+    EXPECT_THAT(results.warnings, testing::Contains(testing::Field(&Notice::code, "torn-line")));
+    const Results joined = read_text(torn + text);
+    ASSERT_EQ(joined.runs.size(), 2U);
+    EXPECT_FALSE(joined.runs[0].complete);
+    EXPECT_TRUE(joined.runs[1].complete);
+}
+
+TEST(ResultFile, NamesTheLineOfOtherDamage) {
+    const std::string text = small_file();
+    EXPECT_THAT(refusal_of(replaced(text, R"("buckets":")", R"("buckets":"!)")), HasSubstr("line 3"));
+    EXPECT_THAT(refusal_of(replaced(text, R"("min_ns":)", R"("min_ns":9)")), HasSubstr("line 3"));
+    EXPECT_THAT(refusal_of(replaced(text, R"("cpu_a":0)", R"("cpu_a":"0")")), HasSubstr("cpu_a"));
+    EXPECT_THAT(refusal_of(replaced(text, R"({"type":"calibration")", "garbage")), HasSubstr("line 2"));
+    EXPECT_THAT(
+        refusal_of(replaced(text, R"("format":1)", R"("format":1,"x":)" + std::string(40, '[') + std::string(40, ']'))),
+        HasSubstr("32"));
+    EXPECT_THAT(refusal_of(text.substr(text.find('\n') + 1)), HasSubstr("no run"));
+}
+
+TEST(Readers, EitherReadOrRefuseWhateverIsChanged) {
+    Random random(2);
+    const std::string results = file_text(source_path("tests/samples/format-1.threadlat")).substr(0, 6000);
+    for (const std::string& original :
+         {results, csv_of(read_text(results)), std::string("cpu,0,1,2\n0,,20,80\n1,20,,81\n2,80,81,\n"),
+          std::string(",,,\n20.5,,,\n80.5,81.5,,\n82.5,83.5,21.5,\n")}) {
+        int refused = 0;
+        for (int round = 0; round < 150; ++round) {
+            std::string text = original;
+            for (int change = 0; change < 3; ++change) {
+                text.replace(random() % text.size(), random() % 3, 1, "019,;.-e\"{}[ \nx"[random() % 15]);
+            }
+            try {
+                overview_of(read_text(text));
+            } catch (const std::runtime_error&) {
+                ++refused;
+            }
+        }
+        EXPECT_THAT(refused, testing::AllOf(testing::Gt(0), testing::Lt(150)));
+    }
+}
+
+TEST(Csv, KeepsAnyLabelAsTextAndReadsItBack) {
+    for (const std::string label : {"=1+1", "-2", "@x", " +x", "'=x", "a,b;\"c\"", "two\nlines", "Büro"}) {
+        const std::string csv = csv_of(read_text(small_file(label)));
+        const std::string_view cell = std::string_view(csv).substr(csv.find("\n1,") + 3);
+        EXPECT_EQ(std::string_view("=+-@").find(cell[cell.find_first_not_of("\" ")]), std::string_view::npos) << label;
+        const Results again = read_text(csv);
+        EXPECT_EQ(again.header().label, label);
+        EXPECT_EQ(csv_of(again), csv);
+    }
+}
+
+TEST(Csv, ReadsWhatAGermanSpreadsheetSaved) {
+    const Results results =
+        read_text("\xEF\xBB\xBFMy "
+                  "runs;;;;\r\n\r\nRun;Test;Metric;samples;p50_ns\r\n1;wake.spin;latency;3.700;1.085,5\r\n;;;;\r\n");
+    EXPECT_EQ(results.runs[0].rows[0].figures[Figure::samples], 3700);
+    EXPECT_EQ(results.runs[0].rows[0].figures[Figure::p50], 1085.5);
+    EXPECT_THAT(refusal_of("test,metric,p50_ns\na.b,c,1\na.b,c,2\n"),
+                testing::AllOf(HasSubstr("line 3"), HasSubstr("twice")));
+    EXPECT_THAT(refusal_of("test,metric,p50_ns\na.b,c,fast\n"),
+                testing::AllOf(HasSubstr("line 2"), HasSubstr("'fast'")));
+}
+
+} // namespace
+} // namespace threadlat

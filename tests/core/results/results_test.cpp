@@ -1,0 +1,49 @@
+#include "tests/support/synthetic.h"
+
+#include <gmock/gmock.h>
+
+namespace threadlat {
+namespace {
+
+Row row_of(const std::function<void(Slice&)>& change, std::size_t samples = 400, double step_ns = 1) {
+    test::Random random(1);
+    Slice slice = test::noisy_slice({.test = "wake.spin", .metric = "latency"}, 100, random, samples);
+    change(slice);
+    return test::fold_all({test::header_for({}), Calibration{.step_ns = step_ns}, slice, RunEnd{.complete = true}})
+        .runs[0]
+        .rows[0];
+}
+
+TEST(Summary, LeavesEmptyWhatDoesNotApplyOrLacksSamples) {
+    const Row row = row_of([](Slice&) {});
+    EXPECT_EQ(row.verdict.status, Status::ok);
+    EXPECT_TRUE(row.figures[Figure::p99]);
+    for (const Figure figure :
+         {Figure::p999, Figure::parked, Figure::fairness, Figure::level, Figure::kernel_share, Figure::ops_per_s}) {
+        EXPECT_FALSE(row.figures[figure]);
+    }
+    EXPECT_FALSE(row_of([](Slice&) {}, 5).figures[Figure::p50]);
+}
+
+TEST(Summary, FlagsEachDoubt) {
+    EXPECT_EQ(row_of([](Slice& slice) { slice.tally = {.spin_cpu_ns = 5, .spin_wall_ns = 10}; }).verdict.reason,
+              "shared-cpu");
+    EXPECT_EQ(row_of([](Slice& slice) { slice.tally.rejected = 100; }).verdict.reason, "rejected-samples");
+    EXPECT_EQ(row_of([](Slice& slice) { slice.more = true; }).verdict.reason, "incomplete");
+    EXPECT_EQ(row_of([](Slice&) {}, 400, 3).verdict.reason, "coarse-clock");
+    EXPECT_EQ(row_of([](Slice& slice) { slice.tally.sample_ops = 400 * 32; }, 400, 3).verdict.reason, "");
+}
+
+TEST(Summary, GivesNoFiguresForARowThatFailedLater) {
+    test::Random random(1);
+    Slice first = test::noisy_slice({.test = "contention.spin", .metric = "op"}, 100, random);
+    first.more = true;
+    const Slice second{.key = first.key, .verdict = {.status = Status::failed, .reason = "lost-updates"}};
+    const Row row = test::fold_all({test::header_for({}), first, second}).runs[0].rows[0];
+    EXPECT_EQ(row.verdict.status, Status::failed);
+    EXPECT_FALSE(row.figures[Figure::p50]);
+    EXPECT_TRUE(row.histogram.empty());
+}
+
+} // namespace
+} // namespace threadlat

@@ -1,0 +1,204 @@
+#include "core/primitives/arenas.h"
+#include "core/primitives/counters.h"
+#include "core/primitives/signals.h"
+#include "core/primitives/spin_locks.h"
+#include "core/stats/intervals.h"
+#include "core/suites/catalogue.h"
+#include "core/suites/contended.h"
+#include "core/suites/queue.h"
+#include "core/suites/wake.h"
+
+#include <deque>
+#include <gmock/gmock.h>
+#include <thread>
+
+namespace threadlat {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Suites : public testing::Test {
+protected:
+    void SetUp() override {
+        if (bench.cpus.size() < 2) {
+            GTEST_SKIP() << "needs two CPUs";
+        }
+    }
+
+    Outcome measure(const threadlat::Test& test, Budget budget = {.time = 40ms, .samples = 200},
+                    std::int64_t hold_ns = 0) {
+        Job job{.test = &test,
+                .key = {.test = test.id,
+                        .cpu_a = bench.cpus[0],
+                        .cpu_b = bench.cpus[1],
+                        .clients = 3,
+                        .gap_ns = 200'000,
+                        .hold_ns = hold_ns},
+                .cpus = {bench.cpus[0], bench.cpus[1]}};
+        job.key.threads = 2;
+        return test.measure(bench, {&job, 1}, budget).front();
+    }
+    static const threadlat::Test& named(std::string_view id) { return catalogue().at(catalogue_position(id)); }
+
+    Bench bench{.clock = platform::calibrate_clock(platform::cycle_counter_is_trusted()),
+                .counts_switches = platform::switches_are_counted(),
+                .cpus = platform::inherited_cpus()};
+};
+
+TEST_F(Suites, EveryTestGivesSamplesForEachMetricAndPassesItsOwnCheck) {
+    ASSERT_EQ(catalogue().size(), 47U);
+    for (const threadlat::Test& test : catalogue()) {
+        SCOPED_TRACE(test.id);
+        // On a busy machine a short trial can pass before its threads have had a turn.
+        const auto is_full = [](const Outcome& tried) {
+            return std::ranges::none_of(tried.series, [](const Series& series) { return series.samples.empty(); });
+        };
+        Outcome outcome = measure(test);
+        for (int retry = 0; retry < 5 && !is_full(outcome) && outcome.verdict.has_figures(); ++retry) {
+            outcome = measure(test, {.time = 200ms, .samples = 2000});
+        }
+        EXPECT_TRUE(outcome.verdict.has_figures()) << outcome.verdict.note;
+        EXPECT_EQ(outcome.series.size(), test.metrics().size());
+        EXPECT_TRUE(is_full(outcome));
+    }
+}
+
+struct SlowSignal : PolledSignal<Busy> {
+    void wait() const {
+        PolledSignal::wait();
+        for (const auto end = platform::monotonic_now() + 300us; platform::monotonic_now() < end;) {
+        }
+    }
+};
+
+TEST_F(Suites, FindAPlantedDelayInAWakeUp) {
+    const Outcome outcome = measure(wake_test<SlowSignal>("wake.slow", "", ""));
+    EXPECT_GE(std::ranges::min(outcome.series[0].samples), 0.99 * 300'000);
+}
+
+TEST_F(Suites, FindThePlantedWorkInsideALock) {
+    // Two threads take turns, so each spends twice the hold on an operation; the core's speed may change meanwhile.
+    const Tally tally = measure(named("contention.spin-pause"), {.time = 40ms, .samples = 400}, 20'000).series[0].tally;
+    EXPECT_GE(tally.thread_ns / tally.ops, 15'000);
+}
+
+TEST_F(Suites, TellASleepingWaiterFromASpinningOne) {
+    if (!bench.counts_switches) {
+        EXPECT_EQ(measure(named("wake.address-wait")).series[0].tally.parked_of, 0) << "unknown must not read as 0%";
+        return;
+    }
+    const Tally sleeping = measure(named("wake.address-wait")).series[0].tally;
+    const Tally spinning = measure(named("wake.spin")).series[0].tally;
+    EXPECT_GT(sleeping.parked / sleeping.parked_of, 0.5);
+    EXPECT_LT(spinning.parked / spinning.parked_of, 0.5);
+}
+
+TEST_F(Suites, NoticeACpuThatIsShared) {
+    std::atomic<bool> stop = false;
+    const auto compete = [&] {
+        EXPECT_TRUE(platform::pin_to(bench.cpus[0]));
+        while (!stop) {
+        }
+    };
+    const std::jthread first(compete);
+    const std::jthread second(compete);
+    const Tally tally = measure(named("wake.spin"), {.time = 500ms, .samples = 60'000}).series[0].tally;
+    stop = true;
+    EXPECT_LT(tally.spin_cpu_ns, least_cpu_share * tally.spin_wall_ns);
+}
+
+TEST_F(Suites, NeverReportAPinThatDidNotHold) {
+    bench.cpus[1] = platform::online_cpus().back() + 1;
+    EXPECT_THROW(measure(named("wake.spin")), Unmeasurable);
+    EXPECT_THROW(measure(named("contention.atomic-add")), Unmeasurable);
+    EXPECT_EQ(measure(named("c2c.cas")).verdict.reason, "pin-failed");
+}
+
+TEST_F(Suites, LengthenBurstsForACoarseClock) {
+    bench.clock.step_ns = 1000;
+    const Series series = measure(named("c2c.cas"), {.time = 1ms, .samples = 20}).series[0];
+    EXPECT_GE(series.tally.sample_ops / static_cast<double>(series.samples.size()), 4);
+    EXPECT_GE(median(series.samples) * series.tally.sample_ops / static_cast<double>(series.samples.size()),
+              10 * bench.clock.step_ns);
+}
+
+// The broken primitives lose updates without a data race, so that they can run under ThreadSanitizer too.
+
+struct ForgetfulCounter : SharedByAll {
+    using SharedByAll::SharedByAll;
+    void add(Cursor& /*unused*/) { count = count.load() + 1; }
+    [[nodiscard]] std::uint64_t total() const { return count; }
+    Count count = 0;
+};
+
+struct OverlappingArena : ArenaSpace {
+    using ArenaSpace::ArenaSpace;
+    std::byte* allocate(std::size_t bytes) {
+        const std::size_t start = used;
+        used = start + bytes;
+        return base() + start;
+    }
+    std::atomic<std::size_t> used = 0;
+};
+
+enum class Flaw : std::uint8_t { loses, repeats, reorders };
+
+template <Flaw Kind> struct FlawedQueue {
+    bool try_push(const QueueItem& item) {
+        const std::scoped_lock guard(mutex);
+        const bool struck = item.sequence == 77;
+        if (Kind == Flaw::reorders && struck) {
+            held = item;
+        } else if (Kind != Flaw::loses || !struck) {
+            items.insert(items.end(), Kind == Flaw::repeats && struck ? 2 : 1, item);
+            if (Kind == Flaw::reorders && item.sequence == 78) {
+                items.push_back(held);
+            }
+        }
+        return true;
+    }
+    bool try_pop(QueueItem& item) {
+        const std::scoped_lock guard(mutex);
+        if (items.empty()) {
+            return false;
+        }
+        item = items.front();
+        items.pop_front();
+        return true;
+    }
+    std::mutex mutex;
+    std::deque<QueueItem> items;
+    QueueItem held;
+};
+
+TEST_F(Suites, FailABrokenCounterArenaOrQueue) {
+    const Budget budget{.time = 150ms, .samples = 2000};
+    EXPECT_EQ(measure(contention_test<ContendedCounter<ForgetfulCounter>>("", "", ""), budget).verdict.reason,
+              "lost-updates");
+    EXPECT_EQ(measure(contention_test<ContendedArena<OverlappingArena>>("", "", ""), budget).verdict.reason,
+              "lost-updates");
+    EXPECT_EQ(measure(queue_test<FlawedQueue<Flaw::loses>>("", "", "")).verdict.reason, "lost-items");
+    EXPECT_EQ(measure(queue_test<FlawedQueue<Flaw::repeats>>("", "", "")).verdict.reason, "lost-items");
+    EXPECT_EQ(measure(queue_test<FlawedQueue<Flaw::reorders>>("", "", "")).verdict.reason, "lost-items");
+}
+
+TEST(Windows, AHoggingThreadDoesNotSupplyTheMedian) {
+    const platform::Clock clock;
+    const WindowGrid grid{.span = 1ms, .windows = 10};
+    std::vector<WindowCounts> threads(2, WindowCounts(clock, grid));
+    threads[0].note(-500'000, 1'500'000, 200'000); // 10 ns an operation, and half of them outside the trial.
+    const Series series = per_operation_series(threads, grid);
+    EXPECT_THAT(series.samples, testing::AllOf(testing::SizeIs(10), testing::Each(testing::DoubleNear(20, 1e-6))));
+    EXPECT_NEAR(series.tally.ops, 100'000, 1e-3);
+    EXPECT_NEAR(jain_index(series.thread_ops), 0.5, 1e-9);
+}
+
+TEST(Windows, AreJoinedWhereOperationsAreFew) {
+    const WindowGrid grid{.span = 500ms, .windows = 5000};
+    std::vector<WindowCounts> threads(1, WindowCounts(platform::Clock{}, grid));
+    threads[0].note(0, 500'000'000, 255);
+    EXPECT_EQ(per_operation_series(threads, grid).samples.size(), 25U);
+}
+
+} // namespace
+} // namespace threadlat

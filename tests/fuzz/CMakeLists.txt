@@ -1,0 +1,6 @@
+foreach(reader records csv matrix)
+    add_executable(fuzz_${reader} reader_fuzzer.cpp)
+    target_compile_definitions(fuzz_${reader} PRIVATE THREADLAT_READER="${reader}")
+    target_link_libraries(fuzz_${reader} PRIVATE threadlat_core)
+    target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+endforeach()

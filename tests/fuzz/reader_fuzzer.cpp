@@ -1,0 +1,42 @@
+// A reader may refuse its input with std::runtime_error. What it accepts must go through all that the commands do.
+
+#include "core/analysis/advice.h"
+#include "core/analysis/overview.h"
+#include "core/formats/csv_reader.h"
+#include "core/formats/csv_writer.h"
+#include "core/formats/input.h"
+#include "core/formats/json_writer.h"
+#include "core/formats/matrix_reader.h"
+
+namespace {
+
+using namespace threadlat;
+
+std::optional<Results> read(LineReader& lines) {
+    constexpr std::string_view reader = THREADLAT_READER;
+    if (reader == "records") {
+        return holds_records(lines) ? std::optional(read_results(lines)) : std::nullopt;
+    }
+    return reader == "csv" ? read_own_csv(lines) : read_matrix(lines);
+}
+
+} // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
+                                      std::size_t size) { // NOLINT(readability-identifier-naming)
+    try {
+        LineReader lines(source_of(std::string_view(reinterpret_cast<const char*>(data), size)));
+        if (const auto results = read(lines)) {
+            const Sink nowhere = [](std::string_view) {};
+            const Overview overview = overview_of(*results);
+            write_summary_csv(*results, nowhere);
+            write_results_json(*results, overview, nowhere);
+            write_comparison_json(compare(*results, *results, {}), nowhere);
+            if (overview.map) {
+                advise(*overview.map, results->header().topology, 2);
+            }
+        }
+    } catch (const std::runtime_error&) { // NOLINT(bugprone-empty-catch): a refusal is a right answer
+    }
+    return 0;
+}

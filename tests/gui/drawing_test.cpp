@@ -1,0 +1,122 @@
+#include "app/gui/plots/curve_chart.h"
+#include "app/gui/plots/heatmap_view.h"
+#include "app/gui/theme.h"
+#include "core/topology/discovery.h"
+#include "tests/gui/window.h"
+
+namespace threadlat::gui {
+namespace {
+
+using namespace test;
+
+QColor colour_of_cell(HeatmapView& view, std::size_t row, std::size_t column) {
+    const QImage image = view.grab().toImage();
+    const QRectF grid = view.drawn().grids.at(0);
+    const double cell = grid.width() / static_cast<double>(view.heatmaps()[0].size());
+    // Near its corner, where no number is written.
+    return image.pixelColor(
+        (grid.topLeft() + QPointF(static_cast<double>(column) + 0.15, static_cast<double>(row) + 0.15) * cell)
+            .toPoint() *
+        image.devicePixelRatio());
+}
+
+TEST_F(Window, ATwoCcxStreamFillsTheHeatmapInTopologyOrder) {
+    const auto records = whole_run(two_ccx_topology());
+    platform::Pipe pipe = platform::make_pipe();
+    auto& view = on_tab<HeatmapView>(map_tab);
+    window->follow(source_of(std::move(pipe.reader)));
+    pipe.writer.write(to_text({records.begin(), records.begin() + 2 + 31})); // All pairs of CPU 0.
+    const auto filled = [&view] {
+        return view.heatmaps().empty()
+                   ? 0
+                   : std::ranges::count_if(view.heatmaps()[0].cells, [](float ns) { return ns > 0; });
+    };
+    ASSERT_TRUE(QTest::qWaitFor([&] { return filled() == 62; }, 60'000));
+    const QColor blank = colour_of_cell(view, 0, 0);
+    EXPECT_NE(colour_of_cell(view, 0, 20), blank);
+    EXPECT_EQ(colour_of_cell(view, 5, 20), blank);
+
+    const std::jthread writer(
+        [&] { std::exchange(pipe.writer, {}).write(to_text({records.begin() + 2 + 31, records.end()})); });
+    ASSERT_TRUE(becomes_idle());
+    ASSERT_EQ(filled(), 32 * 31);
+    const Heatmap& heatmap = view.heatmaps()[0];
+    EXPECT_THAT(std::span(heatmap.cpus).first(4), testing::ElementsAre(0, 16, 1, 17));
+    ASSERT_EQ(heatmap.brackets.size(), 1U);
+    EXPECT_THAT(heatmap.brackets[0].brackets, testing::ElementsAre(testing::FieldsAre(0, 16, "CCX 0", "0"),
+                                                                   testing::FieldsAre(16, 16, "CCX 1", "1")));
+    EXPECT_EQ(colour_of_cell(view, 7, 7), blank);
+    EXPECT_LT(qGray(colour_of_cell(view, 5, 12).rgb()), 100);
+    EXPECT_LT(qGray(colour_of_cell(view, 20, 30).rgb()), 100);
+    EXPECT_GT(qGray(colour_of_cell(view, 5, 20).rgb()), 150);
+
+    view.setFocus();
+    QTest::keyClick(&view, Qt::Key_Right);
+    EXPECT_TRUE(find<QLabel>("pair").text().startsWith("CPUs 0 and 16  ·  share: core"));
+    auto& beside = on_tab<CurveChart>(map_tab);
+    EXPECT_EQ(beside.plot().curves.size(), 3U);
+    QTest::keyClick(&view, Qt::Key_Return);
+    EXPECT_EQ(beside.plot().curves.size(), 4U);
+}
+
+TEST_F(Window, ACurveIsDrawnInItsColourAndCrossesOneHalfAtItsMedian) {
+    window->open({file_with("a.threadlat", to_text(whole_run(two_ccx_topology())))});
+    auto& chart = on_tab<CurveChart>(wake_tab);
+    EXPECT_THAT(chart.readout(2).at(1).toStdString(),
+                testing::AnyOf(testing::StartsWith("49%  spin"), testing::StartsWith("50%  spin"),
+                               testing::StartsWith("51%  spin")));
+    const QRectF area = chart.chart()->plotArea();
+    const QPoint median =
+        QPointF(area.left() + (area.width() * (2 - chart.x_range().low) / chart.x_range().span()), area.center().y())
+            .toPoint();
+    const QImage image = chart.viewport()->grab({median - QPoint(4, 4), QSize(9, 9)}).toImage();
+    bool found = false;
+    for (int pixel = 0; pixel < image.width() * image.height(); ++pixel) {
+        found = found || image.pixelColor(pixel % image.width(), pixel / image.width()) == colour_of_test("wake.spin");
+    }
+    EXPECT_TRUE(found);
+}
+
+TEST(Heatmap, NoLabelIsClippedOrOverlapsAtAnySize) {
+    for (const char* description : {"core:2 pu:1", "l3:8 core:3 pu:2", "pack:2 numa:2 l3:3 core:8 pu:1"}) {
+        const auto heatmaps =
+            heatmaps_of({std::make_shared<Document>("", fold_all(whole_run(synthetic_topology(description))))},
+                        {.test = "c2c.cas"});
+        for (const QSize size : {QSize(320, 260), QSize(560, 430), QSize(1000, 900)}) {
+            QImage image(size, QImage::Format_RGB32);
+            QPainter painter(&image);
+            const auto labels = paint_heatmaps(painter, image.rect(), heatmaps, {}).labels;
+            EXPECT_THAT(labels, testing::Contains(testing::Key("ns")));
+            for (const auto& label : labels) {
+                EXPECT_TRUE(QRectF(image.rect()).contains(label.second)) << label.first.toStdString();
+                const auto overlaps = [&label](const auto& other) { return other.second.intersects(label.second); };
+                EXPECT_EQ(std::ranges::count_if(labels, overlaps), 1)
+                    << description << size.width() << label.first.toStdString();
+            }
+        }
+    }
+}
+
+TEST(Heatmap, OneOutlierDoesNotStretchTheScaleAndTwoMapsShareIt) {
+    Results results = fold_all(whole_run(two_ccx_topology()));
+    results.runs[0].rows[3].figures.set(Figure::p50, 90'000);
+    const auto before = std::make_shared<Document>("before", std::move(results));
+    EXPECT_LT(heatmaps_of({before}, {.test = "c2c.cas"})[0].scale.high, 110);
+    const Shown both{before, std::make_shared<Document>("after", fold_all(whole_run(two_ccx_topology(), "", 2)))};
+    const auto pair = heatmaps_of(both, {.test = "c2c.cas"});
+    EXPECT_EQ(pair.at(0).scale.high, pair.at(1).scale.high);
+    const auto difference = heatmaps_of(both, {.test = "c2c.cas", .difference = true});
+    EXPECT_NEAR(difference.at(0).at(2, 20), 2, 0.01);
+    EXPECT_NEAR(difference.at(0).at(2, 9), 1, 0.01);
+}
+
+TEST(Axis, LabelsARangeInsideOneDecadeAndChangesUnit) {
+    EXPECT_GE(ticks_for(Scale::time, {.low = std::log10(20), .high = std::log10(80)}, 8).size(), 3U);
+    EXPECT_THAT(ticks_for(Scale::time, {.low = 1.9, .high = 6.1}, 5),
+                testing::ElementsAre(testing::FieldsAre(2, "100 ns"), testing::FieldsAre(3, "1 µs"),
+                                     testing::FieldsAre(4, "10 µs"), testing::FieldsAre(5, "100 µs"),
+                                     testing::FieldsAre(6, "1 ms")));
+}
+
+} // namespace
+} // namespace threadlat::gui

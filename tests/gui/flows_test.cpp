@@ -1,0 +1,184 @@
+#include "app/gui/data/row_model.h"
+#include "app/gui/plots/curve_chart.h"
+#include "app/gui/theme.h"
+#include "platform/environment.h"
+#include "platform/interrupt.h"
+#include "tests/gui/window.h"
+
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QClipboard>
+#include <QLineEdit>
+#include <QMimeData>
+#include <QTableView>
+#include <QTextBrowser>
+#include <QToolButton>
+#include <QXmlStreamReader>
+
+namespace threadlat::gui {
+namespace {
+
+using namespace test;
+using testing::HasSubstr;
+using testing::Not;
+
+TEST_F(Window, RunMeasuresSavesAndExportsWhatShowWouldGive) {
+    find<RunForm>().set_option("tests", "contention.atomic-add,timer.sleep");
+    find<RunForm>().set_option("time", "30ms");
+    press("Run");
+    ASSERT_TRUE(window->is_busy());
+    ASSERT_TRUE(becomes_idle());
+    EXPECT_EQ(error(), "");
+    EXPECT_FALSE(on_tab<CurveChart>(contention_tab).plot().curves.empty());
+    EXPECT_FALSE(on_tab<CurveChart>(more_tab).plot().curves.empty());
+    const Results saved = read_text(exported("run.threadlat"));
+    EXPECT_TRUE(saved.runs.at(0).complete);
+    EXPECT_EQ(exported("run.csv"), csv_of(saved));
+
+    restart();
+    EXPECT_EQ(find<RunsList>().count(), 1);
+    EXPECT_EQ(find<RunForm>().options().at("time"), "30ms");
+}
+
+TEST_F(Window, StopKeepsTheCurvesThatHadGrown) {
+    find<RunForm>().set_option("tests", "timer.sleep");
+    find<RunForm>().set_option("time", "600s");
+    const auto& chart = on_tab<CurveChart>(more_tab);
+    press("Run");
+    ASSERT_TRUE(QTest::qWaitFor([&] { return !chart.plot().curves.empty(); }, 60'000));
+    press("Stop");
+    ASSERT_TRUE(becomes_idle());
+    EXPECT_FALSE(chart.plot().curves.empty());
+    EXPECT_THAT(exported("run.csv"), HasSubstr("incomplete"));
+}
+
+TEST_F(Window, ErrorsShowInTheWindowAndLeaveWhatWasThere) {
+    const std::string text = to_text(whole_run(two_ccx_topology()));
+    window->open({file_with("good.threadlat", text)});
+    window->open({file_with("bad.csv", ",,,\n20,,,\n80,81,,,79\n82,83,21,\n")});
+    EXPECT_THAT(error().toStdString(), HasSubstr("line 3"));
+    find<RunForm>().set_option("gap", "soon");
+    press("Run");
+    EXPECT_THAT(error().toStdString(), HasSubstr("'soon'"));
+    window->export_to(folder.filePath("no/such/folder.csv"));
+    EXPECT_THAT(error().toStdString(), HasSubstr("folder.csv"));
+    EXPECT_EQ(exported("still.csv"), csv_of(read_text(text)));
+}
+
+TEST_F(Window, TheTableIsTheLegendAndItsModelIsSound) {
+    auto& table = on_tab<QTableView>(wake_tab);
+    const QAbstractItemModelTester tester(table.parent()->parent()->findChild<RowModel*>(),
+                                          QAbstractItemModelTester::FailureReportingMode::Fatal);
+    QMimeData dropped;
+    dropped.setUrls({QUrl::fromLocalFile(file_with("a.threadlat", to_text(whole_run(two_ccx_topology()))))});
+    QDragEnterEvent enter({9, 9}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+    QDropEvent drop({9, 9}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+    QApplication::sendEvent(window.get(), &enter);
+    QApplication::sendEvent(window.get(), &drop);
+    auto& chart = on_tab<CurveChart>(wake_tab);
+    ASSERT_EQ(table.model()->rowCount(), 12);
+    ASSERT_EQ(chart.plot().curves.size(), 6U);
+    table.setCurrentIndex(table.model()->index(1, 0));
+    QTest::keyClick(&table, Qt::Key_Space);
+    EXPECT_EQ(chart.plot().curves.size(), 7U);
+    table.sortByColumn(1, Qt::DescendingOrder);
+    EXPECT_TRUE(table.model()->index(0, 0).data().toString().startsWith("pipe"));
+
+    const Range whole = chart.x_range();
+    QTest::keyClick(&chart, Qt::Key_Plus);
+    EXPECT_LT(chart.x_range().span(), whole.span());
+    QTest::keyClick(&chart, Qt::Key_0);
+    EXPECT_EQ(chart.x_range(), whole);
+}
+
+TEST_F(Window, TwoRunsOverlayAndSayWhatChanged) {
+    auto after = whole_run(two_ccx_topology(), "after", 2.6);
+    std::get<RunHeader>(after[0]).machine["bios"] = "F12";
+    window->open({file_with("a.threadlat", to_text(whole_run(two_ccx_topology(), "before"))),
+                  file_with("b.threadlat", to_text(after))});
+    EXPECT_THAT(on_tab<QTextBrowser>(summary_tab).toPlainText().toStdString(),
+                testing::AllOf(HasSubstr("2.6 times slower"), HasSubstr("F12")));
+    const auto& curves = on_tab<CurveChart>(wake_tab).plot().curves;
+    ASSERT_GE(curves.size(), 2U);
+    EXPECT_EQ(curves[0].colour, curves[1].colour);
+    EXPECT_NE(curves[0].style, curves[1].style);
+    find<RunsList>().item(1)->setCheckState(Qt::Unchecked);
+    EXPECT_EQ(find<RunsList>().shown().size(), 1U);
+}
+
+TEST_F(Window, MarkupInALabelStaysText) {
+    const std::string label = R"(<img src=x onerror="a()" > <b> & amp;</b>)";
+    window->open({file_with("a.threadlat", to_text(whole_run(two_ccx_topology(), label)))});
+    EXPECT_THAT(on_tab<QTextBrowser>(summary_tab).toPlainText().toStdString(), HasSubstr(label));
+    EXPECT_THAT(exported("report.html"),
+                testing::AllOf(Not(HasSubstr("<img src=x")), HasSubstr("&lt;img src=x"), Not(HasSubstr("http"))));
+    on_tab<CurveChart>(wake_tab);
+    QString text;
+    QXmlStreamReader svg(QByteArray::fromStdString(exported("picture.svg")));
+    while (!svg.atEnd()) {
+        text += svg.readNext() == QXmlStreamReader::Characters ? svg.text().toString() : QString();
+        EXPECT_NE(svg.name(), u"img");
+    }
+    EXPECT_FALSE(svg.hasError());
+    EXPECT_THAT(text.toStdString(), HasSubstr(label));
+    EXPECT_THAT(exported("picture.png"), testing::StartsWith("\x89PNG"));
+}
+
+TEST_F(Window, EveryOptionReachesTheCopiedCommand) {
+    for (const OptionHelp& option : run_options) {
+        EXPECT_TRUE(option.name == "tests" || option.name == "preset" ||
+                    window->findChild<QLineEdit*>(qt(option.name)) != nullptr)
+            << option.name;
+    }
+    find<RunForm>().set_option("tests", "wake,c2c.cas");
+    find<RunForm>().set_option("preset", "thorough");
+    QTest::keyClicks(&find<QLineEdit>("label"), "a $b");
+    find<QAction>("copy-command").trigger();
+    EXPECT_EQ(QApplication::clipboard()->text(),
+              "threadlat --batch --tests wake,c2c.cas --preset thorough --label 'a $b'");
+}
+
+TEST_F(Window, CpusPickedOnTheMachinePageGoIntoTheNextRun) {
+    CpuList cpus = platform::inherited_cpus();
+    if (cpus.size() < 2) {
+        GTEST_SKIP() << "needs two CPUs";
+    }
+    on_tab<QToolButton>(machine_tab);
+    for (QToolButton* button : find<MachinePage>().findChildren<QToolButton*>()) {
+        if (button->text() == QString::number(cpus.back())) {
+            QTest::mouseClick(button, Qt::LeftButton);
+        }
+    }
+    cpus.pop_back();
+    EXPECT_EQ(find<RunForm>().options().at("cpus"), format_cpus(cpus));
+}
+
+TEST_F(Window, RenamingASavedRunKeepsAnyNameAndNeverReplacesAnother) {
+    const RunStore store(folder.filePath("runs"));
+    store.start("one").append(whole_run(two_ccx_topology()));
+    const QString other = store.start("two").path;
+    const QString renamed = store.rename(other, "../a/b: 100% é");
+    EXPECT_EQ(QFileInfo(renamed).path(), folder.filePath("runs"));
+    EXPECT_EQ(RunStore::name_of(renamed), "../a/b: 100% é");
+    EXPECT_THROW(static_cast<void>(store.rename(renamed, "one")), std::runtime_error);
+    EXPECT_EQ(RunStore::name_of(store.start("one").path), "one (2)");
+}
+
+TEST_F(Window, ReleasedSettingsStillApply) {
+    const QSettings sample(QString::fromStdString(platform::path_to_utf8(source_path("tests/samples/settings-1.ini"))),
+                           QSettings::IniFormat);
+    find<RunForm>().restore(sample);
+    EXPECT_EQ(find<RunForm>().options(), (Facts{{"gap", "0,50us"}, {"preset", "standard"}, {"tests", "wake,c2c.cas"}}));
+}
+
+} // namespace
+} // namespace threadlat::gui
+
+int main(int argc, char** argv) {
+    qputenv("QT_QPA_PLATFORM", threadlat::platform::headless_qt_platform());
+    threadlat::platform::survive_write_errors();
+    testing::InitGoogleTest(&argc, argv);
+    const QApplication application(argc, argv);
+    threadlat::gui::apply_theme(threadlat::gui::Theme::light);
+    return RUN_ALL_TESTS();
+}

@@ -1,0 +1,113 @@
+#include "platform/clock.h"
+#include "platform/memory.h"
+#include "platform/native_thread.h"
+#include "platform/processor_groups.h"
+#include "platform/socket.h"
+#include "platform/usage.h"
+
+#include <gmock/gmock.h>
+#include <set>
+#include <thread>
+
+namespace threadlat::platform {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+
+constexpr std::array<GroupMask, 3> unequal_groups{{{0, ~0ULL}, {1, (1ULL << 20U) - 1}, {2, 0b1011}}};
+
+TEST(ProcessorGroups, NumberCpusFromSixtyFourTimesTheGroup) {
+    const CpuList cpus = cpus_in(unequal_groups);
+    ASSERT_EQ(cpus.size(), 87U);
+    EXPECT_EQ(cpus[64], 64U);
+    EXPECT_THAT(std::span(cpus).subspan(83), ElementsAre(83, 128, 129, 131));
+    EXPECT_THAT(group_masks(cpus), testing::ElementsAreArray(unequal_groups));
+}
+
+TEST(ProcessorGroups, DefaultToEveryGroupUnlessTheUserNarrowedIt) {
+    const CpuList all = cpus_in(unequal_groups);
+    EXPECT_EQ(default_cpus(unequal_groups, unequal_groups[0]), all);
+    EXPECT_EQ(default_cpus(unequal_groups, unequal_groups[1]), all);
+    EXPECT_EQ(default_cpus(unequal_groups, {.group = 1, .mask = 0}), all);
+    EXPECT_THAT(default_cpus(unequal_groups, {.group = 1, .mask = 0b110}), ElementsAre(65, 66));
+}
+
+TEST(Scheduler, ConfirmsEachPinAndRefusesACpuThatIsNotThere) {
+    const CpuList cpus = inherited_cpus();
+    NativeThread([&cpus] {
+        for (const CpuId cpu : cpus) {
+            ASSERT_TRUE(pin_to(cpu));
+            EXPECT_EQ(current_cpu(), cpu);
+        }
+        EXPECT_FALSE(pin_to(online_cpus().back() + 1));
+    }).join();
+}
+
+TEST(Clock, AgreesWithTheOsOverASleep) {
+    for (const bool counter : {false, cycle_counter_is_trusted()}) {
+        const Clock clock = calibrate_clock(counter);
+        const auto outer_start = monotonic_now();
+        const Ticks start = clock.now();
+        sleep_for(30ms);
+        const double measured = clock.to_ns(clock.now() - start);
+        EXPECT_GT(measured, 0.99 * 30e6);
+        EXPECT_LT(measured, 1.01 * static_cast<double>((monotonic_now() - outer_start).count()));
+    }
+}
+
+TEST(Clock, FindsThePlantedStepOfACounter) {
+    for (const Ticks step : {1, 26, 100}) {
+        Ticks time = 0;
+        std::minstd_rand random(1);
+        const auto now = [&] { return (time += 40 + static_cast<Ticks>(random() % 300)) / step * step; };
+        EXPECT_EQ(measure_step(now), static_cast<double>(step));
+    }
+}
+
+TEST(Clock, BoundsThePlantedOffsetOfOneCpu) {
+    const CpuList cpus = inherited_cpus();
+    if (cpus.size() < 2) {
+        GTEST_SKIP() << "needs two CPUs";
+    }
+    for (const Ticks offset : {Ticks{0}, Ticks{1'600'000'000}, Ticks{-1'600'000'000}}) {
+        const auto bounds = bound_offset(
+            cpus[0], cpus[1], [&] { return monotonic_now().count() + (current_cpu() == cpus[1] ? offset : 0); });
+        ASSERT_TRUE(bounds);
+        EXPECT_LE(bounds->low, offset);
+        EXPECT_GE(bounds->high, offset);
+        EXPECT_EQ(bounds->allows_zero(), offset == 0);
+    }
+}
+
+TEST(Usage, CountsEachSleepWhereItCountsAny) {
+    if (!switches_are_counted()) {
+        GTEST_SKIP() << "this system does not count context switches";
+    }
+    const auto before = thread_sleeps();
+    for (int i = 0; i < 3; ++i) {
+        sleep_for(20ms);
+    }
+    EXPECT_GE(thread_sleeps() - before, 2U);
+}
+
+TEST(Sockets, DeliverEachByteAndThenTheEnd) {
+    const Connections connections = connect_on_loopback(5);
+    Poller poller(connections.servers);
+    EXPECT_FALSE(poller.next(1ms));
+    for (std::size_t index = 0; index < 5; ++index) {
+        ASSERT_TRUE(connections.clients[index].send(static_cast<char>('a' + index)));
+        const auto arrival = poller.next(10s);
+        ASSERT_TRUE(arrival);
+        EXPECT_EQ(arrival->index, index);
+        EXPECT_EQ(arrival->byte, static_cast<char>('a' + index));
+    }
+    connections.clients[3].finish();
+    const auto end = poller.next(10s);
+    ASSERT_TRUE(end);
+    EXPECT_EQ(end->index, 3U);
+    EXPECT_FALSE(end->byte);
+}
+
+} // namespace
+} // namespace threadlat::platform
