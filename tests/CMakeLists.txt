@@ -50,6 +50,8 @@ if(THREADLAT_GUI)
 
     add_executable(threadlat_bench bench/window_bench.cpp)
     target_link_libraries(threadlat_bench PRIVATE threadlat_gui threadlat_test_support)
+    add_executable(threadlat_baseline EXCLUDE_FROM_ALL bench/baseline.cpp)
+    target_link_libraries(threadlat_baseline PRIVATE threadlat_core)
 endif()
 
 if(NOT WIN32 AND NOT CMAKE_CROSSCOMPILING)

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
+#include "core/engine/topology_trial.h"
 #include "core/formats/csv_writer.h"
 #include "core/formats/input.h"
 #include "core/formats/json_writer.h"
@@ -23,7 +24,7 @@ void write_to(const std::string& name, const std::function<void(const Sink&)>& w
 Results load_with_topology(const Arguments& arguments) {
     Results results = load_results(arguments.files.front());
     if (arguments.topology) {
-        apply_topology(results, load_topology(*arguments.topology));
+        apply_topology(results, load_untrusted_topology(*arguments.topology));
     }
     return results;
 }
@@ -68,7 +69,8 @@ CompareOptions compare_options(const Arguments& arguments) {
 } // namespace
 
 int run_topology(const Arguments& arguments) {
-    const Topology topology = arguments.files.empty() ? discover_topology() : load_topology(arguments.files.front());
+    const Topology topology =
+        arguments.files.empty() ? discover_topology() : load_untrusted_topology(arguments.files.front());
     if (const auto variable = topology_override(); variable && arguments.files.empty()) {
         print_warnings(
             {{.code = "not-this-machine", .text = *variable + " is set, so this is not this machine's topology."}});

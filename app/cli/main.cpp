@@ -2,6 +2,7 @@
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
 #include "core/engine/protocol.h"
+#include "core/engine/topology_trial.h"
 #include "core/engine/worker.h"
 #include "core/suites/catalogue.h"
 #include "core/text/errors.h"
@@ -13,6 +14,9 @@ namespace {
 int run(std::vector<std::string> words) {
     if (words.size() == 1 && words[0] == worker_flag) {
         return run_worker(catalogue());
+    }
+    if (words.size() == 1 && words[0] == topology_trial_flag) {
+        return run_topology_trial();
     }
     platform::survive_write_errors();
     const Arguments arguments = parse_arguments(std::move(words));

@@ -72,14 +72,17 @@ Results read_results(LineReader& lines) {
 
 Results load_results(const std::string& name) { return from_file(name, read_results); }
 
-Topology load_topology(const std::string& name) {
-    return from_file(name, [](LineReader& lines) {
+Topology load_topology(const std::string& name, const std::function<void(std::string_view)>& check) {
+    return from_file(name, [&check](LineReader& lines) {
         std::string xml;
         while (const auto line = lines.next()) {
             xml.append(*line).append("\n");
             if (xml.size() > 4 * LineReader::longest_line) {
                 throw std::runtime_error("it is larger than 64 MiB, which no topology is");
             }
+        }
+        if (check) {
+            check(xml);
         }
         return topology_from_xml(std::move(xml));
     });

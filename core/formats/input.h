@@ -16,8 +16,8 @@ Results read_results(LineReader& lines);
 /// `-` is standard input.
 Results load_results(const std::string& name);
 
-/// From hwloc's XML.
-Topology load_topology(const std::string& name);
+/// From hwloc's XML, which `check` sees first and may refuse.
+Topology load_topology(const std::string& name, const std::function<void(std::string_view)>& check = {});
 
 /// Gives the results this layout, for naming tiers and relations. Where the CPUs differ it makes what match it can
 /// and warns.

@@ -56,10 +56,10 @@ std::string power_source() {
 std::map<std::string, std::string> describe_system() {
     OSVERSIONINFOW version{}; // GetVersionEx answers with what the manifest asks for; ntdll tells the truth.
     version.dwOSVersionInfoSize = sizeof version;
-    if (auto* get_version = ntdll_function<LONG NTAPI(OSVERSIONINFOW*)>("RtlGetVersion")) {
+    if (auto* get_version = system_function<LONG NTAPI(OSVERSIONINFOW*)>(L"ntdll.dll", "RtlGetVersion")) {
         get_version(&version);
     }
-    auto* wine_version = ntdll_function<const char*()>("wine_get_version");
+    auto* wine_version = system_function<const char*()>(L"ntdll.dll", "wine_get_version");
     std::map<std::string, std::string> facts{
         {"os", version.dwBuildNumber >= 22000 ? "Windows 11" : "Windows"},
         {"kernel",

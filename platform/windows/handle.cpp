@@ -22,7 +22,6 @@ std::error_code portable(DWORD error) {
     case WSAEMFILE:
         return std::make_error_code(std::errc::too_many_files_open);
     case ERROR_MAX_THRDS_REACHED:
-    case ERROR_TOO_MANY_THREADS:
         return std::make_error_code(std::errc::resource_unavailable_try_again);
     case ERROR_OPERATION_ABORTED:
         return std::make_error_code(std::errc::interrupted);

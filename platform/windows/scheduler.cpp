@@ -36,27 +36,40 @@ GroupMask process_mask() {
 
 /// A process that spans groups has no mask to set. CPU sets steer its new threads instead.
 std::shared_ptr<void> set_default_cpu_sets(const CpuList& cpus) {
+    struct CpuSet { // How a SYSTEM_CPU_SET_INFORMATION starts. MinGW 10 declares none of this.
+        DWORD size;
+        DWORD type;
+        DWORD id;
+        WORD group;
+        BYTE index;
+    };
+    auto* list = system_function<BOOL WINAPI(void*, ULONG, ULONG*, HANDLE, ULONG)>(L"kernel32.dll",
+                                                                                   "GetSystemCpuSetInformation");
+    auto* choose =
+        system_function<BOOL WINAPI(HANDLE, const ULONG*, ULONG)>(L"kernel32.dll", "SetProcessDefaultCpuSets");
+    if (list == nullptr || choose == nullptr) {
+        return nullptr;
+    }
     ULONG size = 0;
-    GetSystemCpuSetInformation(nullptr, 0, &size, GetCurrentProcess(), 0);
+    list(nullptr, 0, &size, GetCurrentProcess(), 0);
     std::vector<std::uint64_t> buffer((size / 8) + 1);
     auto* bytes = reinterpret_cast<std::byte*>(buffer.data());
-    if (GetSystemCpuSetInformation(reinterpret_cast<SYSTEM_CPU_SET_INFORMATION*>(bytes), size, &size,
-                                   GetCurrentProcess(), 0) == 0) {
+    if (list(bytes, size, &size, GetCurrentProcess(), 0) == 0) {
         return nullptr;
     }
     std::vector<ULONG> ids;
     for (ULONG offset = 0; offset < size;) {
-        const auto* set = reinterpret_cast<const SYSTEM_CPU_SET_INFORMATION*>(bytes + offset);
-        const CpuId cpu = (set->CpuSet.Group * cpus_per_group) + set->CpuSet.LogicalProcessorIndex;
-        if (set->Type == CpuSetInformation && std::ranges::find(cpus, cpu) != cpus.end()) {
-            ids.push_back(set->CpuSet.Id);
+        const auto* set = reinterpret_cast<const CpuSet*>(bytes + offset);
+        const CpuId cpu = (set->group * cpus_per_group) + set->index;
+        if (set->type == 0 && std::ranges::find(cpus, cpu) != cpus.end()) {
+            ids.push_back(set->id);
         }
-        offset += set->Size;
+        offset += set->size;
     }
-    if (SetProcessDefaultCpuSets(GetCurrentProcess(), ids.data(), static_cast<ULONG>(ids.size())) == 0) {
+    if (choose(GetCurrentProcess(), ids.data(), static_cast<ULONG>(ids.size())) == 0) {
         return nullptr;
     }
-    return {GetCurrentProcess(), [](HANDLE process) { SetProcessDefaultCpuSets(process, nullptr, 0); }};
+    return {GetCurrentProcess(), [choose](HANDLE process) { choose(process, nullptr, 0); }};
 }
 
 Handle create_timer() {

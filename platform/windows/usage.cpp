@@ -42,7 +42,7 @@ std::uint64_t thread_sleeps() {
         std::array<std::uint32_t, 3> state;
     } record{};
     static auto* const query =
-        ntdll_function<LONG NTAPI(HANDLE, int, void*, ULONG, ULONG*)>("NtQueryInformationThread");
+        system_function<LONG NTAPI(HANDLE, int, void*, ULONG, ULONG*)>(L"ntdll.dll", "NtQueryInformationThread");
     static const bool works = query != nullptr && query(GetCurrentThread(), thread_system_thread_information, &record,
                                                         sizeof record, nullptr) == 0;
     if (works) {

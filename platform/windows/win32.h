@@ -37,9 +37,9 @@ inline std::string narrow(std::wstring_view wide) {
     return text;
 }
 
-/// A function of ntdll, which no SDK header declares; null if it is not there.
-template <typename Function> Function* ntdll_function(const char* name) {
-    return reinterpret_cast<Function*>(reinterpret_cast<void*>(GetProcAddress(GetModuleHandleW(L"ntdll.dll"), name)));
+/// A function that not every SDK declares or every Windows has; null if it is not there.
+template <typename Function> Function* system_function(const wchar_t* library, const char* name) {
+    return reinterpret_cast<Function*>(reinterpret_cast<void*>(GetProcAddress(GetModuleHandleW(library), name)));
 }
 
 } // namespace threadlat::platform

@@ -107,7 +107,7 @@ TEST_F(Window, TwoRunsOverlayAndSayWhatChanged) {
 }
 
 TEST_F(Window, MarkupInALabelStaysText) {
-    const std::string label = R"(<img src=x onerror="a()" > <b> & amp;</b>)";
+    const std::string label = R"html(<img src=x onerror="a()"><b>&amp;</b>)html";
     window->open({file_with("a.threadlat", to_text(whole_run(two_ccx_topology(), label)))});
     EXPECT_THAT(on_tab<QTextBrowser>(summary_tab).toPlainText().toStdString(), HasSubstr(label));
     EXPECT_THAT(exported("report.html"),

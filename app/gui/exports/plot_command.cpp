@@ -2,6 +2,7 @@
 
 #include "app/gui/exports/html.h"
 #include "app/gui/theme.h"
+#include "core/engine/topology_trial.h"
 #include "core/formats/input.h"
 #include "core/suites/catalogue.h"
 
@@ -34,7 +35,7 @@ void plot_files(const QStringList& files, const QString& tests, const QString& t
             "`plot` needs a font, and this system has none. On Debian and Ubuntu: apt install fonts-dejavu-core");
     }
     const auto topology =
-        topology_file.isEmpty() ? std::nullopt : std::optional(load_topology(topology_file.toStdString()));
+        topology_file.isEmpty() ? std::nullopt : std::optional(load_untrusted_topology(topology_file.toStdString()));
     Shown shown;
     for (const QString& file : files) {
         shown.push_back(open_document(file, topology));

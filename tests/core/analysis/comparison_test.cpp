@@ -57,20 +57,20 @@ TEST(Gate, AllowsForTheNumberOfRows) {
 }
 
 TEST(Gate, NeverPassesWhatItCannotSee) {
-    EXPECT_EQ(after([](Run&) {}).gate, Gate::pass);
-    const Comparison failed = after([](Run& run) { run.rows[0].verdict.status = Status::failed; });
+    EXPECT_EQ(after([](auto&) {}).gate, Gate::pass);
+    const Comparison failed = after([](auto& run) { run.rows[0].verdict.status = Status::failed; });
     EXPECT_EQ(failed.gate, Gate::regression);
     EXPECT_EQ(failed.rows[0].change, Change::failed);
-    const Comparison missing = after([](Run& run) { run.rows.pop_front(); });
+    const Comparison missing = after([](auto& run) { run.rows.pop_front(); });
     EXPECT_EQ(missing.gate, Gate::inconclusive);
     EXPECT_EQ(missing.rows[0].change, Change::missing);
     EXPECT_THAT(missing.findings, Contains(Field(&Notice::text, testing::EndsWith("--tests contention.cas-loop"))));
-    EXPECT_EQ(after([](Run& run) { run.rows.pop_front(); }, {.tests = "*cas-loop"}).gate, Gate::pass);
-    EXPECT_EQ(after([](Run& run) { run.rows[0].verdict.status = Status::skipped; }).gate, Gate::inconclusive);
-    EXPECT_EQ(after([](Run& run) { run.rows[0].verdict.status = Status::suspect; }).gate, Gate::inconclusive);
-    EXPECT_EQ(after([](Run& run) { run.rows[0].figures.set(Figure::method, 2); }).gate, Gate::inconclusive);
-    EXPECT_EQ(after([](Run&) {}, {.stat = Figure::p999}).gate, Gate::inconclusive);
-    EXPECT_EQ(after([](Run&) {}, {.tests = "io"}).gate, Gate::inconclusive);
+    EXPECT_EQ(after([](auto& run) { run.rows.pop_front(); }, {.tests = "*cas-loop"}).gate, Gate::pass);
+    EXPECT_EQ(after([](auto& run) { run.rows[0].verdict.status = Status::skipped; }).gate, Gate::inconclusive);
+    EXPECT_EQ(after([](auto& run) { run.rows[0].verdict.status = Status::suspect; }).gate, Gate::inconclusive);
+    EXPECT_EQ(after([](auto& run) { run.rows[0].figures.set(Figure::method, 2); }).gate, Gate::inconclusive);
+    EXPECT_EQ(after([](auto&) {}, {.stat = Figure::p999}).gate, Gate::inconclusive);
+    EXPECT_EQ(after([](auto&) {}, {.tests = "io"}).gate, Gate::inconclusive);
 }
 
 TEST(Comparison, OfSingleRunsGivesRatiosAndAsksForRepeats) {
@@ -83,7 +83,7 @@ TEST(Comparison, OfSingleRunsGivesRatiosAndAsksForRepeats) {
 }
 
 TEST(Comparison, ListsWhatChangedAndMatchesAPlacementWhicheverCpusItChose) {
-    EXPECT_THAT(after([](Run& run) { run.header.machine["kernel"] = "6.2"; }).changes,
+    EXPECT_THAT(after([](auto& run) { run.header.machine["kernel"] = "6.2"; }).changes,
                 testing::ElementsAre(testing::FieldsAre("kernel", "6.1", "6.2")));
     Random random(4);
     const auto on = [&](CpuId cpu) {

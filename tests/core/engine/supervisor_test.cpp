@@ -7,6 +7,7 @@
 #include "core/suites/contended.h"
 #include "core/text/words.h"
 #include "core/topology/discovery.h"
+#include "platform/address_wait.h"
 #include "platform/interrupt.h"
 #include "tests/support/synthetic.h"
 

@@ -1,0 +1,39 @@
+#include "core/engine/topology_trial.h"
+
+#include "core/engine/supervisor.h"
+#include "core/formats/input.h"
+
+namespace threadlat {
+namespace {
+
+constexpr std::string_view survived = "survived\n";
+
+void try_elsewhere(std::string_view xml) {
+    platform::ChildProcess trial({.program = own_worker().program, .arguments = {std::string(topology_trial_flag)}});
+    trial.send(xml);
+    trial.close_input();
+    const platform::Event never;
+    std::string answer;
+    while (trial.receive(answer, std::chrono::seconds(20), never) == platform::ChildProcess::Wait::data) {
+    }
+    if (answer != survived) {
+        throw std::runtime_error(
+            "the XML is damaged in a way that crashes hwloc; write it again with: lstopo topology.xml");
+    }
+}
+
+} // namespace
+
+Topology load_untrusted_topology(const std::string& name) { return load_topology(name, try_elsewhere); }
+
+int run_topology_trial() {
+    platform::die_with_parent();
+    try {
+        load_topology("-");
+    } catch (const std::runtime_error&) { // NOLINT(bugprone-empty-catch): the parent meets the same, and reports it
+    }
+    platform::File::standard_output().write(survived);
+    return 0;
+}
+
+} // namespace threadlat

@@ -1,0 +1,17 @@
+#pragma once
+
+// hwloc trusts its XML, and crashes on some damaged files. So a process that can be spared reads such a file first.
+
+#include "core/topology/topology.h"
+
+namespace threadlat {
+
+inline constexpr std::string_view topology_trial_flag = "--try-topology";
+
+/// Throws std::runtime_error naming the file and the cause.
+Topology load_untrusted_topology(const std::string& name);
+
+/// The other process: reads XML from standard input, and says so if it survives. Returns the exit code.
+int run_topology_trial();
+
+} // namespace threadlat

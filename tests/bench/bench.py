@@ -1,0 +1,50 @@
+"""Side-by-side benchmarks. Run them on an otherwise idle machine; docs/performance.md has the figures."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import agreement
+import footprint
+import window
+from rig import Rig
+
+USUAL = [
+    footprint.runs,
+    footprint.files,
+    window.window,
+    window.watching,
+    agreement.pairs,
+    agreement.counters,
+    agreement.wakes,
+]
+BENCHMARKS = {
+    bench.__name__.replace("_", "-"): bench
+    for bench in [*USUAL, agreement.gate, agreement.gate_default, footprint.soak]
+}
+PEERS = ("core-to-core-latency", "c2clat", "hierarchy")
+
+
+def main() -> None:
+    listing = "\n".join(f"  {name:14}{bench.__doc__}" for name, bench in BENCHMARKS.items())
+    parser = argparse.ArgumentParser(
+        prog="./dev bench", description=__doc__, epilog=listing, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("names", nargs="*", metavar="NAME", help="default: all but the last three")
+    parser.add_argument(
+        "--peer", action="append", default=[], metavar="NAME=PROGRAM", help="one of " + ", ".join(PEERS)
+    )
+    parser.add_argument("--runs", type=int, help="rounds of each benchmark")
+    parser.add_argument("--bin", type=Path, required=True, help=argparse.SUPPRESS)
+    args = parser.parse_args()
+    peers = {name: program for name, _, program in (peer.partition("=") for peer in args.peer)}
+    if unknown := (set(args.names) - set(BENCHMARKS)) | (set(peers) - set(PEERS)):
+        parser.error(f"unknown: {', '.join(sorted(unknown))}")
+    for bench in [BENCHMARKS[name] for name in args.names] or USUAL:
+        print(f"\n== {bench.__doc__}", flush=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            bench(Rig(args.bin, Path(scratch), args.runs, peers))
+
+
+if __name__ == "__main__":
+    main()

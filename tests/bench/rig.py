@@ -1,0 +1,79 @@
+"""Running programs and reading their figures."""
+
+import csv
+import io
+import os
+import statistics
+import subprocess
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+Row = dict[str, str]
+
+
+@dataclass
+class Ran:
+    out: str
+    seconds: float
+    code: int
+
+
+def timed(*command: str | Path, env: dict[str, str] | None = None) -> Ran:
+    start = time.perf_counter()
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=env)
+    return Ran(done.stdout, time.perf_counter() - start, done.returncode)
+
+
+def rows(text: str) -> list[Row]:
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def spread(values: Sequence[float]) -> float:
+    """The interquartile range over the median."""
+    low, middle, high = statistics.quantiles(values, n=4)
+    return (high - low) / middle
+
+
+@dataclass
+class Rig:
+    bin: Path
+    scratch: Path
+    runs: int | None
+    peers: dict[str, str]
+
+    @property
+    def threadlat(self) -> Path:
+        return self.bin / "threadlat"
+
+    def measure(self, *args: str) -> list[Row]:
+        return rows(timed(self.threadlat, "--batch", "--csv", "-", *args).out)
+
+    def cost(self, *args: str | Path) -> str:
+        """Wall time, and the peak memory of the largest process."""
+        figures = self.scratch / "time"
+        with open(os.devnull, "w") as nowhere:
+            code = subprocess.run(
+                ["/usr/bin/time", "-o", figures, "-f", "%e %M", self.threadlat, *args], stdout=nowhere, stderr=nowhere
+            ).returncode
+        seconds, kilobytes = figures.read_text().split()[-2:]
+        return f"{seconds} s, {int(kilobytes) / 1000:.0f} MB" + (f", EXIT {code}" if code else "")
+
+    @contextmanager
+    def display(self) -> Iterator[dict[str, str]]:
+        """The environment for a window on a private X server, with a home of its own."""
+        read, write = os.pipe()
+        command = ["Xvfb", "-displayfd", str(write), "-nolisten", "tcp", "-noreset", "-screen", "0", "1280x800x24"]
+        with subprocess.Popen(command, pass_fds=[write], stderr=subprocess.DEVNULL) as server:
+            home = str(self.scratch / "home")
+            try:
+                yield {
+                    **os.environ,
+                    "DISPLAY": ":" + os.read(read, 16).decode().strip(),
+                    "XDG_DATA_HOME": home,
+                    "XDG_CONFIG_HOME": home,
+                }
+            finally:
+                server.terminate()

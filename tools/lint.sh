@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# Formatting, layering and static checks. Any arguments are the C++ files for clang-tidy, in place of all.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck source=tools/packages.sh
+source "$root/tools/packages.sh"
+cd "$root"
+llvm=$(llvm_suffix)
+need lint appimage
+install_packages "clang-tidy$llvm" "clang-format$llvm"
+prepare_cross mingw
+files() { git ls-files --cached --others --exclude-standard -- "$@"; }
+
+say "layers"
+# refuse MESSAGE PATTERN PATH...
+refuse() { ! git grep --untracked -nE "$2" -- "${@:3}" || fail "$1"; }
+refuse "Qt belongs in app/gui" '#\s*include\s*<Q' platform core app/cli
+refuse "OS headers and OS conditionals belong in platform" \
+    '#\s*include\s*<((sys|linux|netinet|arpa)/|(windows|winsock2|unistd|pthread|sched|fcntl|poll|spawn|signal)\.h)|_WIN32|__linux__|Q_OS_' core app
+refuse "core cannot depend on app" '#\s*include\s*"app/' core platform
+refuse "platform cannot depend on core" '#\s*include\s*"core/' platform
+
+say "clang-format and shellcheck"
+files '*.cpp' '*.h' | xargs "clang-format$llvm" --dry-run --Werror
+files '*.sh' dev .ci/run installer/appimage/AppRun | xargs shellcheck --external-sources
+
+say "ruff and mypy"
+if [[ ! -x build/venv/bin/ruff ]]; then
+    /usr/bin/python3 -m venv build/venv
+    build/venv/bin/pip install --quiet 'ruff==0.14.*'
+fi
+build/venv/bin/ruff check --no-cache tests
+build/venv/bin/ruff format --no-cache --check tests
+/usr/bin/mypy --strict --cache-dir build/mypy tests/bench
+
+say "clang-tidy"
+cmake --preset lint >/dev/null
+cmake --preset mingw -B build/lint-mingw -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DTHREADLAT_TESTS=OFF >/dev/null
+mingw_headers=$(dirname "$(x86_64-w64-mingw32-g++-posix -print-libgcc-file-name)")/include/c++
+tidy() {
+    local options=(-p build/lint)
+    case $1 in
+    platform/windows/*)
+        options=(-p build/lint-mingw --extra-arg=--target=x86_64-w64-mingw32 "--extra-arg=-isystem$mingw_headers"
+            "--extra-arg=-isystem$mingw_headers/x86_64-w64-mingw32")
+        ;;
+    tests/fuzz/*) options+=('--extra-arg=-DTHREADLAT_READER="csv"') ;;
+    installer/*) options+=(--extra-arg=-D_FILE_OFFSET_BITS=64) ;;
+    esac
+    "clang-tidy$llvm" --quiet --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-everything "${options[@]}" "$1" 2>&1 | grep -v 'warnings\? generated'
+    return "${PIPESTATUS[0]}"
+}
+export -f tidy
+export llvm mingw_headers
+# shellcheck disable=SC2016 # for the inner shell
+if (($#)); then printf '%s\n' "$@"; else files '*.cpp'; fi | xargs -P "$(nproc)" -n 1 bash -c 'tidy "$1"' _

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Presses Run in a fresh window on the present X display, and keeps a picture of the wake-up curves as the README's.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+home=$(mktemp -d)
+XDG_DATA_HOME=$home XDG_CONFIG_HOME=$home "$root/build/release/bin/threadlat" &
+app=$!
+trap 'kill "$app"; rm -rf "$home"' EXIT
+window=$(timeout 20 xdotool search --sync --onlyvisible --name threadlat)
+xdotool windowfocus --sync "$window" key F5
+for _ in {1..120}; do
+    sleep 1
+    ! grep -qs '"type":"end"' "$home"/threadlat/runs/* || break
+done
+sleep 1
+xdotool key ctrl+3 mousemove 0 0 sleep 1
+import -window "$window" -strip "$root/docs/screenshot.png"
