@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <set>
 
 namespace threadlat {
 namespace {
@@ -70,6 +71,37 @@ std::vector<Merge> average_linkage(const Distances& distances) {
     return merges;
 }
 
+/// Two units that are close are about equally far from all others. So a fast cell is false if each of its two units is
+/// far from the other's closest neighbours.
+void drop_impossible_cells(Distances& distances) {
+    const std::size_t n = distances.size();
+    const std::size_t witnesses = n < 16 ? 3 : 5;
+    std::vector<std::vector<std::size_t>> closest(n);
+    for (std::size_t unit = 0; unit < n; ++unit) {
+        for (std::size_t other = 0; other < n; ++other) {
+            closest[unit].insert(closest[unit].end(), std::isnan(distances.at(unit, other)) ? 0 : 1, other);
+        }
+        std::ranges::sort(closest[unit], {}, [&](std::size_t other) { return distances.at(unit, other); });
+        closest[unit].resize(std::min(closest[unit].size(), witnesses + 1));
+    }
+    const auto is_stranger = [&](std::size_t unit, std::size_t suspect) {
+        const auto objects = [&](std::size_t witness) { return distances.at(suspect, witness) - distances.at(unit, witness) > doubling; };
+        return 2 * static_cast<std::size_t>(std::ranges::count_if(closest[unit], objects)) > witnesses;
+    };
+    std::vector<std::size_t> impossible;
+    for (std::size_t unit = 0; unit < n; ++unit) {
+        for (const std::size_t suspect : closest[unit]) {
+            const bool is_fast = distances.at(unit, suspect) < distances.at(unit, closest[unit].back());
+            if (is_fast && is_stranger(unit, suspect) && is_stranger(suspect, unit)) {
+                impossible.insert(impossible.end(), {(unit * n) + suspect, (suspect * n) + unit});
+            }
+        }
+    }
+    for (const std::size_t cell : impossible) {
+        distances.cells[cell] = std::numeric_limits<double>::quiet_NaN();
+    }
+}
+
 std::vector<std::vector<std::size_t>> members_of(const Grouping& grouping) {
     std::vector<std::vector<std::size_t>> members(grouping.size());
     for (std::size_t unit = 0; unit < grouping.size(); ++unit) {
@@ -95,7 +127,11 @@ public:
         // One falsely fast cell ties a unit to a stranger early on. Medians over whole groups show where it belongs.
         const Grouping before = grouping_;
         for (std::size_t unit = 0; unit < fits_.size(); ++unit) {
-            if (const Fit& fit = fits_[unit]; fit.nearest_size > 1 && fit.nearest + least_step < fit.own) {
+            // One falsely slow cell leaves it out of a group that it is as near to as the members are.
+            const Fit& fit = fits_[unit];
+            const bool misplaced = fit.nearest_size > 1 && fit.nearest + least_step < fit.own;
+            const bool left_out = std::isnan(fit.own) && fit.nearest_size > 2 && fit.nearest < inside_of(before, fit.nearest_unit) + 2 * clear_step;
+            if (misplaced || left_out) {
                 grouping_[unit] = before[fit.nearest_unit];
             }
         }
@@ -123,7 +159,8 @@ public:
                                          [this](std::size_t unit) { return distances_.cpus_in[unit]; });
         };
         const std::size_t all_cpus = std::reduce(distances_.cpus_in.begin(), distances_.cpus_in.end());
-        if (steps.empty() || 4 * grouped_cpus < all_cpus) { // A few fast cells are outliers, not a tier.
+        // Scattered fast cells are outliers, not a tier. A hybrid chip's few SMT pairs are numbered in a pattern.
+        if (steps.empty() || (is_patterned() ? 4 : 2) * grouped_cpus < all_cpus) {
             return false;
         }
         // All CPUs against one is a slow CPU, not a tier; except among so few that nothing tells the two apart.
@@ -132,11 +169,23 @@ public:
         if (real_groups < 2 && (all_cpus > 4 || typical < doubling)) {
             return false;
         }
-        return typical >= clear_step && quantile_of(steps, 0.1) >= least_step &&
-               typical >= 4 * noise() / std::sqrt(median(mates));
+        // Among many ways to pair CPUs off, one will look good by chance; real pairs stand out far more.
+        const double deviations = real_groups < 8 ? 5 : 3; // Chance can make a few groups, but not many.
+        const bool pairs_of_cpus = all_cpus == fits_.size() && median(mates) < 2;
+        return typical >= (pairs_of_cpus ? 2.25 : 1) * clear_step && quantile_of(steps, 0.1) >= least_step &&
+               typical >= deviations * noise() / std::sqrt(std::min(median(mates), static_cast<double>(fits_.size()) / 2));
     }
 
 private:
+    /// Whether all groups span the same stretch of numbers.
+    [[nodiscard]] bool is_patterned() const {
+        std::set<std::size_t> spans;
+        for (const auto& group : members_) {
+            spans.insert(group.back() - group.front());
+        }
+        spans.erase(0);
+        return spans.size() == 1;
+    }
     void measure() {
         members_ = members_of(grouping_);
         fits_.assign(grouping_.size(), {});
@@ -153,8 +202,8 @@ private:
                 if (cells.empty()) {
                     continue;
                 }
-                // Of two, the slower: a group must not look near because of one cell.
-                const auto middle = cells.begin() + static_cast<std::ptrdiff_t>(cells.size() / 2);
+                // The faster of two middles, since stalls are the usual error; but one cell must not make a group near.
+                const auto middle = cells.begin() + static_cast<std::ptrdiff_t>(cells.size() == 2 ? 1 : (cells.size() - 1) / 2);
                 std::ranges::nth_element(cells, middle);
                 if (grouping_[group.front()] == grouping_[unit]) {
                     fit.own = cells.size() == 2 ? cells[0] : *middle;
@@ -168,15 +217,27 @@ private:
         }
     }
 
-    /// How much cells differ that the grouping says are alike: those from two mates to the same outsider.
+    /// The typical distance within the group that `member` is in.
+    [[nodiscard]] double inside_of(const Grouping& grouping, std::size_t member) const {
+        std::vector<double> distances;
+        for (std::size_t unit = 0; unit < grouping.size(); ++unit) {
+            if (grouping[unit] == grouping[member] && !std::isnan(fits_[unit].own)) {
+                distances.push_back(fits_[unit].own);
+            }
+        }
+        return distances.empty() ? -unreachable : median(distances);
+    }
+
+    /// How much cells differ that the grouping says are alike: those from two mates to the same third unit.
     [[nodiscard]] double noise() const {
         std::vector<double> differences;
         for (const auto& group : members_) {
-            for (std::size_t other = 0; group.size() > 1 && other < grouping_.size(); ++other) {
-                const double difference =
-                    std::abs(distances_.at(group.front(), other) - distances_.at(group.back(), other));
-                if (!std::isnan(difference) && grouping_[other] != grouping_[group.front()]) {
-                    differences.push_back(difference);
+            for (std::size_t mate = 1; mate < std::min<std::size_t>(group.size(), 8); ++mate) {
+                for (std::size_t other = 0; other < grouping_.size(); ++other) {
+                    const double difference = std::abs(distances_.at(group[mate - 1], other) - distances_.at(group[mate], other));
+                    if (!std::isnan(difference)) {
+                        differences.push_back(difference);
+                    }
                 }
             }
         }
@@ -199,22 +260,26 @@ bool completes(const Distances& distances, const Grouping& found, const Grouping
     std::vector<double> inside;
     std::vector<double> added;
     bool only_loose_units = true;
+    bool only_stragglers = true;
     for (std::size_t i = 0; i < found.size(); ++i) {
         for (std::size_t j = i + 1; j < found.size(); ++j) {
             if (wider[i] == wider[j] && !std::isnan(distances.at(i, j))) {
                 (found[i] == found[j] ? inside : added).push_back(distances.at(i, j));
                 only_loose_units = only_loose_units && (found[i] == found[j] || sizes[found[i]] + sizes[found[j]] == 2);
+                only_stragglers = only_stragglers && (found[i] == found[j] || std::min(sizes[found[i]], sizes[found[j]]) == 1);
             }
         }
     }
+    only_stragglers = only_stragglers && 2 * added.size() < inside.size();
     return added.empty() || inside.empty() ||
-           median(added) - median(inside) < (only_loose_units ? doubling : clear_step);
+           median(added) - median(inside) < (only_loose_units || only_stragglers ? doubling : clear_step);
 }
 
 } // namespace
 
-std::optional<Grouping> find_grouping(const Distances& distances) {
+std::optional<Grouping> find_grouping(Distances distances) {
     constexpr std::size_t most_cuts = 48;
+    drop_impossible_cells(distances);
     const std::vector<Merge> merges = average_linkage(distances);
     // Groups can only end where the heights of merges leave a gap. The widest gaps are enough to try.
     std::vector<double> gaps;

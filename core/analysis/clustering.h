@@ -22,6 +22,6 @@ struct Distances {
 using Grouping = std::vector<std::size_t>;
 
 /// The finest grouping that the distances clearly support, if there is one.
-std::optional<Grouping> find_grouping(const Distances& distances);
+std::optional<Grouping> find_grouping(Distances distances);
 
 } // namespace threadlat

@@ -146,21 +146,16 @@ private:
     }
 
     /// A symmetric matrix of whole numbers repeats its first row in its first column, just as CPU numbers do. CPU
-    /// numbers give themselves away by counting in steps, or by being unlike the latencies beside them.
+    /// numbers give themselves away by starting low, by rising, or by being the only whole numbers.
     [[nodiscard]] bool looks_like_cpu_numbers(const std::vector<double>& values) const {
         const auto off_step = [step = values[1] - values[0]](double a, double b) { return b - a != step; };
-        const double least = std::ranges::min(values);
-        bool unlike = true;
-        for (const GridRow& row : std::span(rows_).subspan(1)) {
-            for (std::size_t column = 1; column < row.cells.size(); ++column) {
-                const GridCell& cell = row.cells[column];
-                if (cell.has_latency() && !cell.is_whole) {
-                    return true;
-                }
-                unlike = unlike && (!cell.has_latency() || least < cell.value / 2);
-            }
-        }
-        return unlike || (values.size() > 2 && std::ranges::adjacent_find(values, off_step) == values.end());
+        const auto has_fraction = [](const GridRow& row) {
+            return std::ranges::any_of(row.cells, [](const GridCell& cell) { return cell.has_latency() && !cell.is_whole; });
+        };
+        constexpr double least_latency_ns = 4;
+        const bool others_have_fractions = !has_fraction(rows_.front()) && std::ranges::any_of(rows_, has_fraction);
+        return std::ranges::min(values) < least_latency_ns || (values.size() > 3 && std::ranges::is_sorted(values)) ||
+               (values.size() > 2 && (others_have_fractions || std::ranges::adjacent_find(values, off_step) == values.end()));
     }
 
     void take_header() {
@@ -293,8 +288,9 @@ private:
             throw cut_short(fmt::format("it has {} CPUs and ends after {}", n, count_of(places_.size(), "row")));
         }
         const bool padded = places_.size() > 2 && rows_[0].width == rows_[places_.size() - 2].width;
-        if ((padded && last.width < rows_[0].width && last.width < n) ||
-            (!padded && places_.back() == n - 1 && last.width + 1 < n)) {
+        // An editor may have dropped the empty diagonal from the last line, but then that line has its ending.
+        const bool lacks_cells = last.width + (padded && grid_.ends_abruptly ? 0 : 1) < n;
+        if (lacks_cells && (padded ? last.width < rows_[0].width : places_.back() == n - 1)) {
             throw cut_short(fmt::format("this row has {} where {} belong", count_of(last.width, "cell"), n));
         }
         // Only its empty columns tell how long a triangle was, and a spreadsheet may have added a few.

@@ -62,12 +62,13 @@ TEST_F(Window, ATwoCcxStreamFillsTheHeatmapInTopologyOrder) {
 TEST_F(Window, ACurveIsDrawnInItsColourAndCrossesOneHalfAtItsMedian) {
     window->open({file_with("a.threadlat", to_text(whole_run(two_ccx_topology())))});
     auto& chart = on_tab<CurveChart>(wake_tab);
-    EXPECT_THAT(chart.readout(2).at(1).toStdString(),
+    const double middle = std::log10(find<RunsList>().shown()[0]->overview().rows[0].figures[Figure::p50].value());
+    EXPECT_THAT(chart.readout(middle).at(1).toStdString(),
                 testing::AnyOf(testing::StartsWith("49%  spin"), testing::StartsWith("50%  spin"),
                                testing::StartsWith("51%  spin")));
     const QRectF area = chart.chart()->plotArea();
     const QPoint median =
-        QPointF(area.left() + (area.width() * (2 - chart.x_range().low) / chart.x_range().span()), area.center().y())
+        QPointF(area.left() + (area.width() * (middle - chart.x_range().low) / chart.x_range().span()), area.center().y())
             .toPoint();
     const QImage image = chart.viewport()->grab({median - QPoint(4, 4), QSize(9, 9)}).toImage();
     bool found = false;

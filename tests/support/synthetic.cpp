@@ -6,6 +6,7 @@
 #include "core/suites/catalogue.h"
 #include "core/topology/discovery.h"
 
+#include <algorithm>
 #include <fstream>
 #include <numeric>
 #include <sstream>
@@ -35,7 +36,7 @@ void add_sweep(std::vector<Record>& records, Random& random) {
 } // namespace
 
 Topology two_ccx_topology() {
-    Topology topology = synthetic_topology("pack:1 l3:2 core:8 pu:2(indexes=core:pu)");
+    Topology topology = synthetic_topology("pack:1 l3:2 core:8 pu:2(indexes=2*16:1*2)");
     topology.model = "AMD Generated 16-Core";
     topology.vendor = "AuthenticAMD";
     return topology;

@@ -69,6 +69,7 @@ QWidget* MachinePage::cores_for(const Topology& topology, const CpuList& cpus) {
             button->setText(QString::number(cpu));
             button->setAccessibleName(tr("CPU %1").arg(cpu));
             button->setCheckable(true);
+            button->setStyleSheet(QStringLiteral("QToolButton:checked { background: #3d6fd1; color: white; border: 2px solid #3d6fd1; border-radius: 3px; padding: 2px } QToolButton:checked:focus { border-color: #9dbcf5 }"));
             button->setMinimumWidth(fontMetrics().horizontalAdvance(QStringLiteral("00000")));
             button->setEnabled(topology == machine_.topology);
             connect(button, &QToolButton::clicked, this, [this, cpu](bool on) { pick({cpu}, on); });
@@ -111,7 +112,7 @@ void MachinePage::refresh() {
     const bool recorded = !shown().empty() && !shown().front()->topology().cpus.empty();
     const Topology& topology = recorded ? shown().front()->topology() : machine_.topology;
     hint_->setText(topology == machine_.topology
-                       ? tr("This machine. The next run uses the CPUs that are pressed in; click one to leave it out.")
+                       ? tr("This machine. The next run uses the blue CPUs; click one to leave it out.")
                        : tr("The machine that this result was measured on."));
     if (drawn_ != topology) {
         drawn_ = topology;

@@ -86,10 +86,11 @@ private:
         const QFont usual = painter_.font();
         QFont font = usual;
         const double widest = width_of(text_of(heatmap.scale.high)) + 3;
-        font.setPixelSize(static_cast<int>(metrics_.ascent() * std::min(1.2, 0.9 * cell / std::max(widest, line_))));
-        if (font.pixelSize() < 8) {
+        const auto pixels = static_cast<int>(metrics_.ascent() * std::min(1.2, 0.9 * cell / std::max(widest, line_)));
+        if (pixels < 8) {
             return;
         }
+        font.setPixelSize(pixels);
         painter_.setFont(font);
         for (std::size_t row = 0; row < heatmap.size(); ++row) {
             for (std::size_t column = 0; column < heatmap.size(); ++column) {
