@@ -31,6 +31,13 @@ inline constexpr std::string_view os_clock = "CLOCK_MONOTONIC";
 inline constexpr std::string_view executable_suffix;
 #endif
 
+/// Before version 13, libstdc++'s stand-in for a futex can miss a notification and sleep for good (GCC bug 106183).
+#if defined(_WIN32) && defined(_GLIBCXX_RELEASE) && _GLIBCXX_RELEASE < 13
+inline constexpr bool atomic_wait_can_hang = true;
+#else
+inline constexpr bool atomic_wait_can_hang = false;
+#endif
+
 inline std::string standard_library() {
 #if defined(_MSVC_STL_VERSION)
     return "MSVC STL " + std::to_string(_MSVC_STL_VERSION);

@@ -23,7 +23,7 @@ public:
     explicit ChildProcess(const Command& command);
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
-    ~ChildProcess() { end(); }
+    ~ChildProcess() { end(); } // NOLINT(bugprone-exception-escape): it allocates one short string
 
     /// False if the child has gone.
     bool send(std::string_view bytes) {

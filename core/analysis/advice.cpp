@@ -172,6 +172,7 @@ Advice advise(const TieredMap& map, const Topology& topology, std::size_t count)
 std::string windows_affinity(const CpuList& cpus) {
     const auto masks = platform::group_masks(cpus);
     std::vector<std::string> parts;
+    parts.reserve(masks.size());
     for (const auto& [group, mask] : masks) {
         parts.push_back(masks.size() == 1 && group == 0 ? fmt::format("0x{:X}", mask)
                                                         : fmt::format("group {}: 0x{:X}", group, mask));

@@ -84,9 +84,11 @@ void drop_impossible_cells(Distances& distances) {
         std::ranges::sort(closest[unit], {}, [&](std::size_t other) { return distances.at(unit, other); });
         closest[unit].resize(std::min(closest[unit].size(), witnesses + 1));
     }
-    const auto is_stranger = [&](std::size_t unit, std::size_t suspect) {
-        const auto objects = [&](std::size_t witness) { return distances.at(suspect, witness) - distances.at(unit, witness) > doubling; };
-        return 2 * static_cast<std::size_t>(std::ranges::count_if(closest[unit], objects)) > witnesses;
+    const auto is_stranger = [&](std::size_t host, std::size_t guest) {
+        const auto objects = [&](std::size_t witness) {
+            return distances.at(guest, witness) - distances.at(host, witness) > doubling;
+        };
+        return 2 * static_cast<std::size_t>(std::ranges::count_if(closest[host], objects)) > witnesses;
     };
     std::vector<std::size_t> impossible;
     for (std::size_t unit = 0; unit < n; ++unit) {
@@ -130,7 +132,8 @@ public:
             // One falsely slow cell leaves it out of a group that it is as near to as the members are.
             const Fit& fit = fits_[unit];
             const bool misplaced = fit.nearest_size > 1 && fit.nearest + least_step < fit.own;
-            const bool left_out = std::isnan(fit.own) && fit.nearest_size > 2 && fit.nearest < inside_of(before, fit.nearest_unit) + 2 * clear_step;
+            const bool left_out = std::isnan(fit.own) && fit.nearest_size > 2 &&
+                                  fit.nearest < inside_of(before, fit.nearest_unit) + 2 * clear_step;
             if (misplaced || left_out) {
                 grouping_[unit] = before[fit.nearest_unit];
             }
@@ -170,10 +173,11 @@ public:
             return false;
         }
         // Among many ways to pair CPUs off, one will look good by chance; real pairs stand out far more.
-        const double deviations = real_groups < 8 ? 5 : 3; // Chance can make a few groups, but not many.
+        const double deviations = real_groups < 8 && fits_.size() < 32 ? 5 : 3; // Chance arranges only a few units.
         const bool pairs_of_cpus = all_cpus == fits_.size() && median(mates) < 2;
         return typical >= (pairs_of_cpus ? 2.25 : 1) * clear_step && quantile_of(steps, 0.1) >= least_step &&
-               typical >= deviations * noise() / std::sqrt(std::min(median(mates), static_cast<double>(fits_.size()) / 2));
+               typical >=
+                   deviations * noise() / std::sqrt(std::min(median(mates), static_cast<double>(fits_.size()) / 2));
     }
 
 private:
@@ -203,7 +207,8 @@ private:
                     continue;
                 }
                 // The faster of two middles, since stalls are the usual error; but one cell must not make a group near.
-                const auto middle = cells.begin() + static_cast<std::ptrdiff_t>(cells.size() == 2 ? 1 : (cells.size() - 1) / 2);
+                const auto middle =
+                    cells.begin() + static_cast<std::ptrdiff_t>(cells.size() == 2 ? 1 : (cells.size() - 1) / 2);
                 std::ranges::nth_element(cells, middle);
                 if (grouping_[group.front()] == grouping_[unit]) {
                     fit.own = cells.size() == 2 ? cells[0] : *middle;
@@ -234,7 +239,8 @@ private:
         for (const auto& group : members_) {
             for (std::size_t mate = 1; mate < std::min<std::size_t>(group.size(), 8); ++mate) {
                 for (std::size_t other = 0; other < grouping_.size(); ++other) {
-                    const double difference = std::abs(distances_.at(group[mate - 1], other) - distances_.at(group[mate], other));
+                    const double difference =
+                        std::abs(distances_.at(group[mate - 1], other) - distances_.at(group[mate], other));
                     if (!std::isnan(difference)) {
                         differences.push_back(difference);
                     }
@@ -266,7 +272,8 @@ bool completes(const Distances& distances, const Grouping& found, const Grouping
             if (wider[i] == wider[j] && !std::isnan(distances.at(i, j))) {
                 (found[i] == found[j] ? inside : added).push_back(distances.at(i, j));
                 only_loose_units = only_loose_units && (found[i] == found[j] || sizes[found[i]] + sizes[found[j]] == 2);
-                only_stragglers = only_stragglers && (found[i] == found[j] || std::min(sizes[found[i]], sizes[found[j]]) == 1);
+                only_stragglers =
+                    only_stragglers && (found[i] == found[j] || std::min(sizes[found[i]], sizes[found[j]]) == 1);
             }
         }
     }

@@ -21,19 +21,24 @@ public:
         switch (test.shape) {
         case Shape::start:
         case Shape::wake:
-            return add_placed(job);
+            add_placed(job);
+            break;
         case Shape::counter:
         case Shape::lock:
         case Shape::ring:
         case Shape::queue:
-            return add_teams(job);
+            add_teams(job);
+            break;
         case Shape::map:
-            return add_map(job);
+            add_map(job);
+            break;
         case Shape::server:
-            return add_servers(job);
+            add_servers(job);
+            break;
         case Shape::sleep:
         case Shape::each_cpu:
-            return add_single_cpus(job);
+            add_single_cpus(job);
+            break;
         }
     }
 
@@ -206,7 +211,14 @@ private:
 void add_jobs(Plan& plan, const Request& request, const Layout& layout, const CpuList& cpus) {
     JobMaker maker(plan, request, layout, cpus);
     for (const Test* test : request.tests) {
+        const std::size_t before = plan.jobs.size();
         maker.add(*test);
+        if (!test->obstacle.has_figures()) {
+            for (const Job& job : std::span(plan.jobs).subspan(before)) {
+                plan.skipped.emplace_back(job, test->obstacle);
+            }
+            plan.jobs.resize(before);
+        }
     }
 }
 

@@ -109,7 +109,7 @@ std::uint32_t block_size(std::span<const Job> jobs, std::size_t first, Nanosecon
     std::set<CpuId> cpus;
     std::size_t end = first;
     for (; end < jobs.size() && jobs[end].test == jobs[first].test && jobs[end].key.is_map_pair(); ++end) {
-        cpus.insert({*jobs[end].key.cpu_a, *jobs[end].key.cpu_b});
+        cpus.insert({jobs[end].key.cpu_a.value(), jobs[end].key.cpu_b.value()});
         const std::size_t count = end - first + 1;
         if (cpus.size() > 2 * block_side || count > block_side * block_side || each * count > measuring_stretch / 2) {
             break;

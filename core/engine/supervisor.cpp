@@ -115,8 +115,9 @@ private:
             throw std::runtime_error(hung ? "the worker process did not answer"
                                           : "the worker process ended before it measured, with " + ending);
         }
+        const Step in_flight = *measuring_;
         read_confirmed();
-        if (measuring_->job_count == 0) {
+        if (in_flight.job_count == 0) {
             records_.emplace_back(Notice{.code = "map-unchecked",
                                          .text = "The worker ended while it checked the map against long windows."});
             done_ = true;
@@ -124,14 +125,14 @@ private:
         }
         // Whatever of this step came before the job in flight has been reported; after a rest, that job has too.
         const Step& step = plan_.steps[orders_.first_step];
-        for (std::uint32_t job = step.first_job; job < measuring_->first_job; ++job) {
+        for (std::uint32_t job = step.first_job; job < in_flight.first_job; ++job) {
             orders_.stepped.insert(job);
         }
         orders_.singly = true;
-        if (measuring_->job_count > 1 && !resting_) {
+        if (in_flight.job_count > 1 && !resting_) {
             return;
         }
-        for (std::uint32_t job = measuring_->first_job; job < measuring_->first_job + measuring_->job_count; ++job) {
+        for (std::uint32_t job = in_flight.first_job; job < in_flight.first_job + in_flight.job_count; ++job) {
             orders_.settled.insert(job);
             if (!finished_.contains(plan_.jobs[job].key)) {
                 add_verdict(

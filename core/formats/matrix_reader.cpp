@@ -150,12 +150,14 @@ private:
     [[nodiscard]] bool looks_like_cpu_numbers(const std::vector<double>& values) const {
         const auto off_step = [step = values[1] - values[0]](double a, double b) { return b - a != step; };
         const auto has_fraction = [](const GridRow& row) {
-            return std::ranges::any_of(row.cells, [](const GridCell& cell) { return cell.has_latency() && !cell.is_whole; });
+            return std::ranges::any_of(row.cells,
+                                       [](const GridCell& cell) { return cell.has_latency() && !cell.is_whole; });
         };
         constexpr double least_latency_ns = 4;
         const bool others_have_fractions = !has_fraction(rows_.front()) && std::ranges::any_of(rows_, has_fraction);
         return std::ranges::min(values) < least_latency_ns || (values.size() > 3 && std::ranges::is_sorted(values)) ||
-               (values.size() > 2 && (others_have_fractions || std::ranges::adjacent_find(values, off_step) == values.end()));
+               (values.size() > 2 &&
+                (others_have_fractions || std::ranges::adjacent_find(values, off_step) == values.end()));
     }
 
     void take_header() {

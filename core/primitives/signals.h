@@ -16,13 +16,17 @@
 
 namespace threadlat {
 
-struct NeedsNoPreparation {
+struct NeedsNoArming {
     static void arm() {}
+};
+
+/// For a signal that the wait uses up.
+struct NeedsNoPreparation : NeedsNoArming {
     static void reset() {}
 };
 
 /// The waiter never sleeps: it looks at a flag, and does what `Waiting` says in between.
-template <typename Waiting> class PolledSignal : public NeedsNoPreparation {
+template <typename Waiting> class PolledSignal : public NeedsNoArming {
 public:
     void signal() { set_.store(true, std::memory_order_release); }
     void wait() const {
@@ -37,7 +41,7 @@ private:
 };
 
 /// The OS's bare mechanism, on which most of the others are built.
-class AddressSignal : public NeedsNoPreparation {
+class AddressSignal : public NeedsNoArming {
 public:
     void signal() {
         set_.store(1, std::memory_order_release);
@@ -62,7 +66,7 @@ private:
     Mutex mutex_;
 };
 
-class AtomicFlagSignal : public NeedsNoPreparation {
+class AtomicFlagSignal : public NeedsNoArming {
 public:
     void signal() {
         set_.test_and_set();
@@ -77,7 +81,7 @@ private:
 
 /// A library can sleep on the value itself only where the OS takes its size. Otherwise it sleeps on a stand-in from
 /// a small table that all such atomics share.
-template <typename Value> class AtomicSignal : public NeedsNoPreparation {
+template <typename Value> class AtomicSignal : public NeedsNoArming {
 public:
     void signal() {
         value_.store(Value{1});

@@ -16,8 +16,10 @@ std::uint64_t lower_median_rank(std::uint64_t samples) {
     }
     std::uint64_t rank = 0;
     double term = std::pow(0.5, n);
-    for (double below = term; below <= one_tail; below += term) {
+    double below = term;
+    while (below <= one_tail) {
         term *= (n - static_cast<double>(rank)) / static_cast<double>(rank + 1);
+        below += term;
         ++rank;
     }
     return rank;

@@ -114,6 +114,16 @@ std::vector<std::string> ids_of(const Catalogue& tests) {
     return ids;
 }
 
+Test on_atomic_wait(Test test) {
+    if (platform::names::atomic_wait_can_hang) {
+        test.obstacle = {.status = Status::skipped,
+                         .reason = "library-hangs",
+                         .note = "This build's std::atomic::wait can miss a wake-up and hang (GCC bug 106183). Build "
+                                 "with MSVC, or with MinGW 13 or later."};
+    }
+    return test;
+}
+
 std::string from_standard_library(std::string_view name) {
     return fmt::format("{} ({})", name, platform::names::standard_library());
 }

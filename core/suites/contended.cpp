@@ -116,9 +116,13 @@ public:
     [[nodiscard]] bool was_sound() const { return sound_; }
 
 private:
-    /// A fair lock can slow down a million times within a batch when a convoy forms, and a batch cannot be cut short.
+    /// A fair lock can slow down a million times within a batch when a convoy forms, as one does even without
+    /// oversubscription if another program takes a CPU. A batch cannot be cut short.
     [[nodiscard]] std::uint64_t batch_limit(const Contended& subject) const {
-        return job_.oversubscribed() && subject.is_first_come_first_served() ? 4 : largest_batch;
+        if (job_.threads() == 1 || !subject.is_first_come_first_served()) {
+            return largest_batch;
+        }
+        return job_.oversubscribed() ? 4 : 64;
     }
 
     template <typename Work> void run_pass(Nanoseconds span, Work work) {

@@ -176,6 +176,7 @@ private:
 
     [[nodiscard]] Series latencies() const {
         std::vector<Series> threads;
+        threads.reserve(latencies_.size());
         for (const auto& series : latencies_) {
             threads.push_back(series.value);
         }

@@ -3,6 +3,7 @@
 #include "platform/address_wait.h"
 #include "platform/native_thread.h"
 
+#include <algorithm>
 #include <deque>
 #include <fmt/format.h>
 

@@ -44,7 +44,7 @@ public:
         thread_.emplace([&errand] { errand.run(); });
     }
     void join() {
-        thread_->join();
+        thread_.value().join();
         thread_.reset();
     }
 

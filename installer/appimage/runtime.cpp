@@ -5,6 +5,7 @@
 #define FUSE_USE_VERSION 32
 extern "C" {
 #include <squashfuse/ll.h>
+#include <utility>
 }
 
 #include <array>
@@ -41,7 +42,7 @@ std::size_t payload_offset(const fs::path& image) {
 void extract_file(sqfs& image, sqfs_inode& inode, const fs::path& path) {
     std::ofstream file(path, std::ios::binary);
     std::vector<char> buffer(std::size_t{1} << 20U);
-    for (sqfs_off_t done = 0; done < static_cast<sqfs_off_t>(inode.xtra.reg.file_size);) {
+    for (sqfs_off_t done = 0; std::cmp_less(done, inode.xtra.reg.file_size);) {
         auto size = static_cast<sqfs_off_t>(buffer.size());
         require(sqfs_read_range(&image, &inode, done, &size, buffer.data()) == SQFS_OK && size > 0,
                 "the image is damaged");

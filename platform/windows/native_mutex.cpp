@@ -6,7 +6,7 @@ namespace threadlat::platform {
 
 NativeMutex::NativeMutex() { InitializeSRWLock(reinterpret_cast<SRWLOCK*>(storage_.data())); }
 
-NativeMutex::~NativeMutex() = default;
+NativeMutex::~NativeMutex() { storage_ = {}; } // An SRWLock owns nothing, so there is no call to destroy one.
 
 void NativeMutex::lock() { AcquireSRWLockExclusive(reinterpret_cast<SRWLOCK*>(storage_.data())); }
 

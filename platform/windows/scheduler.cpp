@@ -18,6 +18,7 @@ std::vector<GroupMask> active_groups() {
         throw_last_error("cannot list the processor groups");
     }
     std::vector<GroupMask> groups;
+    groups.reserve(record->Group.ActiveGroupCount);
     const PROCESSOR_GROUP_INFO* info = record->Group.GroupInfo;
     for (WORD group = 0; group < record->Group.ActiveGroupCount; ++group) {
         groups.push_back({.group = group, .mask = info[group].ActiveProcessorMask});

@@ -4,6 +4,7 @@
 
 #include "platform/handle.h"
 
+#include <bit>
 #include <string>
 #include <string_view>
 #include <windows.h>
@@ -25,6 +26,7 @@ inline Handle own_handle(HANDLE handle, const char* action) {
 inline std::wstring widen(std::string_view text) {
     std::wstring wide(text.size(), L'\0');
     const int size = static_cast<int>(text.size());
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is given
     wide.resize(static_cast<std::size_t>(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size)));
     return wide;
 }
@@ -39,7 +41,7 @@ inline std::string narrow(std::wstring_view wide) {
 
 /// A function that not every SDK declares or every Windows has; null if it is not there.
 template <typename Function> Function* system_function(const wchar_t* library, const char* name) {
-    return reinterpret_cast<Function*>(reinterpret_cast<void*>(GetProcAddress(GetModuleHandleW(library), name)));
+    return std::bit_cast<Function*>(GetProcAddress(GetModuleHandleW(library), name));
 }
 
 } // namespace threadlat::platform

@@ -22,8 +22,7 @@ std::optional<Results> read(LineReader& lines) {
 
 } // namespace
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
-                                      std::size_t size) { // NOLINT(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     try {
         LineReader lines(source_of(std::string_view(reinterpret_cast<const char*>(data), size)));
         if (const auto results = read(lines)) {

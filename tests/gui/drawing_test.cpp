@@ -68,7 +68,8 @@ TEST_F(Window, ACurveIsDrawnInItsColourAndCrossesOneHalfAtItsMedian) {
                                testing::StartsWith("51%  spin")));
     const QRectF area = chart.chart()->plotArea();
     const QPoint median =
-        QPointF(area.left() + (area.width() * (middle - chart.x_range().low) / chart.x_range().span()), area.center().y())
+        QPointF(area.left() + (area.width() * (middle - chart.x_range().low) / chart.x_range().span()),
+                area.center().y())
             .toPoint();
     const QImage image = chart.viewport()->grab({median - QPoint(4, 4), QSize(9, 9)}).toImage();
     bool found = false;

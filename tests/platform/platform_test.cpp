@@ -6,6 +6,7 @@
 #include "platform/usage.h"
 
 #include <gmock/gmock.h>
+#include <random>
 #include <set>
 #include <thread>
 

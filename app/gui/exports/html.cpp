@@ -7,6 +7,7 @@
 #include "core/text/words.h"
 
 #include <QCoreApplication>
+#include <fmt/format.h>
 
 namespace threadlat::gui {
 namespace {

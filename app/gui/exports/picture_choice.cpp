@@ -7,6 +7,8 @@
 #include "core/suites/catalogue.h"
 
 #include <QApplication>
+#include <fmt/format.h>
+#include <set>
 
 namespace threadlat::gui {
 namespace {

@@ -9,6 +9,7 @@
 #include <QSplitter>
 #include <QTextBrowser>
 #include <QToolButton>
+#include <set>
 
 namespace threadlat::gui {
 
@@ -69,7 +70,9 @@ QWidget* MachinePage::cores_for(const Topology& topology, const CpuList& cpus) {
             button->setText(QString::number(cpu));
             button->setAccessibleName(tr("CPU %1").arg(cpu));
             button->setCheckable(true);
-            button->setStyleSheet(QStringLiteral("QToolButton:checked { background: #3d6fd1; color: white; border: 2px solid #3d6fd1; border-radius: 3px; padding: 2px } QToolButton:checked:focus { border-color: #9dbcf5 }"));
+            button->setStyleSheet(QStringLiteral(
+                "QToolButton:checked { background: #3d6fd1; color: white; border: 2px solid #3d6fd1; border-radius: "
+                "3px; padding: 2px } QToolButton:checked:focus { border-color: #9dbcf5 }"));
             button->setMinimumWidth(fontMetrics().horizontalAdvance(QStringLiteral("00000")));
             button->setEnabled(topology == machine_.topology);
             connect(button, &QToolButton::clicked, this, [this, cpu](bool on) { pick({cpu}, on); });

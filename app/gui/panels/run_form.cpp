@@ -142,8 +142,8 @@ void RunForm::restore(const QSettings& settings) {
             if (settings.contains(key_for(option.name))) {
                 set_option(std::string(option.name), settings.value(key_for(option.name)).toStringList().join(u','));
             }
-        } catch (
-            const UsageError&) { // NOLINT(bugprone-empty-catch): no test, or one from a later version; keep the default
+        } catch (const UsageError&) { // No test, or one from a later version.
+            set_option("tests", qt(default_tests));
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "app/gui/exports/plot_command.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QMessageBox>
 
 namespace threadlat::gui {

@@ -95,13 +95,15 @@ Heatmap arranged(const TieredMap& map, const Topology& topology, bool os_order) 
 }
 
 std::vector<float> cells_of(const LatencyMap& map, const CpuList& cpus) {
-    std::vector<std::optional<std::size_t>> positions;
-    std::ranges::transform(cpus, std::back_inserter(positions), [&map](CpuId cpu) { return map.position_of(cpu); });
+    constexpr std::size_t absent = SIZE_MAX;
+    std::vector<std::size_t> positions;
+    std::ranges::transform(cpus, std::back_inserter(positions),
+                           [&map](CpuId cpu) { return map.position_of(cpu).value_or(+absent); });
     std::vector<float> cells(cpus.size() * cpus.size());
     auto cell = cells.begin();
     for (const auto& i : positions) {
         for (const auto& j : positions) {
-            *cell++ = i && j ? static_cast<float>(map.at(*i, *j).value_or(0)) : 0;
+            *cell++ = i != absent && j != absent ? static_cast<float>(map.at(i, j).value_or(0)) : 0;
         }
     }
     return cells;

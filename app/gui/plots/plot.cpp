@@ -8,6 +8,7 @@
 #include "core/text/words.h"
 
 #include <QCoreApplication>
+#include <set>
 
 namespace threadlat::gui {
 namespace {

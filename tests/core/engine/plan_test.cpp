@@ -5,6 +5,7 @@
 #include "core/topology/discovery.h"
 #include "tests/support/synthetic.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace threadlat {

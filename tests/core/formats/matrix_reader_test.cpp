@@ -1,6 +1,7 @@
 #include "core/formats/csv_writer.h"
 #include "tests/support/synthetic.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace threadlat {

@@ -5,6 +5,7 @@
 #include "core/primitives/signals.h"
 #include "core/primitives/sleeping_locks.h"
 #include "core/primitives/spin_locks.h"
+#include "platform/names.h"
 #include "platform/native_mutex.h"
 
 #include <gmock/gmock.h>
@@ -21,7 +22,20 @@ template <typename Work> void on_threads(std::size_t count, Work work) {
     }
 }
 
-template <typename> class Lock : public testing::Test {};
+/// The catalogue skips these too, where the library can hang.
+template <typename Primitive> class UnlessItCanHang : public testing::Test {
+protected:
+    void SetUp() override {
+        const auto is_any_of = []<typename... Others>() { return (std::is_same_v<Primitive, Others> || ...); };
+        if (platform::names::atomic_wait_can_hang &&
+            is_any_of.template operator()<AtomicFlagLock, AtomicFlagSignal, AtomicSignal<int>,
+                                          AtomicSignal<std::array<std::uint64_t, 4>>, SemaphoreSignal>()) {
+            GTEST_SKIP() << "this standard library's atomic wait can lose a wake-up";
+        }
+    }
+};
+
+template <typename Primitive> class Lock : public UnlessItCanHang<Primitive> {};
 using Locks = testing::Types<std::mutex, platform::NativeMutex, AtomicFlagLock, SpinLock<Busy>, SpinLock<Pause>,
                              SpinLock<Yield>, WakeAllLock<100>, WakeAllLock<0>, ThreeStateLock, TicketLock<Busy>,
                              TicketLock<Yield>, BlockingTicketLock, QueuedFifoLock>;
@@ -123,7 +137,7 @@ TYPED_TEST(Queue, DeliversEachItemOnceInItsProducersOrder) {
     EXPECT_FALSE(queue.try_pop(item));
 }
 
-template <typename> class Signal : public testing::Test {};
+template <typename Primitive> class Signal : public UnlessItCanHang<Primitive> {};
 using Signals =
     testing::Types<PolledSignal<Busy>, PolledSignal<Yield>, AddressSignal, MutexSignal<platform::NativeMutex>,
                    MutexSignal<std::mutex>, AtomicFlagSignal, AtomicSignal<int>,

@@ -49,6 +49,9 @@ TEST_F(Suites, EveryTestGivesSamplesForEachMetricAndPassesItsOwnCheck) {
     ASSERT_EQ(catalogue().size(), 47U);
     for (const threadlat::Test& test : catalogue()) {
         SCOPED_TRACE(test.id);
+        if (!test.obstacle.has_figures()) {
+            continue;
+        }
         // On a busy machine a short trial can pass before its threads have had a turn.
         const auto is_full = [](const Outcome& tried) {
             return std::ranges::none_of(tried.series, [](const Series& series) { return series.samples.empty(); });
@@ -63,9 +66,13 @@ TEST_F(Suites, EveryTestGivesSamplesForEachMetricAndPassesItsOwnCheck) {
     }
 }
 
-struct SlowSignal : PolledSignal<Busy> {
+struct SlowSignal : NeedsNoArming {
+    PolledSignal<Busy> inner;
+
+    void signal() { inner.signal(); }
+    void reset() { inner.reset(); }
     void wait() const {
-        PolledSignal::wait();
+        inner.wait();
         for (const auto end = platform::monotonic_now() + 300us; platform::monotonic_now() < end;) {
         }
     }
