@@ -59,7 +59,7 @@ bool holds_records(LineReader& lines) {
 Results read_results(LineReader& lines) {
     if (holds_records(lines)) {
         Fold fold;
-        read_records(lines, [&fold](Record record) { fold.add(std::move(record)); });
+        read_records(lines, Pace::ahead, [&fold](Record record) { fold.add(std::move(record)); });
         fold.finish();
         return std::move(fold.results());
     }

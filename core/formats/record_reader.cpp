@@ -15,10 +15,6 @@ using Json = nlohmann::json;
 constexpr int deepest_nesting = 32;
 constexpr double largest_number = 1e30;
 
-struct NotJson : std::runtime_error {
-    NotJson() : std::runtime_error("it is not a whole JSON object") {}
-};
-
 void check_nesting(std::string_view line) {
     if (std::ranges::count_if(line, [](char letter) { return letter == '[' || letter == '{'; }) <= deepest_nesting) {
         return;
@@ -309,47 +305,6 @@ std::optional<Record> decode_record(std::string_view line) {
         return RunEnd{.complete = json.contains("complete") && Field("complete", json["complete"]).flag()};
     }
     return type == "warning" ? std::optional(read_warning(object)) : std::nullopt;
-}
-
-void read_records(LineReader& lines, const std::function<void(Record)>& take) {
-    constexpr std::string_view run_start = R"({"type":"run")";
-    lines.lift_size_limit();
-    bool any = false;
-    const auto decode_and_take = [&](std::string_view line) {
-        if (auto record = decode_record(line)) {
-            take(std::move(*record));
-            any = true;
-        }
-    };
-    const auto ends_a_file = [&lines, run_start] {
-        const std::string* next = lines.peek(0);
-        return next == nullptr || next->starts_with(run_start) || (trim(*next).empty() && lines.peek(1) == nullptr);
-    };
-    while (const auto line = lines.next()) {
-        try {
-            try {
-                if (!trim(*line).empty()) {
-                    decode_and_take(*line);
-                }
-            } catch (const NotJson&) {
-                // Where a torn file was joined to another, the next run starts in the middle of the torn line.
-                const auto joined = line->find(run_start, 1);
-                if (!any || (joined == std::string::npos && !ends_a_file())) {
-                    throw;
-                }
-                take(Notice{.code = "torn-line",
-                            .text = fmt::format("Line {} was cut short, and is left out.", lines.number())});
-                if (joined != std::string::npos) {
-                    decode_and_take(std::string_view(*line).substr(joined));
-                }
-            }
-        } catch (const std::runtime_error& error) {
-            throw error_at(lines.number(), error.what());
-        }
-    }
-    if (!any) {
-        throw std::runtime_error("it holds no run");
-    }
 }
 
 } // namespace threadlat

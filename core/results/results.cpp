@@ -79,14 +79,14 @@ void Fold::add(Record record) {
         }
         results_.runs.push_back({.header = std::move(*header)});
         in_run_ = true;
+    } else if (auto* warning = std::get_if<Notice>(&record); warning != nullptr && !results_.runs.empty()) {
+        results_.warn(std::move(*warning));
     } else if (!in_run_) {
         throw std::runtime_error("this record belongs to no run");
     } else if (auto* slice = std::get_if<Slice>(&record)) {
         add_slice(std::move(*slice));
     } else if (auto* calibration = std::get_if<Calibration>(&record)) {
         results_.runs.back().calibration = std::move(*calibration);
-    } else if (auto* warning = std::get_if<Notice>(&record)) {
-        results_.warn(std::move(*warning));
     } else {
         close_run(std::get<RunEnd>(record).complete);
     }

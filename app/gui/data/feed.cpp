@@ -60,7 +60,7 @@ Feed::Feed(Source source) : can_join_(false) {
             inbox.post([&] { inbox.batch.imported = std::move(results); });
             return;
         }
-        read_records(lines, [&inbox](Record record) {
+        read_records(lines, Pace::live, [&inbox](Record record) {
             inbox.post([&] { inbox.batch.records.push_back(std::move(record)); });
             if (!inbox.await_room(4096)) {
                 throw std::runtime_error("stopped");
