@@ -42,7 +42,7 @@ MainWindow::MainWindow(QSettings& settings, RunStore store)
 
     form_->restore(settings_);
     if (!restoreGeometry(settings_.value("window/geometry").toByteArray())) {
-        resize(QSize(1280, 800).boundedTo(screen()->availableSize()));
+        resize(QSize(1280, 800).boundedTo(screen()->availableSize() - QSize(0, 40))); // Leaves room for a title bar.
     }
     connect(form_, &RunForm::changed, this, &MainWindow::update_estimate);
     connect(runs_, &RunsList::shown_changed, this, &MainWindow::update_views);

@@ -13,6 +13,7 @@ namespace {
 constexpr double risk = 0.025;
 /// A change that is sure but smaller than this is not worth a name.
 constexpr double least_change = 1.02;
+constexpr const char* partly_missing = "some of its pairs are not measured in NEW";
 
 /// Why the two sides' figures cannot be set against each other; empty if they can.
 std::string obstacle(const Match& match) {
@@ -58,7 +59,8 @@ ComparedRow judge(const Match& match, double limit, std::size_t row_count) {
     const double shared_risk = risk / static_cast<double>(row_count);
     row.interval = estimate.interval(shared_risk, risk);
     if (!row.interval) {
-        row.note = "a single run gives no interval";
+        row.change = match.next.partly_missing ? Change::missing : row.change;
+        row.note = match.next.partly_missing ? partly_missing : "a single run gives no interval";
         return row;
     }
     if (row.interval->low > 1 && row.ratio > least_change) {
@@ -73,7 +75,7 @@ ComparedRow judge(const Match& match, double limit, std::size_t row_count) {
         row.gate = Gate::regression;
     } else if (match.next.partly_missing) {
         row.change = Change::missing;
-        row.note = "some of its pairs are not measured in NEW";
+        row.note = partly_missing;
     } else if (row.interval->high <= 1 + limit) {
         row.gate = Gate::pass;
     } else {
@@ -84,7 +86,7 @@ ComparedRow judge(const Match& match, double limit, std::size_t row_count) {
 
 void describe_tiers(Comparison& comparison) {
     for (const ComparedRow& row : comparison.rows) {
-        if (!row.tier || !row.ratio || !row.base_ns || !row.new_ns) {
+        if (!row.tier || row.change == Change::missing || !row.ratio || !row.base_ns || !row.new_ns) {
             continue;
         }
         const double factor = std::max(*row.ratio, 1 / *row.ratio);
@@ -92,7 +94,7 @@ void describe_tiers(Comparison& comparison) {
                                               : fmt::format("became {} times {}", format_ratio(factor),
                                                             *row.ratio > 1 ? "slower" : "faster");
         comparison.findings.push_back({.code = "tier-change",
-                                       .text = fmt::format("The {} {}: from {} to {}.", row.title, how,
+                                       .text = fmt::format("{} {}: from {} to {}.", row.title, how,
                                                            format_time(*row.base_ns), format_time(*row.new_ns))});
     }
 }

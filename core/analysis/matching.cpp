@@ -140,7 +140,7 @@ void match_maps(std::vector<Match>& matches, const Results& base, const std::str
         matches.push_back({.row = {.key = {.test = base_test, .metric = "latency"},
                                    .relation = relations[tier].size() == 1 ? *relations[tier].begin() : "",
                                    .tier = tier + 1,
-                                   .title = fmt::format("{} {}", base_test == imported_map_test ? "latency" : base_test,
+                                   .title = fmt::format("{} {}", base_test == imported_map_test ? "Latency" : base_test,
                                                         tier_title(before, tier))},
                            .base = from_base[tier],
                            .next = from_next[tier]});

@@ -15,7 +15,8 @@ std::vector<Rung> ladder_of(const std::vector<Row>& rows) {
     for (int level = 0; level < std::ssize(cost_level_names); ++level) {
         std::vector<std::pair<double, const Row*>> costs;
         for (const Row& row : rows) {
-            if (const auto ns = row.figures[Figure::p50]; ns && row.figures[Figure::level] == level) {
+            const bool disturbed = row.verdict.reason == "shared-cpu";
+            if (const auto ns = row.figures[Figure::p50]; ns && !disturbed && row.figures[Figure::level] == level) {
                 costs.emplace_back(*ns, &row);
             }
         }

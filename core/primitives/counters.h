@@ -114,6 +114,8 @@ private:
 /// instruction, and the library guards it with a hidden lock.
 template <std::size_t Words> class CasCounter : public SharedByAll {
 public:
+    static constexpr bool has_hidden_lock = Words > 2;
+
     using SharedByAll::SharedByAll;
 
     void add(Cursor& /*unused*/) {

@@ -26,6 +26,8 @@ struct Yield {
 /// the line. So the lock is fast and unfair.
 template <typename Waiting> class SpinLock {
 public:
+    static constexpr bool never_sleeps = true;
+
     void lock() {
         while (held_.exchange(true, std::memory_order_acquire)) {
             Waiting::wait();
@@ -41,6 +43,7 @@ private:
 /// only one thread may go next, and if that one is not running, all wait for the scheduler.
 template <typename Waiting> class TicketLock {
 public:
+    static constexpr bool never_sleeps = true;
     static constexpr bool first_come_first_served = true;
 
     void lock() {

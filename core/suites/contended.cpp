@@ -156,7 +156,8 @@ private:
         const SpinWatch watch;
         run_until(counts.end());
         usage = usage_since(bench_, used, static_cast<double>(ops - warm_up_ops));
-        const bool never_slept = job_.threads() == 1 || (bench_.counts_switches && platform::thread_sleeps() == sleeps);
+        const bool never_slept = job_.threads() == 1 || !subject.may_sleep() ||
+                                 (bench_.counts_switches && platform::thread_sleeps() == sleeps);
         if (never_slept && !job_.oversubscribed()) {
             watch.report_to(usage);
         }

@@ -27,6 +27,7 @@ public:
     /// Whether it is as it should be after so many operations, all of which have ended.
     [[nodiscard]] virtual bool is_sound(std::uint64_t ops) const = 0;
     [[nodiscard]] virtual bool is_first_come_first_served() const { return false; }
+    [[nodiscard]] virtual bool may_sleep() const { return false; }
 };
 
 template <typename Counter> class ContendedCounter final : public Contended {
@@ -46,6 +47,9 @@ public:
         cursors_[thread].value = cursor;
     }
     [[nodiscard]] bool is_sound(std::uint64_t ops) const override { return counter_.value.total() == ops; }
+    [[nodiscard]] bool may_sleep() const override {
+        return requires { requires Counter::has_hidden_lock; };
+    }
 
 private:
     std::vector<Padded<typename Counter::Cursor>> cursors_;
@@ -75,6 +79,9 @@ public:
     [[nodiscard]] bool is_sound(std::uint64_t ops) const override { return guarded_.count == ops; }
     [[nodiscard]] bool is_first_come_first_served() const override {
         return requires { Lock::first_come_first_served; };
+    }
+    [[nodiscard]] bool may_sleep() const override {
+        return !requires { Lock::never_sleeps; };
     }
 
 private:

@@ -51,7 +51,7 @@ else
     # The linker warns that libfuse could load modules and look up users. The runtime has it do neither.
     g++ -std=c++20 -Os -s -static -Wall -Wextra -Werror -D_FILE_OFFSET_BITS=64 "$root/installer/appimage/runtime.cpp" -o "$work/runtime" \
         -lsquashfuse_ll -lsquashfuse -lfuse3 -lzstd -llz4 -llzo2 -llzma -lz -Wl,--gc-sections 2>"$work/runtime.log" ||
-        fail "$(cat "$work/runtime.log")"
+        fail "$(head -n 40 "$work/runtime.log")"
     printf 'AI\2' | dd of="$work/runtime" bs=1 seek=8 conv=notrunc status=none
 fi
 mksquashfs "$app" "$work/payload" -comp zstd -b 256K -all-root -no-xattrs -noappend -quiet -no-progress

@@ -5,7 +5,6 @@
 #define FUSE_USE_VERSION 32
 extern "C" {
 #include <squashfuse/ll.h>
-#include <utility>
 }
 
 #include <array>
@@ -19,6 +18,7 @@ extern "C" {
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
+#include <utility>
 #include <vector>
 
 namespace {

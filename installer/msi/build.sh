@@ -63,7 +63,10 @@ wixl -a x64 -D Version="$version" -D Window="$window" -D Programs=programs -D Su
 # =-* is: set on install, take out on removal, for the machine. [~] keeps what PATH holds already.
 printf '%s\r\n' $'Environment\tName\tValue\tComponent_' $'s72\tl255\tL255\ts72' $'Environment\tEnvironment' \
     $'Path\t=-*PATH\t[~];[INSTALLDIR]\tCommand' >Environment.idt
-msibuild threadlat.msi -i Environment.idt \
+# 768 includes both ends of the range of versions to replace.
+msiinfo export threadlat.msi Upgrade | sed 's/\t256\(\t.*OLDERFOUND\)/\t768\1/' >Upgrade.idt
+msibuild threadlat.msi -q "DELETE FROM Upgrade"
+msibuild threadlat.msi -i Upgrade.idt -i Environment.idt \
     -q "INSERT INTO InstallExecuteSequence (Action, Sequence) VALUES ('RemoveEnvironmentStrings', 3300)" \
     -q "INSERT INTO InstallExecuteSequence (Action, Sequence) VALUES ('WriteEnvironmentStrings', 5200)"
 mv threadlat.msi "$MSI_FOLDER/threadlat-$version-x64$suffix.msi"

@@ -86,6 +86,7 @@ def test_the_msi_installs_upgrades_refuses_a_downgrade_and_leaves_nothing(tmp_pa
     assert msiexec("/i", package) == 0
     assert run("wine", FOLDER / "threadlat.exe", "--version").stdout.startswith("threadlat")
     assert (FOLDER / "licenses/threadlat.txt").exists()
+    assert "\t768\t" in run("msiinfo", "export", package, "Upgrade").stdout, "the same version must be replaced too"
     assert msiexec("/i", newer) == 0
     assert registry(PATH_KEY).count("Program Files\\threadlat") == 1
     assert registry(APPS_KEY).count("REG_SZ    threadlat\n") == 1 and "99.0.0" in registry(APPS_KEY)

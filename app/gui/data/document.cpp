@@ -92,7 +92,11 @@ QString title_of(const Shown& shown) {
     for (const auto& document : shown) {
         names << qt(printable(document->name().toStdString()));
     }
-    const QString machine = shown.empty() ? QString() : qt(describe(shown.front()->topology()));
+    const auto is_elsewhere = [&shown](const auto& document) {
+        return document->topology() != shown.front()->topology();
+    };
+    const QString machine =
+        shown.empty() || std::ranges::any_of(shown, is_elsewhere) ? QString() : qt(describe(shown.front()->topology()));
     const QString runs = names.join(QCoreApplication::translate("Document", " against "));
     return machine.isEmpty() ? runs : machine + QStringLiteral(" · ") + runs;
 }

@@ -44,7 +44,7 @@ private:
 /// What the views draw: one document, or several to set against the first.
 using Shown = std::vector<std::shared_ptr<const Document>>;
 
-/// The name of each, then the machine of the first.
+/// Their machine, if they have the same one, then the name of each.
 QString title_of(const Shown& shown);
 
 } // namespace threadlat::gui
