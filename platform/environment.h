@@ -1,5 +1,7 @@
 #pragma once
 
+#include "platform/cpu.h"
+
 #include <map>
 #include <optional>
 #include <string>
@@ -18,8 +20,8 @@ bool has_display();
 /// The Qt platform plugin that can draw text into an image with no display.
 const char* headless_qt_platform();
 
-/// Lifts what the OS puts on a process as a whole: slowing it down for having no visible window, and an inherited
-/// mask that no thread may leave. A refusal is harmless.
-void lift_process_restrictions();
+/// Sets what the OS keeps for a process as a whole: it is not to be slowed down for having no visible window, and its
+/// mask, which no thread may leave and new threads take, is to be these CPUs. A refusal is harmless.
+void prepare_to_measure_on(const CpuList& cpus);
 
 } // namespace threadlat::platform

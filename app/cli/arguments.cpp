@@ -177,12 +177,14 @@ void check_distinct(const Arguments& arguments) {
                 fmt::format("{} needs a file's name, and {} looks like an option", option, in_quotes(file)));
         }
         for (const auto& [earlier, other] : outputs) {
-            if (same_output(file, other)) {
+            if (same_output(file, other) || same_output(file + ".part", other) || same_output(file, other + ".part")) {
                 throw UsageError(fmt::format("{} and {} both write to {}", earlier, option,
                                              file == "-" ? "standard output" : in_quotes(file)));
             }
         }
-        const auto is_this = [&file](const std::string& input) { return input != "-" && same_output(file, input); };
+        const auto is_this = [&file](const std::string& input) {
+            return input != "-" && (same_output(file, input) || same_output(file + ".part", input));
+        };
         if (std::ranges::any_of(arguments.files, is_this) || (arguments.topology && is_this(*arguments.topology))) {
             throw UsageError(fmt::format("{} would overwrite the input {}", option, in_quotes(file)));
         }

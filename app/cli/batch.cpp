@@ -69,6 +69,7 @@ public:
                                  .text = fmt::format("No pair was measured, so {} is not written.", file.name())}});
                 return;
             }
+            print_warnings(suspect_pairs(results, tests.front()));
             write_matrix_csv(median_map(results, tests.front()), sink(file));
             commit(file);
         });

@@ -123,6 +123,7 @@ int run_advise(const Arguments& arguments) {
     const Advice advice =
         advise(tiered_map(results, first_map_test(results, arguments.files.front())), results.header().topology, count);
     print_warnings(results.warnings);
+    print_warnings(suspect_pairs(results, map_tests(results).front()));
     print(arguments.json ? advice_json(advice) : advice_report(advice));
     return done;
 }

@@ -40,6 +40,23 @@ std::vector<std::string> map_tests(const Results& results) {
     return tests;
 }
 
+std::vector<Notice> suspect_pairs(const Results& results, std::string_view test) {
+    std::size_t count = 0;
+    std::string example;
+    for (const Run& run : results.runs) {
+        for (const Row& row : run.rows) {
+            if (row.verdict.status == Status::suspect && row.key.test == test && count++ == 0) {
+                example = fmt::format("{}: {}", describe_setting(row.key), row.verdict.note);
+            }
+        }
+    }
+    if (count == 0) {
+        return {};
+    }
+    return {
+        {.code = "suspect-pairs", .text = fmt::format("The map has {}. {}", count_of(count, "suspect pair"), example)}};
+}
+
 LatencyMap median_map(const Results& results, std::string_view test, const CpuList& also) {
     std::vector<std::pair<std::uint32_t, const Row*>> pairs;
     std::vector<bool> used(highest_cpu_number + 1);

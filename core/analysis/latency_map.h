@@ -39,6 +39,9 @@ private:
 /// The c2c tests that have pairs here, in the catalogue's order.
 std::vector<std::string> map_tests(const Results& results);
 
+/// A warning if any pair of the map is suspect, for outputs that have no place for a pair's status.
+std::vector<Notice> suspect_pairs(const Results& results, std::string_view test);
+
 /// Each pair's median over all runs, on the CPUs that have pairs and those in `also`. Throws std::runtime_error past
 /// the limit of CPUs.
 LatencyMap median_map(const Results& results, std::string_view test, const CpuList& also = {});

@@ -61,6 +61,7 @@ Overview overview_of(const Results& results) {
     if (const auto tests = map_tests(results); !tests.empty()) {
         overview.map = tiered_map(results, tests.front());
         overview.findings = map_findings(*overview.map, results.header().topology);
+        std::ranges::move(suspect_pairs(results, tests.front()), std::back_inserter(overview.warnings));
         if (auto warning = missing_pairs(overview.map->latencies)) {
             overview.warnings.push_back(std::move(*warning));
         }

@@ -28,6 +28,7 @@ Calibration calibrate(Bench& bench, std::vector<Notice>& warnings) {
                                       [] { return static_cast<platform::Ticks>(platform::read_cycle_counter()); });
     std::ranges::move(choice.warnings, std::back_inserter(warnings));
     const platform::Clock& clock = bench.clock = choice.clock;
+    platform::thread_cpu_time(); // Its first call may calibrate, which must not fall into a trial.
     bench.counts_switches = platform::switches_are_counted();
     if (!bench.counts_switches) {
         warnings.push_back(

@@ -99,7 +99,7 @@ Nanoseconds with_set_up(const Job& job, Nanoseconds time) {
         return time + 40us;
     }
     const auto threads = static_cast<std::int64_t>(job.key.clients.value_or(0) + job.threads());
-    const Nanoseconds pass = (job.oversubscribed() ? 45ms : warm_up_time) + threads * per_thread;
+    const Nanoseconds pass = lead_time(job) + threads * per_thread + Nanoseconds(job.key.gap_ns.value_or(0));
     const bool second_pass = is_team(shape) && shape != Shape::counter;
     return time + pass + (second_pass ? time / 4 + pass : 0ns) + 500us;
 }
@@ -125,7 +125,9 @@ std::uint64_t part_of(std::uint64_t whole, std::uint64_t part, std::uint64_t par
 std::uint64_t slice_count(const Job& job, const Budget& budget) {
     const Nanoseconds expected = expected_time(job, budget);
     std::int64_t slices = (expected + 50ms - 1ns) / 50ms;
-    if (job.oversubscribed()) {
+    if (job.key.gap_ns) { // Each slice spends a round on warming up.
+        slices = std::min(slices, expected / (8 * time_per_sample(job)));
+    } else if (job.oversubscribed()) {
         slices = expected / convoy_time;
     } else if (job.test->shape == Shape::server) { // Connecting is slow.
         slices = expected / (longest_slice(job) / 2);
@@ -141,7 +143,8 @@ Nanoseconds longest_slice(const Job& job) {
     if (job.key.clients) {
         return std::max<Nanoseconds>(400ms, 400us * *job.key.clients);
     }
-    return job.oversubscribed() ? 2 * convoy_time : measuring_stretch;
+    return job.oversubscribed() ? 2 * convoy_time
+                                : std::max(measuring_stretch, 16 * Nanoseconds(job.key.gap_ns.value_or(0)));
 }
 
 Nanoseconds Plan::estimate(std::size_t from_step) const {

@@ -38,7 +38,8 @@ public:
         }
         read_confirmed();
         records_.emplace_back(RunEnd{.complete = done_});
-        return deliver() && done_;
+        const bool go_on = deliver();
+        return done_ && (go_on || number_ + 1 == run_.request.repeat);
     }
 
 private:
@@ -230,6 +231,12 @@ platform::Command own_worker() {
 bool supervise(const PreparedRun& run, const Supervision& supervision, const platform::Event& stop) {
     for (std::uint32_t number = 0; number < run.request.repeat; ++number) {
         if (!Repeat(run, supervision, stop, number).run()) {
+            if (run.request.repeat > 1) { // Each run in the file may be whole, and the set still incomplete.
+                supervision.deliver({Notice{.code = "incomplete",
+                                            .text = fmt::format("Stopped at run {} of {}: the set is incomplete.",
+                                                                number + 1, run.request.repeat)}},
+                                    {.share = 1});
+            }
             return false;
         }
     }

@@ -62,6 +62,7 @@ public:
           bench_{.layout = Layout(header.topology), .cpus = header.cpus}, random_(orders_.seed) {}
 
     void run() {
+        platform::prepare_to_measure_on(bench_.cpus);
         static_cast<void>(platform::run_on(bench_.cpus)); // Each measuring thread confirms its own place.
         std::vector<Notice> warnings;
         try {
@@ -232,7 +233,6 @@ private:
 
 int run_worker(const Catalogue& tests) {
     platform::die_with_parent();
-    platform::lift_process_restrictions();
     LineReader input(source_of(platform::File::standard_input()));
     const auto header = decode_record(input.next().value_or(""));
     Orders orders = decode_orders(input.next().value_or(""));

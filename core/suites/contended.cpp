@@ -39,7 +39,7 @@ private:
 class Trial {
 public:
     Trial(const Bench& bench, const Job& job, MakeContended make)
-        : bench_(bench), job_(job), make_(make), lead_(job.oversubscribed() ? 40ms : warm_up_time) {}
+        : bench_(bench), job_(job), make_(make), lead_(lead_time(job)) {}
 
     /// Learns what the operation costs on one thread, and how much work fills `--hold`.
     Tally run_solo() {
@@ -114,6 +114,7 @@ public:
     }
 
     [[nodiscard]] bool was_sound() const { return sound_; }
+    [[nodiscard]] bool was_late() const { return late_; }
 
 private:
     /// A fair lock can slow down a million times within a batch when a convoy forms, as one does even without
@@ -132,6 +133,7 @@ private:
         run_team(compact_seats(job_),
                  [&](std::size_t thread) { ops += work(*subject, thread, line.arrive(bench_.clock)); });
         sound_ = sound_ && subject->is_sound(ops);
+        late_ = late_ || line.was_late();
     }
 
     std::uint64_t count_operations(Contended& subject, std::size_t thread, Ticks start, WindowCounts& counts,
@@ -170,6 +172,7 @@ private:
     Nanoseconds lead_;
     std::uint64_t hold_steps_ = 0;
     bool sound_ = true;
+    bool late_ = false;
 };
 
 } // namespace
@@ -178,7 +181,7 @@ Outcome measure_contention(const Bench& bench, const Job& job, const Budget& bud
     Trial trial(bench, job, make);
     const Tally solo = trial.run_solo();
     const WindowGrid grid = window_grid(job, budget);
-    Outcome outcome{.series = {trial.time_operations(grid)}, .verdict = check_convoy_time(job, budget)};
+    Outcome outcome{.series = {trial.time_operations(grid)}};
     outcome.series[0].tally += solo;
     if (job.test->shape == Shape::lock) {
         const Tally& timed = outcome.series[0].tally;
@@ -186,6 +189,7 @@ Outcome measure_contention(const Bench& bench, const Job& job, const Budget& bud
         keep_worst_served(waits.tally, timed);
         outcome.series.push_back(std::move(waits));
     }
+    outcome.verdict = check_convoy_time(job, budget, trial.was_late());
     if (!trial.was_sound()) {
         outcome.verdict = {.status = Status::failed,
                            .reason = "lost-updates",

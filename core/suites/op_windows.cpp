@@ -18,9 +18,15 @@ WindowGrid window_grid(const Job& job, const Budget& budget) {
                 1, std::min<std::size_t>({fitting, budget.samples, most_counts / job.threads()}))};
 }
 
-Verdict check_convoy_time(const Job& job, const Budget& budget) {
-    if (!job.oversubscribed() || budget.time >= convoy_time * 4 / 5) {
+Verdict check_convoy_time(const Job& job, const Budget& budget, bool joined_late) {
+    if (!job.oversubscribed() || (budget.time >= convoy_time * 4 / 5 && !joined_late)) {
         return {};
+    }
+    if (joined_late) {
+        return {.status = Status::suspect,
+                .reason = "short-trial",
+                .note = "Some threads were still waiting for a CPU when timing began. Use fewer --threads, or close "
+                        "other programs."};
     }
     return {.status = Status::suspect,
             .reason = "short-trial",
@@ -34,6 +40,12 @@ WindowCounts::WindowCounts(const platform::Clock& clock, const WindowGrid& grid)
 void WindowCounts::note(platform::Ticks from, platform::Ticks to, std::uint64_t ops) {
     const double first = static_cast<double>(from - start_) * windows_per_tick_;
     const double last = static_cast<double>(std::max(to, from + 1) - start_) * windows_per_tick_;
+    if (ops == 1) {
+        if (last > 0 && last <= static_cast<double>(counts_.size())) {
+            ++counts_[static_cast<std::size_t>(std::ceil(last)) - 1];
+        }
+        return;
+    }
     const double rate = static_cast<double>(ops) / (last - first);
     for (auto window = static_cast<std::size_t>(std::max(first, 0.0)); window < counts_.size(); ++window) {
         const auto edge = static_cast<double>(window);

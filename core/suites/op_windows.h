@@ -20,8 +20,8 @@ struct WindowGrid {
 
 WindowGrid window_grid(const Job& job, const Budget& budget);
 
-/// Flags a trial that is oversubscribed and too short for it.
-Verdict check_convoy_time(const Job& job, const Budget& budget);
+/// Flags a trial that is oversubscribed, and too short for it or begun without all its threads.
+Verdict check_convoy_time(const Job& job, const Budget& budget, bool joined_late);
 
 /// One thread's operations in each window.
 class WindowCounts {
@@ -31,7 +31,8 @@ public:
     void start_at(platform::Ticks start) { start_ = start; }
     [[nodiscard]] platform::Ticks end() const { return start_ + span_; }
 
-    /// Spreads a batch evenly over its time. What falls outside the grid is left out.
+    /// Spreads a batch evenly over its time. A lone operation counts where it ends: most of a slow one's time is
+    /// waiting, and counting that would credit all waiters with progress. What falls outside the grid is left out.
     void note(platform::Ticks from, platform::Ticks to, std::uint64_t ops);
 
     [[nodiscard]] const std::vector<double>& counts() const { return counts_; }

@@ -117,8 +117,8 @@ void PairCrew::serve(Member& member) {
         if (member.block == nullptr) {
             return;
         }
-        member.pinned = (member.pinned && platform::current_cpu() == member.cpu) || platform::pin_to(member.cpu);
-        if (!member.warmth.known()) { // The first touch decides which NUMA node a page lies in.
+        member.pinned = platform::pin_to(member.cpu); // Each time: on Windows the thread tests unpin every thread.
+        if (!member.warmth.known()) {                 // The first touch decides which NUMA node a page lies in.
             for (std::size_t slot = 0; slot < PairLines::slots; ++slot) {
                 new (member.memory.data() + (slot * platform::line_spacing)) platform::WaitWord(0);
             }

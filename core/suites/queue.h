@@ -11,7 +11,7 @@ template <typename Queue> class QueuePass {
 public:
     static Outcome measure(const Bench& bench, const Job& job, const Budget& budget) {
         const WindowGrid grid = window_grid(job, budget);
-        Outcome outcome{.verdict = check_convoy_time(job, budget)};
+        Outcome outcome;
         // In a queue that runs flat out, an item's latency only shows how full the queue is. So latency has a pass of
         // its own, in which each producer has one item on its way.
         for (const bool paced : {false, true}) {
@@ -19,6 +19,7 @@ public:
             const std::unique_ptr<QueuePass> pass(new QueuePass(bench, job, pass_grid, paced ? budget.samples : 0));
             run_team(compact_seats(job), [&](std::size_t thread) { pass->work(thread); });
             outcome.series.push_back(paced ? pass->latencies() : pass->throughput());
+            outcome.verdict.worsen(check_convoy_time(job, budget, pass->line_.was_late()));
             if (!pass->was_sound()) {
                 outcome.verdict = {.status = Status::failed,
                                    .reason = "lost-items",
@@ -49,9 +50,9 @@ private:
 
     QueuePass(const Bench& bench, const Job& job, const WindowGrid& grid, std::uint64_t latency_samples)
         : bench_(bench), grid_(grid), paced_(latency_samples != 0), yielding_(job.oversubscribed()),
-          line_(job.threads(), bench.clock.to_ticks(job.oversubscribed() ? 10 * warm_up_time : warm_up_time)),
-          receipts_(job.threads() / 2), counts_(job.threads() - receipts_.size(), WindowCounts(bench.clock, grid)),
-          latencies_(counts_.size()), usage_(job.threads()), most_samples_(latency_samples) {
+          line_(job.threads(), bench.clock.to_ticks(lead_time(job))), receipts_(job.threads() / 2),
+          counts_(job.threads() - receipts_.size(), WindowCounts(bench.clock, grid)), latencies_(counts_.size()),
+          usage_(job.threads()), most_samples_(latency_samples) {
         producing_.value = receipts_.size();
         for (auto& series : latencies_) {
             series.value.make_room(std::min<std::uint64_t>(latency_samples, 1 + ((1U << 18U) / latencies_.size())));
@@ -112,7 +113,6 @@ private:
         const platform::Clock clock = bench_.clock;
         WindowCounts& counts = counts_[self];
         counts.start_at(start);
-        const Ticks give_up = counts.end() + clock.to_ticks(std::chrono::seconds(2));
         std::vector<std::uint32_t> latest(receipts_.size());
         Digest digest;
         BatchSize batch(clock, 4096);
@@ -138,7 +138,7 @@ private:
             const bool full = taken == batch.get();
             counts.note(before, after, std::exchange(taken, 0));
             batch.took(after - std::exchange(before, after));
-            if (!full || after > give_up) {
+            if (!full || (after > counts.end() && !in_order_)) { // A broken one may never run dry.
                 return digest;
             }
         }

@@ -13,6 +13,12 @@ namespace threadlat {
 /// Time for cores to leave their idle state and for caches to fill, before anything is timed.
 inline constexpr Nanoseconds warm_up_time = std::chrono::milliseconds(2);
 
+/// The same for a team, whose threads may each have to wait out the time slices of all others on their CPU.
+inline Nanoseconds lead_time(const Job& job) {
+    const auto per_cpu = static_cast<std::int64_t>(job.oversubscribed() ? job.threads() / job.cpus.size() : 0);
+    return job.oversubscribed() ? std::chrono::milliseconds(28 + (6 * per_cpu)) : warm_up_time;
+}
+
 /// Where each thread runs. A seat of one CPU is a pin, which is confirmed before and after the work.
 using Seats = std::vector<CpuList>;
 
@@ -47,13 +53,20 @@ public:
             start_ = clock.now() + lead_;
         }
         spin_until(true, [this] { return start_ != 0; });
+        if (clock.now() > start_) {
+            late_ = true;
+        }
         return start_;
     }
+
+    /// Whether any thread got going only after the start.
+    [[nodiscard]] bool was_late() const { return late_; }
 
 private:
     std::atomic<std::size_t> missing_;
     platform::Ticks lead_;
     std::atomic<platform::Ticks> start_ = 0;
+    std::atomic<bool> late_ = false;
 };
 
 /// Notices when a thread that never sleeps gets less CPU time than wall time. Use it on that thread.

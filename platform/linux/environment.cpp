@@ -70,6 +70,6 @@ bool has_display() {
 
 const char* headless_qt_platform() { return "offscreen"; }
 
-void lift_process_restrictions() {} // Linux has neither.
+void prepare_to_measure_on(const CpuList& /*cpus*/) {} // Linux has neither.
 
 } // namespace threadlat::platform

@@ -1,6 +1,6 @@
 #include "platform/environment.h"
 
-#include "platform/cpu.h"
+#include "platform/processor_groups.h"
 #include "platform/windows/win32.h"
 
 #include <array>
@@ -86,7 +86,7 @@ bool has_display() { return true; }
 
 const char* headless_qt_platform() { return "windows"; } // The offscreen plugin finds no fonts here.
 
-void lift_process_restrictions() {
+void prepare_to_measure_on(const CpuList& cpus) {
     // PROCESS_POWER_THROTTLING_STATE: version 1; take control of execution speed and timer resolution; both off.
     // Windows 10 refuses the second mechanism, so ask for the first alone too.
     for (const ULONG mechanisms : {0x1U, 0x5U}) {
@@ -95,8 +95,12 @@ void lift_process_restrictions() {
     }
     DWORD_PTR process = 0;
     DWORD_PTR system = 0;
-    if (GetProcessAffinityMask(GetCurrentProcess(), &process, &system) != 0 && process != system) {
-        SetProcessAffinityMask(GetCurrentProcess(), system);
+    if (GetProcessAffinityMask(GetCurrentProcess(), &process, &system) != 0) {
+        // A process's mask covers one group, so with several it can only be opened up.
+        const DWORD_PTR wanted = GetActiveProcessorGroupCount() == 1 ? group_masks(cpus).at(0).mask : system;
+        if (wanted != process) {
+            SetProcessAffinityMask(GetCurrentProcess(), wanted);
+        }
     }
 }
 

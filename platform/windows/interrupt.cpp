@@ -8,8 +8,6 @@ namespace threadlat::platform {
 namespace {
 
 std::atomic<int> first_signal = 0;
-HANDLE main_thread = nullptr;
-
 const Event& interrupted() {
     static const auto* const event = new Event; // Never destroyed: the handler's thread can outlive main.
     return *event;
@@ -26,7 +24,9 @@ BOOL WINAPI on_console_event(DWORD kind) {
     // Meanwhile free the main thread from any write to a pipe that nobody reads.
     for (int round = 0; round < 10; ++round) {
         Sleep(400);
-        CancelSynchronousIo(main_thread);
+        if (GetFileType(GetStdHandle(STD_OUTPUT_HANDLE)) == FILE_TYPE_PIPE) {
+            CancelIoEx(GetStdHandle(STD_OUTPUT_HANDLE), nullptr);
+        }
     }
     return TRUE;
 }
@@ -37,7 +37,6 @@ void survive_write_errors() {} // They are plain errors on Windows.
 
 const Event& catch_interrupts() {
     const Event& event = interrupted();
-    main_thread = OpenThread(THREAD_TERMINATE, FALSE, GetCurrentThreadId());
     SetConsoleCtrlHandler(nullptr, FALSE); // A parent may have left Ctrl-C ignored.
     SetConsoleCtrlHandler(on_console_event, TRUE);
     return event;

@@ -3,6 +3,7 @@
 #include "platform/scheduler.h"
 #include "platform/windows/win32.h"
 
+#include <algorithm>
 #include <array>
 
 namespace threadlat::platform {
@@ -22,6 +23,30 @@ template <typename Query> ThreadUsage times_of(Query query, HANDLE subject) {
     FILETIME user{};
     query(subject, &created, &ended, &kernel, &user);
     return {.user = to_duration(user), .kernel = to_duration(kernel)};
+}
+
+/// Thread times move once a tick, which hides a shared CPU in a short slice. A thread's cycle count does not, but its
+/// unit is not documented, so find it by spinning: the fastest of a few tries was not interrupted. Zero under Wine.
+double ns_per_cycle() {
+    static const double scale = [] {
+        double least = 0;
+        for (int attempt = 0; attempt < 8; ++attempt) {
+            ULONG64 before = 0;
+            ULONG64 after = 0;
+            const nanoseconds start = monotonic_now();
+            QueryThreadCycleTime(GetCurrentThread(), &before);
+            while (monotonic_now() < start + std::chrono::microseconds(200)) {
+            }
+            if (QueryThreadCycleTime(GetCurrentThread(), &after) == 0 || after <= before) {
+                return 0.0;
+            }
+            const double tried =
+                static_cast<double>((monotonic_now() - start).count()) / static_cast<double>(after - before);
+            least = attempt == 0 ? tried : std::min(least, tried);
+        }
+        return least;
+    }();
+    return scale;
 }
 
 } // namespace
@@ -52,11 +77,14 @@ std::uint64_t thread_sleeps() {
 }
 
 nanoseconds thread_cpu_time() {
+    if (ULONG64 cycles = 0; ns_per_cycle() > 0 && QueryThreadCycleTime(GetCurrentThread(), &cycles) != 0) {
+        return nanoseconds(static_cast<std::int64_t>(static_cast<double>(cycles) * ns_per_cycle()));
+    }
     const ThreadUsage usage = times_of(GetThreadTimes, GetCurrentThread());
     return usage.user + usage.kernel;
 }
 
-nanoseconds cpu_time_step() { return accounting_tick(); }
+nanoseconds cpu_time_step() { return ns_per_cycle() > 0 ? std::chrono::microseconds(1) : accounting_tick(); }
 
 nanoseconds accounting_tick() { return std::chrono::microseconds(15'625); }
 

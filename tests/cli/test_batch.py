@@ -94,6 +94,7 @@ def test_one_cpu_skips_pairs_except_on_the_same_cpu():
         ("--tests wake", ["--batch"]),
         ("shwo x.csv", ["show"]),
         ("show a.csv --csv a.csv", ["overwrite"]),
+        ("show a.part --csv a", ["overwrite"]),
         ("show a.csv b.csv", ["b.csv"]),
         ("compare a b --fail-above 0.1", ["10%"]),
         ("plot a -o a.jpg", [".png"]),

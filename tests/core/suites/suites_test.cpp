@@ -200,6 +200,15 @@ TEST(Windows, AHoggingThreadDoesNotSupplyTheMedian) {
     EXPECT_NEAR(jain_index(series.thread_ops), 0.5, 1e-9);
 }
 
+TEST(Windows, WaitingInsideASlowOperationIsNoProgress) {
+    const WindowGrid grid{.span = 10ms, .windows = 100};
+    std::vector<WindowCounts> threads(2, WindowCounts(platform::Clock{}, grid));
+    threads[0].note(-2'000'000, 8'000'000, 1); // Two threads take turns to hold a lock for 10 ms.
+    threads[1].note(-2'000'000, 18'000'000, 1);
+    threads[0].note(8'000'000, 28'000'000, 1);
+    EXPECT_EQ(per_operation_series(threads, grid).tally.ops, 1);
+}
+
 TEST(Windows, AreJoinedWhereOperationsAreFew) {
     const WindowGrid grid{.span = 500ms, .windows = 5000};
     std::vector<WindowCounts> threads(1, WindowCounts(platform::Clock{}, grid));
