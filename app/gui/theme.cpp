@@ -3,7 +3,10 @@
 #include "core/suites/catalogue.h"
 
 #include <QApplication>
+#include <QPainter>
+#include <QProxyStyle>
 #include <QStyleHints>
+#include <QStyleOption>
 
 namespace threadlat::gui {
 namespace {
@@ -18,6 +21,25 @@ QColor along(std::span<const QRgb> stops, double share) {
     const std::size_t stop = std::min(static_cast<std::size_t>(place), stops.size() - 2);
     return mix(QColor(stops[stop]), QColor(stops[stop + 1]), place - static_cast<double>(stop));
 }
+
+/// The native styles ignore a palette, so this is Fusion. That outlines a check box in a darker shade of the window,
+/// which on a dark palette leaves an unticked box invisible.
+class LegibleStyle : public QProxyStyle {
+public:
+    LegibleStyle() : QProxyStyle(QStringLiteral("Fusion")) {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_IndicatorItemViewItemCheck && option->palette.base().color().lightness() < 128) {
+            painter->save();
+            painter->setPen(faded(option->palette, 0.5));
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+            painter->restore();
+        }
+    }
+};
 
 bool system_is_dark() {
 #if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
@@ -47,7 +69,7 @@ void apply_theme(Theme theme) {
         palette.setColor(role, text);
         palette.setColor(QPalette::Disabled, role, mix(window, text, 0.45));
     }
-    QApplication::setStyle(QStringLiteral("Fusion")); // The native styles ignore a palette.
+    QApplication::setStyle(new LegibleStyle);
     QApplication::setPalette(palette);
 }
 

@@ -74,7 +74,7 @@ QWidget* RunForm::option_fields() {
             field->setAccessibleName(qt(option.name));
             field->setAccessibleDescription(qt(option.help));
             field->setToolTip(qt(option.help));
-            field->setPlaceholderText(tr("as in %1").arg(qt(option.value)));
+            field->setPlaceholderText(qt(option.value));
             form->addRow(qt(option.name), field);
             connect(field, &QLineEdit::textChanged, this, &RunForm::changed);
         }
