@@ -11,7 +11,9 @@ from packages import DIST, MAIN_JOB, ROOT, SUITES, run, suites_measured
 @pytest.fixture
 def image(tmp_path, monkeypatch):
     (tmp_path / "tmp").mkdir()
-    for name in ("TMPDIR", "XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+    (tmp_path / "home").mkdir(mode=0o700)
+    # Without XDG_RUNTIME_DIR, Qt makes a folder of its own in TMPDIR.
+    for name in ("TMPDIR", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"):
         monkeypatch.setenv(name, str(tmp_path / ("tmp" if name == "TMPDIR" else "home")))
     monkeypatch.chdir(tmp_path)
     return shutil.copy(max(DIST.glob("*.AppImage"), key=os.path.getmtime), tmp_path / "thread lat.AppImage")
