@@ -15,7 +15,8 @@ struct PairCrew::Member {
     platform::Reservation memory{PairLines::slots * platform::line_spacing};
     std::size_t next_line = 0;
     Warmth warmth{};
-    bool pinned = false;
+    bool pinned = false; ///< At a block's start. The other members read it until the block has ended.
+    bool stayed = false; ///< And still there at its end.
     platform::WaitWord orders = 0;
     Block* block = nullptr; ///< Null with the last order.
     std::optional<platform::NativeThread> thread{};
@@ -105,7 +106,7 @@ std::vector<PairCrew::Report> PairCrew::run(std::span<const Job> jobs, const Wor
     Nanoseconds begun = block.warm_at;
     for (const Block::Pair& pair : block.pairs) {
         reports.push_back(
-            {.pinned = pair.a->pinned && pair.b->pinned, .elapsed = pair.ended - begun + (set_up / std::ssize(jobs))});
+            {.pinned = pair.a->stayed && pair.b->stayed, .elapsed = pair.ended - begun + (set_up / std::ssize(jobs))});
         begun = pair.ended;
     }
     return reports;
@@ -125,7 +126,7 @@ void PairCrew::serve(Member& member) {
         }
         member.warmth.warm(bench_.clock);
         take_part(member, *member.block);
-        member.pinned = member.pinned && platform::current_cpu() == member.cpu;
+        member.stayed = member.pinned && platform::current_cpu() == member.cpu;
         if (--busy_members_ == 0) {
             platform::address_wake_one(busy_members_);
         }

@@ -36,6 +36,11 @@ protected:
                         .hold_ns = hold_ns},
                 .cpus = {bench.cpus[0], bench.cpus[1]}};
         job.key.threads = 2;
+        // ThreadSanitizer replaces a new thread's attributes, and Wine takes them as a hint, so that each sample would
+        // rightly be rejected. The command's tests start threads on another CPU.
+        if (test.shape == Shape::start) {
+            job.key.cpu_a = job.key.cpu_b = std::nullopt;
+        }
         return test.measure(bench, {&job, 1}, budget).front();
     }
     static const threadlat::Test& named(std::string_view id) { return catalogue().at(catalogue_position(id)); }
