@@ -141,6 +141,9 @@ Topology topology_from_xml(std::string xml) {
     if (xml.find("<topology") == std::string::npos) {
         throw std::runtime_error("it is not hwloc XML; write one with: lstopo topology.xml");
     }
+    if (xml.find("</topology>") == std::string::npos) {
+        throw std::runtime_error("the XML is cut short: it has no closing </topology>");
+    }
     if (newer != std::string::npos && HWLOC_API_VERSION < 0x30000) {
         // Version 3 moved the machine-wide notes to the end and changed nothing else that is read here.
         xml[newer + version_3.size() - 2] = '2';
@@ -158,7 +161,7 @@ Topology topology_from_xml(std::string xml) {
         throw std::runtime_error(
             newer != std::string::npos
                 ? "it is hwloc 3's XML, which this hwloc cannot read; export it with: lstopo --export-xml-flags v2"
-                : "hwloc cannot read it: the XML is damaged or cut short");
+                : "hwloc cannot read it: the XML is damaged");
     }
     return to_value(hwloc.get());
 }
