@@ -18,7 +18,7 @@ template <typename Value> void set_option(SOCKET socket, int level, int name, co
 }
 
 Socket own_socket(SOCKET socket) {
-    if (constexpr SOCKET invalid = INVALID_SOCKET; socket == invalid) {
+    if (constexpr auto invalid = INVALID_SOCKET; socket == invalid) {
         throw_last_error("cannot open a socket");
     }
     set_option(socket, IPPROTO_TCP, TCP_NODELAY, BOOL{TRUE});

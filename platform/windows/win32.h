@@ -4,7 +4,6 @@
 
 #include "platform/handle.h"
 
-#include <bit>
 #include <string>
 #include <string_view>
 #include <windows.h>
@@ -41,7 +40,8 @@ inline std::string narrow(std::wstring_view wide) {
 
 /// A function that not every SDK declares or every Windows has; null if it is not there.
 template <typename Function> Function* system_function(const wchar_t* library, const char* name) {
-    return std::bit_cast<Function*>(GetProcAddress(GetModuleHandleW(library), name));
+    // By way of void (*)(), which compilers accept as meaning any function.
+    return reinterpret_cast<Function*>(reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(library), name)));
 }
 
 } // namespace threadlat::platform

@@ -75,9 +75,9 @@ TEST(Clock, BoundsThePlantedOffsetOfOneCpu) {
         const auto bounds = bound_offset(
             cpus[0], cpus[1], [&] { return monotonic_now().count() + (current_cpu() == cpus[1] ? offset : 0); });
         ASSERT_TRUE(bounds);
-        EXPECT_LE(bounds->low, offset);
-        EXPECT_GE(bounds->high, offset);
-        EXPECT_EQ(bounds->allows_zero(), offset == 0);
+        EXPECT_LE(bounds.value().low, offset);
+        EXPECT_GE(bounds.value().high, offset);
+        EXPECT_EQ(bounds.value().allows_zero(), offset == 0);
     }
 }
 
@@ -100,14 +100,14 @@ TEST(Sockets, DeliverEachByteAndThenTheEnd) {
         ASSERT_TRUE(connections.clients[index].send(static_cast<char>('a' + index)));
         const auto arrival = poller.next(10s);
         ASSERT_TRUE(arrival);
-        EXPECT_EQ(arrival->index, index);
-        EXPECT_EQ(arrival->byte, static_cast<char>('a' + index));
+        EXPECT_EQ(arrival.value().index, index);
+        EXPECT_EQ(arrival.value().byte, static_cast<char>('a' + index));
     }
     connections.clients[3].finish();
     const auto end = poller.next(10s);
     ASSERT_TRUE(end);
-    EXPECT_EQ(end->index, 3U);
-    EXPECT_FALSE(end->byte);
+    EXPECT_EQ(end.value().index, 3U);
+    EXPECT_FALSE(end.value().byte);
 }
 
 } // namespace
