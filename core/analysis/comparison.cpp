@@ -10,7 +10,8 @@
 namespace threadlat {
 namespace {
 
-constexpr double risk = 0.025;
+constexpr double alarm_risk = 0.025;
+constexpr double pass_risk = 0.05; ///< One-sided, as is usual for showing that two things are equivalent.
 /// A change that is sure but smaller than this is not worth a name.
 constexpr double least_change = 1.02;
 constexpr const char* partly_missing = "some of its pairs are not measured in NEW";
@@ -56,8 +57,8 @@ ComparedRow judge(const Match& match, double limit, std::size_t row_count) {
     // Any one row can raise a false alarm, so the lower ends share the risk. Passing needs every row at once, which
     // only gets harder with more rows, so the upper ends need no such allowance.
     const RatioEstimate estimate(match.base.values, match.next.values);
-    const double shared_risk = risk / static_cast<double>(row_count);
-    row.interval = estimate.interval(shared_risk, risk);
+    const double shared_risk = alarm_risk / static_cast<double>(row_count);
+    row.interval = estimate.interval(shared_risk, pass_risk);
     if (!row.interval) {
         row.change = match.next.partly_missing ? Change::missing : row.change;
         row.note = match.next.partly_missing ? partly_missing : "a single run gives no interval";
