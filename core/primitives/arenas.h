@@ -19,20 +19,16 @@ public:
 
     /// Makes sure that all below `end` can be used. False when the space or the system's memory has run out.
     bool cover(std::size_t end) {
-        // Acquire: pairs with the release below, so that the pages are committed before they are handed out.
-        std::size_t committed = committed_.value.load(std::memory_order_acquire);
-        while (committed < end) {
-            if (committed == memory_.size() || !memory_.commit(committed, chunk)) {
-                return false;
-            }
-            if (committed_.value.compare_exchange_strong(committed, committed + chunk, std::memory_order_acq_rel)) {
-                committed += chunk;
-            }
+        // Acquire: pairs with the exchange in grow(), so that the pages are committed before they are handed out.
+        if (committed_.value.load(std::memory_order_acquire) >= end) [[likely]] {
+            return true;
         }
-        return true;
+        return grow(end);
     }
 
 private:
+    /// Out of line, so that a timed loop keeps its values in registers.
+    bool grow(std::size_t end);
     static constexpr std::size_t chunk = std::size_t{1} << 20U;
 
     platform::Reservation memory_;

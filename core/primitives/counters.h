@@ -8,6 +8,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <type_traits>
 #include <vector>
 
 namespace threadlat {
@@ -123,13 +124,20 @@ public:
         Value next{};
         do {
             next = seen;
-            ++next[0];
+            ++count_in(next);
         } while (!value_.compare_exchange_weak(seen, next, std::memory_order_relaxed));
     }
-    [[nodiscard]] std::uint64_t total() const { return value_.load()[0]; }
+    [[nodiscard]] std::uint64_t total() const {
+        Value value = value_.load();
+        return count_in(value);
+    }
 
 private:
-    using Value = std::array<std::uint64_t, Words>;
+    /// GCC passes even an array of one word through the stack, between the load and the swap.
+    using Value = std::conditional_t<Words == 1, std::uint64_t, std::array<std::uint64_t, Words>>;
+
+    static std::uint64_t& count_in(std::uint64_t& value) { return value; }
+    static std::uint64_t& count_in(std::array<std::uint64_t, Words>& value) { return value[0]; }
 
     std::atomic<Value> value_{};
 };

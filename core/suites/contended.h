@@ -63,10 +63,17 @@ public:
     explicit ContendedLock(const ContendedSetup& setup) : hold_steps_(setup.hold_steps) {}
 
     void operate(std::size_t /*thread*/, std::uint64_t count) override {
-        const std::uint64_t hold_steps = hold_steps_;
-        for (; count != 0; --count) {
-            guarded_.lock.lock();
-            work_and_unlock(hold_steps);
+        // Two loops, so that with no hold there is no branch inside the lock.
+        if (const std::uint64_t hold_steps = hold_steps_; hold_steps == 0) {
+            for (; count != 0; --count) {
+                guarded_.lock.lock();
+                work_and_unlock(0);
+            }
+        } else {
+            for (; count != 0; --count) {
+                guarded_.lock.lock();
+                work_and_unlock(hold_steps);
+            }
         }
     }
     platform::Ticks operate_timed(const platform::Clock& clock) override {

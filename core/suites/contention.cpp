@@ -20,6 +20,11 @@ Test telling(Test test) {
     return test;
 }
 
+Test method(int version, Test test) {
+    test.method = version;
+    return test;
+}
+
 } // namespace
 
 Catalogue contention_tests() {
@@ -33,8 +38,8 @@ Catalogue contention_tests() {
         counter<FalselySharedCounter>("contention.false-sharing", "fetch_add",
                                       "Private atomic counters that share a cache line."),
         counter<AddCounter>("contention.atomic-add", "fetch_add", "One counter, one atomic add."),
-        counter<CasCounter<1>>("contention.cas-loop", "compare_exchange",
-                               "One counter: load, then compare and swap until it holds."),
+        method(2, counter<CasCounter<1>>("contention.cas-loop", "compare_exchange",
+                                         "One counter: load, then compare and swap until it holds.")),
         counter<CasCounter<4>>("contention.atomic-large", library("32-byte std::atomic"),
                                "The same loop on an atomic too wide to be lock-free."),
         telling(lock<std::mutex>("contention.std-mutex", library("std::mutex"),
@@ -42,7 +47,7 @@ Catalogue contention_tests() {
         lock<platform::NativeMutex>("contention.native-mutex", names::mutex, "A counter under the OS's mutex."),
         on_atomic_wait(lock<AtomicFlagLock>("contention.atomic-flag", library("std::atomic_flag"),
                                             "A lock made of test_and_set, wait and notify_one.")),
-        lock<SpinLock<Busy>>("contention.spin", "exchange", "An unfair spinlock that retries at once."),
+        method(2, lock<SpinLock<Busy>>("contention.spin", "exchange", "An unfair spinlock that retries at once.")),
         lock<SpinLock<Pause>>("contention.spin-pause", "exchange and pause",
                               "An unfair spinlock that pauses between tries."),
         lock<SpinLock<Yield>>("contention.spin-yield", names::yield, "An unfair spinlock that yields between tries."),
@@ -59,10 +64,10 @@ Catalogue contention_tests() {
                                          "A fair ticket lock whose waiters share one condition variable.")),
         lock<QueuedFifoLock>("contention.queued-fifo", library("std::condition_variable"),
                              "A fair lock in which each waiter sleeps on its own node."),
-        arena<CasArena>("contention.arena-cas", "compare_exchange",
-                        "A bump allocator that claims by compare and swap."),
-        arena<AddArena>("contention.arena-add", "fetch_add",
-                        "A bump allocator that claims by atomic add and checks afterwards."),
+        method(2, arena<CasArena>("contention.arena-cas", "compare_exchange",
+                                  "A bump allocator that claims by compare and swap.")),
+        method(2, arena<AddArena>("contention.arena-add", "fetch_add",
+                                  "A bump allocator that claims by atomic add and checks afterwards.")),
     };
 }
 
