@@ -14,6 +14,9 @@ CpuId current_cpu();
 
 CpuList online_cpus();
 
+/// Those that are online, and those that could be brought online.
+CpuList present_cpus();
+
 /// The CPUs that this process was started on. Ask before any thread is pinned.
 CpuList inherited_cpus();
 

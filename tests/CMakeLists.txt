@@ -50,13 +50,18 @@ if(THREADLAT_GUI)
 
     add_executable(threadlat_bench bench/window_bench.cpp)
     target_link_libraries(threadlat_bench PRIVATE threadlat_gui threadlat_test_support)
-    add_executable(threadlat_baseline EXCLUDE_FROM_ALL bench/baseline.cpp)
-    target_link_libraries(threadlat_baseline PRIVATE threadlat_core)
-endif()
+    endif()
+
+foreach(name baseline engine_bench)
+    add_executable(threadlat_${name} EXCLUDE_FROM_ALL bench/${name}.cpp)
+    target_link_libraries(threadlat_${name} PRIVATE threadlat_core)
+endforeach()
+target_sources(threadlat_engine_bench PRIVATE support/synthetic.cpp) # Not the library, which turns optimising off.
+target_compile_definitions(threadlat_engine_bench PRIVATE THREADLAT_SOURCE="${PROJECT_SOURCE_DIR}")
 
 if(NOT WIN32 AND NOT CMAKE_CROSSCOMPILING)
     find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
-    add_test(NAME threadlat_command_tests COMMAND ${PYTHON} -B -m pytest -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/cli")
+    add_test(NAME threadlat_command_tests COMMAND ${PYTHON} -B -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/cli")
     set_tests_properties(threadlat_command_tests PROPERTIES TIMEOUT 900 RUN_SERIAL ON
         ENVIRONMENT "THREADLAT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};THREADLAT_SANITIZE=${THREADLAT_SANITIZE}")
 endif()

@@ -56,6 +56,8 @@ MainWindow::MainWindow(QSettings& settings, RunStore store)
     run_button_->setFocus();
 }
 
+void MainWindow::show_tab(Tab tab) { tabs_->setCurrentIndex(static_cast<int>(tab)); }
+
 QLayout* MainWindow::build_top_bar() {
     run_button_ = new QPushButton(tr("▶  Run"));
     run_button_->setAccessibleName(tr("Run"));
@@ -73,7 +75,7 @@ QLayout* MainWindow::build_top_bar() {
     warnings_button_ = new QPushButton;
     warnings_button_->setFlat(true);
     connect(run_button_, &QPushButton::clicked, this, &MainWindow::run);
-    connect(warnings_button_, &QPushButton::clicked, this, [this] { tabs_->setCurrentIndex(0); });
+    connect(warnings_button_, &QPushButton::clicked, this, [this] { show_tab(Tab::summary); });
     auto* bar = new QHBoxLayout;
     bar->addWidget(run_button_);
     bar->addWidget(form_->preset_box());

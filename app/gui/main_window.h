@@ -37,6 +37,13 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    /// In the order in which build_body() adds them.
+    enum class Tab : std::uint8_t { summary, threads, wake, contention, map, more, machine };
+
+    /// The tab on which a run has most to show while it goes.
+    static Tab liveliest_tab(const Request& request);
+    void show_tab(Tab tab);
+
     QLayout* build_top_bar();
     QWidget* build_body();
     void build_status_bar();

@@ -46,7 +46,7 @@ void MainWindow::open(const QStringList& paths) {
             const auto document = open_document(path);
             runs_->add(document, QFileInfo(path).absoluteFilePath(), false, std::exchange(beside, true));
             if (document->overview().rows.empty() && !document->map_tests().empty()) {
-                tabs_->setCurrentIndex(4);
+                show_tab(Tab::map);
             }
         });
     }

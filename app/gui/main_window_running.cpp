@@ -11,21 +11,17 @@
 #include <QTabWidget>
 
 namespace threadlat::gui {
-namespace {
 
-/// The tab on which a run has most to show while it goes.
-int liveliest_tab(const Request& request) {
-    for (const auto& [suite, tab] :
-         {std::pair("wake.", 2), std::pair("c2c.", 4), std::pair("contention.", 3), std::pair("thread.", 1)}) {
+MainWindow::Tab MainWindow::liveliest_tab(const Request& request) {
+    for (const auto& [suite, tab] : {std::pair("wake.", Tab::wake), std::pair("c2c.", Tab::map),
+                                     std::pair("contention.", Tab::contention), std::pair("thread.", Tab::threads)}) {
         if (std::ranges::any_of(request.tests,
                                 [prefix = suite](const Test* test) { return test->id.starts_with(prefix); })) {
             return tab;
         }
     }
-    return 5;
+    return Tab::more;
 }
-
-} // namespace
 
 PreparedRun MainWindow::prepare() const {
     const Facts options = form_->options();
@@ -58,8 +54,8 @@ void MainWindow::run() {
         }
         PreparedRun prepared = prepare();
         form_->remember(settings_);
-        if (tabs_->currentIndex() == 0) {
-            tabs_->setCurrentIndex(liveliest_tab(prepared.request));
+        if (tabs_->currentIndex() == static_cast<int>(Tab::summary)) {
+            show_tab(liveliest_tab(prepared.request));
             led_to_ = tabs_->currentWidget();
         }
         start(std::make_unique<Feed>(std::move(prepared), own_worker()));
@@ -158,7 +154,7 @@ void MainWindow::on_end(const QString& error) {
     update_controls();
     update_views();
     if (std::exchange(led_to_, nullptr) == tabs_->currentWidget()) {
-        tabs_->setCurrentIndex(0);
+        show_tab(Tab::summary);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/analysis/cost_level.h"
 #include "core/analysis/pooling.h"
+#include "core/results/display.h"
 #include "core/text/quantities.h"
 
 #include <algorithm>
@@ -28,8 +29,7 @@ std::vector<Rung> ladder_of(const std::vector<Row>& rows) {
                               .typical_ns = costs[costs.size() / 2].first,
                               .most_ns = costs.back().first,
                               .rows = costs.size(),
-                              .example = fmt::format("{}, {}", middle.test.substr(middle.test.find('.') + 1),
-                                                     describe_setting(middle))});
+                              .example = fmt::format("{}, {}", short_name(middle), describe_setting(middle))});
         }
     }
     return ladder;

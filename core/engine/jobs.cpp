@@ -1,5 +1,6 @@
 #include "core/engine/jobs.h"
 
+#include "core/analysis/latency_map.h"
 #include "core/text/errors.h"
 
 #include <algorithm>
@@ -8,8 +9,8 @@
 namespace threadlat {
 namespace {
 
-constexpr std::size_t largest_default_map = 256;
-constexpr std::size_t largest_map = 1024;
+constexpr std::size_t largest_default_map = LatencyMap::most_cpus_by_default;
+constexpr std::size_t largest_map = LatencyMap::most_cpus;
 
 class JobMaker {
 public:
@@ -172,7 +173,7 @@ private:
             add_if(false, job);
         }
         for (std::size_t top = 0; top < cpus.size(); top += block_side) {
-            for (std::size_t left = top; left < cpus.size(); left += block_side) {
+            for (std::size_t left = top; left < cpus.size(); left += block_side, ++job.block) {
                 for (std::size_t i = top; i < std::min(top + block_side, cpus.size()); ++i) {
                     for (std::size_t j = std::max(left, i + 1); j < std::min(left + block_side, cpus.size()); ++j) {
                         job.key.cpu_a = std::min(cpus[i], cpus[j]);

@@ -21,8 +21,10 @@ Machine inspect_machine() {
     }
     Machine machine{.inherited = platform::inherited_cpus(),
                     .online = platform::online_cpus(),
+                    .last_present = platform::present_cpus().back(),
                     .facts = platform::describe_system()};
     machine.topology = discover_topology();
+    machine.overheads = measure_overheads(machine.inherited);
     for (auto& fact : machine.facts) {
         fact.second = printable(fact.second);
     }
@@ -47,10 +49,12 @@ CpuList choose_cpus(const Request& request, const Machine& machine, std::vector<
         if (!left_out.empty()) {
             warnings.push_back(
                 {.code = "cpus-left-out",
-                 .text = fmt::format(
-                     "Online CPUs {} are left out: they are isolated, or outside this process's affinity or "
-                     "cpuset. Name them with --cpus {} to measure those that the cpuset allows.",
-                     format_cpus(left_out), format_cpus(usable))});
+                 .text = fmt::format("Online CPUs are left out ({}): they are isolated, or outside this process's "
+                                     "affinity or cpuset. {}",
+                                     format_cpus(left_out),
+                                     chosen == usable ? "Only a wider cpuset can reach them."
+                                                      : fmt::format("--cpus {} measures all that the cpuset allows.",
+                                                                    format_cpus(usable)))});
         }
         return chosen;
     }
@@ -60,7 +64,7 @@ CpuList choose_cpus(const Request& request, const Machine& machine, std::vector<
             return cpu >= range.first && cpu <= range.last && (cpu - range.first) % range.stride == 0;
         };
         // A range may pass over gaps, but not run past the machine's last CPU.
-        const bool beyond = range.last > std::max(usable.back(), machine.online.back());
+        const bool beyond = range.last > std::max({usable.back(), machine.online.back(), machine.last_present});
         if (beyond || std::ranges::none_of(usable, within)) {
             throw UsageError(fmt::format(
                 "--cpus: CPU {} is offline, absent or outside this process's cpuset; the usable CPUs are {}",
@@ -76,7 +80,7 @@ CpuList choose_cpus(const Request& request, const Machine& machine, std::vector<
     if (!skipped.empty()) {
         warnings.push_back(
             {.code = "cpus-unusable",
-             .text = fmt::format("CPUs {} are offline or outside this process's cpuset, and are skipped.",
+             .text = fmt::format("CPUs that are offline or outside this process's cpuset are skipped: {}.",
                                  format_cpus(skipped))});
     }
     return chosen;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/overheads.h"
 #include "core/engine/request.h"
 
 namespace threadlat {
@@ -9,7 +10,9 @@ struct Machine {
     Topology topology{};
     CpuList inherited{};
     CpuList online{};
+    CpuId last_present = 0; ///< Which may be offline.
     Facts facts{};
+    Overheads overheads{};
 };
 
 /// Throws std::runtime_error if hwloc has been told to describe some other machine.

@@ -2,13 +2,12 @@
 
 #include "core/engine/jobs.h"
 #include "core/suites/op_windows.h"
-#include "core/suites/team.h"
 #include "core/text/errors.h"
+#include "platform/usage.h"
 
 #include <algorithm>
 #include <fmt/format.h>
 #include <random>
-#include <set>
 
 namespace threadlat {
 namespace {
@@ -19,33 +18,19 @@ constexpr std::size_t most_steps = 4'000'000;
 /// Just enough for p99.9.
 constexpr std::uint64_t quick_samples = 3700;
 
-bool is_team(Shape shape) {
-    return shape == Shape::counter || shape == Shape::lock || shape == Shape::ring || shape == Shape::queue;
-}
-
-/// What one sample usually takes, for estimates and for slicing.
-Nanoseconds time_per_sample(const Job& job) {
-    switch (job.test->shape) {
-    case Shape::start:
-        return 130us;
-    case Shape::wake:
-        return Nanoseconds(job.key.gap_ns.value_or(0)) + 25us;
-    case Shape::map:
-        return job.test->id == "c2c.wake" ? 60us : 3us;
-    case Shape::server:
-        return 15us;
-    case Shape::sleep:
-        return 1100us;
-    default:
-        return usual_window;
-    }
-}
-
 /// How many jobs share the contention suite's time, or the jitter test's.
 struct Shares {
     std::int64_t contention = 0;
     std::int64_t cpus = 0;
 };
+
+/// A share of the suite's time. But few threads need enough ticks for a cost level, and many need time for their turns.
+Nanoseconds contention_time(const Job& job, const Shares& shares) {
+    const auto threads = static_cast<std::int64_t>(job.threads());
+    return std::max({std::clamp<Nanoseconds>(Nanoseconds(2800ms) / shares.contention, 10ms, 200ms),
+                     platform::accounting_tick() * (least_ticks_for_kernel_share + 1) / threads,
+                     Nanoseconds(job.test->shape == Shape::lock ? 150us : 0us) * threads});
+}
 
 Budget preset_budget(const Job& job, Preset preset, const Shares& shares) {
     const std::int64_t scale = std::array<std::int64_t, 3>{1, 5, 20}[static_cast<std::size_t>(preset)];
@@ -60,9 +45,9 @@ Budget preset_budget(const Job& job, Preset preset, const Shares& shares) {
                 .samples = samples};
     case Shape::counter:
     case Shape::lock:
-        return {.time = scale * std::clamp<Nanoseconds>(Nanoseconds(2800ms) / shares.contention, 10ms, 200ms)};
+        return {.time = scale * contention_time(job, shares)};
     case Shape::map:
-        return {.time = scale * 800us, .trips = 6144 * static_cast<std::uint64_t>(scale)};
+        return {.time = scale * 700us, .trips = 4096 * static_cast<std::uint64_t>(scale)};
     case Shape::server:
         return {.time = scale * std::max<Nanoseconds>(400ms, 200us * job.key.clients.value_or(0))};
     case Shape::sleep:
@@ -91,31 +76,24 @@ Nanoseconds expected_time(const Job& job, const Budget& budget) {
     return std::min(budget.time, time_per_sample(job) * static_cast<std::int64_t>(budget.samples));
 }
 
-/// What a slice takes beyond its budget.
-Nanoseconds with_set_up(const Job& job, Nanoseconds time) {
-    constexpr Nanoseconds per_thread = 80us;
-    const Shape shape = job.test->shape;
-    if (shape == Shape::map) {
-        return time + 40us;
+/// How many jobs from `first` on are measured together: a map's block, or as much of it as fits between two rests.
+std::uint32_t block_size(std::span<const Job> jobs, std::size_t first, Nanoseconds each) {
+    const auto belongs = [&lead = jobs[first]](const Job& job) {
+        return job.test == lead.test && job.key.is_map_pair() && job.block == lead.block;
+    };
+    std::uint32_t count = 1;
+    while (first + count < jobs.size() && belongs(jobs[first + count]) && each * (count + 1) <= measuring_stretch / 2) {
+        ++count;
     }
-    const auto threads = static_cast<std::int64_t>(job.key.clients.value_or(0) + job.threads());
-    const Nanoseconds pass = lead_time(job) + threads * per_thread + Nanoseconds(job.key.gap_ns.value_or(0));
-    const bool second_pass = is_team(shape) && shape != Shape::counter;
-    return time + pass + (second_pass ? time / 4 + pass : 0ns) + 500us;
+    return count;
 }
 
-/// How many jobs from `first` on make one block: pairs of one map, over few enough CPUs.
-std::uint32_t block_size(std::span<const Job> jobs, std::size_t first, Nanoseconds each) {
-    std::set<CpuId> cpus;
-    std::size_t end = first;
-    for (; end < jobs.size() && jobs[end].test == jobs[first].test && jobs[end].key.is_map_pair(); ++end) {
-        cpus.insert({jobs[end].key.cpu_a.value(), jobs[end].key.cpu_b.value()});
-        const std::size_t count = end - first + 1;
-        if (cpus.size() > 2 * block_side || count > block_side * block_side || each * count > measuring_stretch / 2) {
-            break;
-        }
-    }
-    return static_cast<std::uint32_t>(std::max<std::size_t>(1, end - first));
+/// The least that a slice of a team's trial should last. The OS needs several ticks to tell kernel time from user time,
+/// and in a convoy each thread's turn can take milliseconds.
+Nanoseconds unbroken_time(const Job& job) {
+    const Nanoseconds turn = job.key.hold_ns ? 10ms + (8 * Nanoseconds(*job.key.hold_ns)) : 0ms;
+    return std::max<Nanoseconds>(job.oversubscribed() ? convoy_time : 50ms,
+                                 turn * static_cast<std::int64_t>(job.threads()));
 }
 
 std::uint64_t part_of(std::uint64_t whole, std::uint64_t part, std::uint64_t parts) {
@@ -127,32 +105,38 @@ std::uint64_t slice_count(const Job& job, const Budget& budget) {
     std::int64_t slices = (expected + 50ms - 1ns) / 50ms;
     if (job.key.gap_ns) { // Each slice spends a round on warming up.
         slices = std::min(slices, expected / (8 * time_per_sample(job)));
-    } else if (job.oversubscribed()) {
-        slices = expected / convoy_time;
     } else if (job.test->shape == Shape::server) { // Connecting is slow.
         slices = expected / (longest_slice(job) / 2);
-    } else if (is_team(job.test->shape)) { // The OS needs several ticks to tell kernel time from user time.
-        slices = expected / 50ms;
+    } else if (is_team(job.test->shape)) {
+        slices = expected / unbroken_time(job);
     }
     return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(slices), 1, budget.samples);
 }
 
 } // namespace
 
+Nanoseconds time_per_sample(const Job& job) {
+    switch (job.test->shape) {
+    case Shape::start:
+        return 130us;
+    case Shape::wake:
+        return Nanoseconds(job.key.gap_ns.value_or(0)) + 25us;
+    case Shape::map:
+        return job.test->id == "c2c.wake" ? 60us : 3us;
+    case Shape::server:
+        return 15us;
+    case Shape::sleep:
+        return 1100us;
+    default:
+        return usual_window;
+    }
+}
+
 Nanoseconds longest_slice(const Job& job) {
     if (job.key.clients) {
         return std::max<Nanoseconds>(400ms, 400us * *job.key.clients);
     }
-    return job.oversubscribed() ? 2 * convoy_time
-                                : std::max(measuring_stretch, 16 * Nanoseconds(job.key.gap_ns.value_or(0)));
-}
-
-Nanoseconds Plan::estimate(std::size_t from_step) const {
-    Nanoseconds total{};
-    for (const Step& step : std::span(steps).subspan(from_step)) {
-        total += step.expected + std::min(rest_time, step.expected * (rest_time / 1ms) / (measuring_stretch / 1ms));
-    }
-    return total;
+    return std::max({measuring_stretch, 2 * unbroken_time(job), 16 * Nanoseconds(job.key.gap_ns.value_or(0))});
 }
 
 double Plan::expected_samples() const {
@@ -190,12 +174,9 @@ Plan make_plan(const Request& request, const Topology& topology, const CpuList& 
             const Budget part{.time = budget.time / static_cast<std::int64_t>(slices),
                               .samples = part_of(budget.samples, slice, slices),
                               .trips = part_of(budget.trips, slice, slices)};
-            placed.emplace_back((static_cast<double>(slice) + jitter) / static_cast<double>(slices),
-                                Step{.first_job = first,
-                                     .job_count = count,
-                                     .budget = part,
-                                     .expected = with_set_up(job, each) * count,
-                                     .is_last = slice + 1 == slices});
+            placed.emplace_back(
+                (static_cast<double>(slice) + jitter) / static_cast<double>(slices),
+                Step{.first_job = first, .job_count = count, .budget = part, .is_last = slice + 1 == slices});
         }
         first += count;
     }

@@ -9,8 +9,7 @@ struct Step {
     std::uint32_t first_job = 0;
     std::uint32_t job_count = 1;
     Budget budget{};
-    Nanoseconds expected{}; ///< An estimate, set-up included.
-    bool is_last = true;    ///< For its jobs.
+    bool is_last = true; ///< For its jobs.
 };
 
 /// A pure function of its inputs, so the supervisor and the worker each make the same one.
@@ -23,8 +22,6 @@ struct Plan {
     [[nodiscard]] std::span<const Job> jobs_of(const Step& step) const {
         return std::span(jobs).subspan(step.first_job, step.job_count);
     }
-    /// From this step to the end, rests included.
-    [[nodiscard]] Nanoseconds estimate(std::size_t from_step = 0) const;
     /// About how many samples the run will take.
     [[nodiscard]] double expected_samples() const;
 };
@@ -32,6 +29,9 @@ struct Plan {
 /// The rhythm of every run: measure this long, then rest while the front end draws.
 inline constexpr Nanoseconds measuring_stretch = std::chrono::milliseconds(200);
 inline constexpr Nanoseconds rest_time = std::chrono::milliseconds(30);
+
+/// What one sample usually takes. Plans are sliced by this, since they must not depend on anything measured.
+Nanoseconds time_per_sample(const Job& job);
 
 /// The longest that one call to a test may be given.
 Nanoseconds longest_slice(const Job& job);

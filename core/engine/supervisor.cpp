@@ -1,5 +1,6 @@
 #include "core/engine/supervisor.h"
 
+#include "core/engine/estimate.h"
 #include "core/engine/protocol.h"
 #include "core/engine/self_checks.h"
 #include "core/formats/result_file.h"
@@ -15,15 +16,14 @@ namespace {
 using namespace std::chrono_literals;
 using Wait = platform::ChildProcess::Wait;
 
-constexpr Nanoseconds start_up_time = 30ms;
-
 /// One of a request's repeats.
 class Repeat {
 public:
     Repeat(const PreparedRun& run, const Supervision& supervision, const platform::Event& stop, std::uint32_t number)
         : run_(run), supervision_(supervision), stop_(stop), number_(number), header_(run.header),
           orders_{.seed = std::random_device{}(), .raw = supervision.raw},
-          plan_(make_plan(run.request, header_.topology, header_.cpus, orders_.seed)) {
+          plan_(make_plan(run.request, header_.topology, header_.cpus, orders_.seed)),
+          estimate_(plan_, header_.cpus.size(), run.overheads) {
         header_.started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
     }
 
@@ -173,11 +173,14 @@ private:
 
     bool deliver() {
         read_confirmed();
-        const Nanoseconds whole = run_.estimate / run_.request.repeat;
-        Progress progress{.left = plan_.estimate(orders_.first_step) + whole * (run_.request.repeat - number_ - 1)};
-        progress.share = 1 - (static_cast<double>(progress.left.count()) / static_cast<double>(run_.estimate.count()));
-        if (measuring_ && measuring_->job_count != 0) {
-            progress.test = plan_.jobs[measuring_->first_job].test->id;
+        using Seconds = std::chrono::duration<double>;
+        const Seconds left =
+            estimate_.from(orders_.first_step) + estimate_.whole() * (run_.request.repeat - number_ - 1);
+        const double lag = estimate_.lag(orders_.first_step, platform::monotonic_now() - began_);
+        Progress progress{.share = 1 - (left / (estimate_.whole() * run_.request.repeat)),
+                          .left = std::chrono::duration_cast<Nanoseconds>(std::min<Seconds>(left * lag, 24h * 36'500))};
+        if (orders_.first_step < plan_.steps.size()) {
+            progress.test = plan_.jobs[plan_.steps[orders_.first_step].first_job].test->id;
         }
         return supervision_.deliver(std::exchange(records_, {}), progress);
     }
@@ -189,6 +192,8 @@ private:
     RunHeader header_;
     Orders orders_;
     Plan plan_;
+    Estimate estimate_;
+    Nanoseconds began_ = platform::monotonic_now();
     std::vector<std::string> unconfirmed_; ///< Lines since the last mark. A worker that dies now may have torn the set.
     std::vector<std::string> confirmed_;
     std::vector<Record> records_;
@@ -208,7 +213,8 @@ PreparedRun prepare_run(const Facts& options, const Machine& machine, const Cata
                                .machine = machine.facts,
                                .topology = machine.topology,
                                .options = options},
-                    .warnings = check_environment(machine.facts)};
+                    .warnings = check_environment(machine.facts),
+                    .overheads = machine.overheads};
     run.header.options.erase("label");
     run.header.cpus = choose_cpus(run.request, machine, run.warnings);
     for (const Test* test : run.request.tests) {
@@ -216,8 +222,7 @@ PreparedRun prepare_run(const Facts& options, const Machine& machine, const Cata
     }
     const Plan plan = make_plan(run.request, machine.topology, run.header.cpus, 0);
     run.warnings.insert(run.warnings.end(), plan.warnings.begin(), plan.warnings.end());
-    // Each CPU's counter is checked, and each block's first warm-up takes about 10 ms.
-    run.estimate = (start_up_time + 4ms * std::ssize(run.header.cpus) + plan.estimate()) * run.request.repeat;
+    run.estimate = Estimate(plan, run.header.cpus.size(), run.overheads).whole() * run.request.repeat;
     run.expected_samples = plan.expected_samples() * run.request.repeat;
     return run;
 }

@@ -11,6 +11,7 @@ struct PreparedRun {
     Request request;
     RunHeader header;
     std::vector<Notice> warnings;
+    Overheads overheads{};
     Nanoseconds estimate{}; ///< Of all repeats.
     double expected_samples = 0;
 };
@@ -21,7 +22,7 @@ PreparedRun prepare_run(const Facts& options, const Machine& machine, const Cata
 struct Progress {
     double share = 0; ///< Of all repeats.
     Nanoseconds left{};
-    std::string test{}; ///< What was measured last.
+    std::string test{}; ///< What is being measured.
 };
 
 struct Supervision {

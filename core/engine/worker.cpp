@@ -71,6 +71,7 @@ public:
             unusable_ = verdict_for_exception();
         }
         add_all(warnings);
+        rest(Nanoseconds{}); // So that a run killed from here on leaves a file that opens.
         const platform::SystemLoad load = platform::system_load(bench_.cpus);
         for (std::size_t index = orders_.first_step; index < plan_.steps.size(); ++index) {
             run_step(index);
@@ -94,13 +95,10 @@ private:
         outgoing_.clear();
     }
 
-    void rest_if_due() {
-        const Nanoseconds now = platform::monotonic_now();
-        if (now - rested_ < measuring_stretch) {
-            return;
-        }
+    /// Until the front end has drawn, and for at least so long.
+    void rest(Nanoseconds least) {
         send(rest_mark);
-        platform::sleep_until(now + rest_time);
+        platform::sleep_for(least);
         if (!input_.next()) {
             throw std::runtime_error("the supervisor has gone");
         }
@@ -129,7 +127,9 @@ private:
 
     /// Measures as many jobs as there are budgets, and takes from each what was used. Zero samples left means done.
     void run_slice(std::size_t index, std::uint32_t first_job, std::span<Budget> left) {
-        rest_if_due();
+        if (platform::monotonic_now() - rested_ >= measuring_stretch) {
+            rest(rest_time);
+        }
         send(fmt::format("{}{} {} {}", step_mark, index, first_job, left.size()));
         const auto jobs = std::span(plan_.jobs).subspan(first_job, left.size());
         Budget budget = left[0];
@@ -183,6 +183,7 @@ private:
             Slice& slice = slices[metric];
             Series& series = outcome.series.at(metric);
             slice.histogram = Histogram(series.samples);
+            slice.verdict.worsen(series.verdict);
             slice.tally = series.tally;
             slice.tally.elapsed_ns = static_cast<double>((outcome.elapsed.value() / std::ssize(slices)).count());
             slice.more = more;
@@ -223,7 +224,7 @@ private:
     Plan plan_;
     Bench bench_;
     std::optional<Verdict> unusable_;
-    Nanoseconds rested_ = platform::monotonic_now();
+    Nanoseconds rested_{};
     std::mt19937_64 random_;
     std::size_t pairs_seen_ = 0;
     std::vector<std::pair<const Job*, double>> to_check_;

@@ -46,6 +46,9 @@ struct Calibration {
 /// A spinning thread that got less of the wall time than this shared its CPU.
 inline constexpr double least_cpu_share = 0.75;
 
+/// The OS tells kernel time from user time by looking once a tick, so it has to have looked this often.
+inline constexpr int least_ticks_for_kernel_share = 5;
+
 /// Totals that add up over a row's slices. A ratio whose divisor stays zero does not apply.
 struct Tally {
     double elapsed_ns = 0;

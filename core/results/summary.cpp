@@ -11,7 +11,8 @@ namespace {
 
 constexpr double largest_step_share = 0.02;
 constexpr double largest_rejected_share = 0.1;
-constexpr double least_ticks_for_kernel_share = 5;
+/// With fewer, even threads served in strict turns have counts that look unequal.
+constexpr double least_turns_for_fairness = 4;
 
 std::optional<double> ratio(double part, double whole) {
     return whole > 0 ? std::optional(part / whole) : std::nullopt;
@@ -30,7 +31,8 @@ void set_evidence(Figures& figures, const Slice& total) {
     if (tally.cpu_ticks >= least_ticks_for_kernel_share) {
         figures.set(Figure::kernel_share, ratio(tally.kernel_ns, tally.cpu_ns));
     }
-    if (total.thread_ops.size() > 1) {
+    if (const auto threads = static_cast<double>(total.thread_ops.size());
+        threads > 1 && tally.ops >= least_turns_for_fairness * threads) {
         figures.set(Figure::fairness, jain_index(total.thread_ops));
     }
 }
@@ -51,8 +53,17 @@ std::optional<double> level_of(const Row& row, const Tally& tally, const Run& ru
                                 .cpus = run.header.cpus.size(),
                                 .switches_per_op = switches ? ratio(*switches * *typical, mean) : std::nullopt,
                                 .kernel_share = row.figures[Figure::kernel_share]};
-    return cost_level(evidence,
-                      {.atomic_ns = tally.atomic_ns / tally.solo_ops, .syscall_ns = run.calibration->syscall_ns});
+    const CostBaselines baselines{.atomic_ns = tally.atomic_ns / tally.solo_ops,
+                                  .syscall_ns = run.calibration->syscall_ns};
+    const int level = cost_level(evidence, baselines);
+    if (!evidence.kernel_share) { // Too short a trial: give a level only if kernel time could not make it a 3.
+        CostEvidence in_kernel = evidence;
+        in_kernel.kernel_share = 1;
+        if (level < 3 && cost_level(in_kernel, baselines) == 3) {
+            return std::nullopt;
+        }
+    }
+    return level;
 }
 
 void check(Row& row, const Tally& tally, const Run& run) {

@@ -22,9 +22,8 @@ void Warmth::warm(const platform::Clock& clock) {
     const auto start = platform::monotonic_now();
     auto last_gain = start;
     double fastest = std::numeric_limits<double>::max();
-    // Governors raise the clock in steps up to 10 ms apart. A core that never gets back to its best is as warm as it
-    // will be, and that becomes its best.
-    for (auto now = start; now < last_gain + 10ms && now < start + 100ms; now = platform::monotonic_now()) {
+    // A core that never gets back to its best is as warm as it will be, and that becomes its best.
+    for (auto now = start; now < last_gain + settling_time && now < start + 100ms; now = platform::monotonic_now()) {
         const double step = chain_step_ns(clock);
         if (step <= best_ns_ * tolerance) {
             return;

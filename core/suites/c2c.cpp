@@ -178,7 +178,7 @@ std::vector<Outcome> run_block(Bench& bench, std::span<const Job> jobs, const Bu
     for (PairState& state : states) {
         state.series.value.make_room(std::min(budget.samples, least_bursts + (budget.trips / least_trips)));
     }
-    const auto reports = bench.crew->run(jobs, [&](std::size_t pair, bool leads, const PairLines& lines) {
+    const auto reports = bench.crew->run(jobs, budget.time, [&](std::size_t pair, bool leads, const PairLines& lines) {
         leads ? lead<Exchange>(bench.clock, lines, budget, least_trips, states[pair])
               : follow<Exchange>(lines, states[pair]);
     });

@@ -79,6 +79,7 @@ public:
         });
         Series series = per_operation_series(counts, grid);
         series.tally += team_usage(usage);
+        series.verdict = check_turns(job_, series.tally.ops);
         return series;
     }
 
@@ -110,7 +111,9 @@ public:
             waits[thread] = std::move(mine);
             return ops;
         });
-        return pooled(waits, samples);
+        Series series = pooled(waits, samples);
+        series.verdict = check_turns(job_, expected);
+        return series;
     }
 
     [[nodiscard]] bool was_sound() const { return sound_; }

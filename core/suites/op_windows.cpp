@@ -6,7 +6,7 @@
 namespace threadlat {
 
 WindowGrid window_grid(const Job& job, const Budget& budget) {
-    constexpr std::size_t most_counts = 1U << 20U;
+    constexpr std::size_t most_counts = 1U << 20U; // Of 16 bytes each.
     Nanoseconds span = budget.time;
     if (!job.oversubscribed()) {
         span = std::min(span,
@@ -33,53 +33,72 @@ Verdict check_convoy_time(const Job& job, const Budget& budget, bool joined_late
             .note = "With more threads than CPUs, a convoy needs about 500 ms to form. Use --time 500ms or more."};
 }
 
+Verdict check_turns(const Job& job, double ops) {
+    if (job.threads() <= 2 || ops >= static_cast<double>(job.threads())) {
+        return {};
+    }
+    return {.status = Status::suspect,
+            .reason = "short-trial",
+            .note = "The trial ended before each thread could have had a turn. Give it more --time, or use fewer "
+                    "--threads."};
+}
+
 WindowCounts::WindowCounts(const platform::Clock& clock, const WindowGrid& grid)
     : span_(std::max<platform::Ticks>(1, clock.to_ticks(grid.span))),
-      windows_per_tick_(static_cast<double>(grid.windows) / static_cast<double>(span_)), counts_(grid.windows) {}
+      windows_per_tick_(static_cast<double>(grid.windows) / static_cast<double>(span_)), windows_(grid.windows) {}
 
 void WindowCounts::note(platform::Ticks from, platform::Ticks to, std::uint64_t ops) {
     const double first = static_cast<double>(from - start_) * windows_per_tick_;
     const double last = static_cast<double>(std::max(to, from + 1) - start_) * windows_per_tick_;
     if (ops == 1) {
-        if (last > 0 && last <= static_cast<double>(counts_.size())) {
-            ++counts_[static_cast<std::size_t>(std::ceil(last)) - 1];
+        if (last > 0 && last <= static_cast<double>(windows_.size())) {
+            Window& window = windows_[static_cast<std::size_t>(std::ceil(last)) - 1];
+            window = {.ops = window.ops + 1, .reach = last};
         }
         return;
     }
     const double rate = static_cast<double>(ops) / (last - first);
-    for (auto window = static_cast<std::size_t>(std::max(first, 0.0)); window < counts_.size(); ++window) {
+    for (auto window = static_cast<std::size_t>(std::max(first, 0.0)); window < windows_.size(); ++window) {
         const auto edge = static_cast<double>(window);
         if (edge >= last) {
             break;
         }
-        counts_[window] += rate * (std::min(last, edge + 1) - std::max(first, edge));
+        const double reach = std::min(last, edge + 1);
+        windows_[window] = {.ops = windows_[window].ops + (rate * (reach - std::max(first, edge))), .reach = reach};
     }
 }
 
 Series per_operation_series(std::span<const WindowCounts> threads, const WindowGrid& grid) {
     constexpr double least_ops_per_sample = 10;
     Series series;
-    std::vector<double> all(grid.windows);
+    std::vector<WindowCounts::Window> all(grid.windows);
     for (const WindowCounts& thread : threads) {
-        std::ranges::transform(all, thread.counts(), all.begin(), std::plus{});
-        series.thread_ops.push_back(std::accumulate(thread.counts().begin(), thread.counts().end(), 0.0));
+        double& ops = series.thread_ops.emplace_back();
+        for (std::size_t window = 0; window < grid.windows; ++window) {
+            const WindowCounts::Window& own = thread.windows()[window];
+            all[window] = {.ops = all[window].ops + own.ops, .reach = std::max(all[window].reach, own.reach)};
+            ops += own.ops;
+        }
     }
+    all.back().reach = static_cast<double>(grid.windows); // A stall that outlasts the trial still counts.
     Tally& tally = series.tally;
-    tally.ops = tally.sample_ops = std::accumulate(all.begin(), all.end(), 0.0);
+    tally.ops = tally.sample_ops = std::accumulate(series.thread_ops.begin(), series.thread_ops.end(), 0.0);
     tally.wall_ns = static_cast<double>(grid.span.count());
     tally.thread_ns = tally.wall_ns * static_cast<double>(threads.size());
 
     const std::size_t samples = std::clamp<std::size_t>(static_cast<std::size_t>(tally.ops / least_ops_per_sample),
                                                         std::min<std::size_t>(grid.windows, 6), grid.windows);
     double ops = 0;
-    double windows = 0;
+    double from = 0;
+    double to = 0;
     for (std::size_t window = 0; window < grid.windows; ++window) {
-        ops += all[window];
-        ++windows;
+        ops += all[window].ops;
+        to = std::max(to, all[window].reach);
         const bool ends_sample = (window + 1) * samples / grid.windows != window * samples / grid.windows;
         if (ends_sample && ops > 0) {
-            series.samples.push_back(tally.thread_ns * windows / static_cast<double>(grid.windows) / ops);
-            ops = windows = 0;
+            series.samples.push_back(tally.thread_ns * (to - from) / static_cast<double>(grid.windows) / ops);
+            ops = 0;
+            from = to;
         }
     }
     return series;

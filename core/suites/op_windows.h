@@ -23,6 +23,10 @@ WindowGrid window_grid(const Job& job, const Budget& budget);
 /// Flags a trial that is oversubscribed, and too short for it or begun without all its threads.
 Verdict check_convoy_time(const Job& job, const Budget& budget, bool joined_late);
 
+/// Flags a pass that held fewer operations than threads. Its waiters outlast it, and are then served early because the
+/// others leave. Two threads are exempt: each waits for one holder only.
+Verdict check_turns(const Job& job, double ops);
+
 /// One thread's operations in each window.
 class WindowCounts {
 public:
@@ -35,17 +39,22 @@ public:
     /// waiting, and counting that would credit all waiters with progress. What falls outside the grid is left out.
     void note(platform::Ticks from, platform::Ticks to, std::uint64_t ops);
 
-    [[nodiscard]] const std::vector<double>& counts() const { return counts_; }
+    struct Window {
+        double ops = 0;
+        double reach = 0; ///< Where the last of them ended, in windows from the start.
+    };
+    [[nodiscard]] const std::vector<Window>& windows() const { return windows_; }
 
 private:
     platform::Ticks start_ = 0;
     platform::Ticks span_;
     double windows_per_tick_;
-    std::vector<double> counts_;
+    std::vector<Window> windows_;
 };
 
 /// A sample is the number of threads times a window, divided by all their operations in it. Windows are joined where
-/// they would hold under ten operations on average.
+/// they would hold under ten operations on average. A sample ends where its last operation did: with fixed edges, a
+/// few slow operations could give only values a tenth apart.
 Series per_operation_series(std::span<const WindowCounts> threads, const WindowGrid& grid);
 
 /// Keeps a batch at about 10 µs, so that reading the clock after it costs next to nothing.

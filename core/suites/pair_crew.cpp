@@ -2,7 +2,6 @@
 
 #include "core/primitives/padded.h"
 #include "core/suites/busy_work.h"
-#include "core/suites/team.h"
 #include "platform/memory.h"
 #include "platform/native_thread.h"
 
@@ -37,20 +36,27 @@ struct PairCrew::Block {
         Member* b = nullptr;
         PairLines lines;
         Nanoseconds ended{};
+        platform::WaitWord begun = 0;
+        std::atomic<bool> slept_on = false;
+
+        [[nodiscard]] bool has(const Member& member) const { return a == &member || b == &member; }
     };
 
-    Padded<platform::WaitWord> turn{};
-    std::atomic<int> sleepers = 0;
+    Padded<std::atomic<std::size_t>> turn{}; ///< 0 is the warm-up, and k + 1 is pair k's.
     std::atomic<std::size_t> cold = 0;
     Nanoseconds warm_at{};
     std::vector<Pair> pairs{};
+    Nanoseconds patience{}; ///< How long a member spins.
     const Work* work = nullptr;
 
-    /// Turn 0 is the warm-up, and turn k + 1 is pair k's.
-    void next_turn() {
-        ++turn.value;
-        if (sleepers != 0) {
-            platform::address_wake_all(turn.value);
+    /// One past the last pair ends the block.
+    void begin(std::size_t pair) {
+        turn.value = pair + 1;
+        if (pair < pairs.size()) {
+            pairs[pair].begun = 1;
+            if (pairs[pair].slept_on) {
+                platform::address_wake_all(pairs[pair].begun);
+            }
         }
     }
 };
@@ -64,9 +70,11 @@ PairCrew::~PairCrew() {
     members_.clear();
 }
 
-std::vector<PairCrew::Report> PairCrew::run(std::span<const Job> jobs, const Work& work) {
+std::vector<PairCrew::Report> PairCrew::run(std::span<const Job> jobs, Nanoseconds each, const Work& work) {
     const Nanoseconds called = platform::monotonic_now();
-    Block block{.work = &work};
+    Block block{.pairs = std::vector<Block::Pair>(jobs.size()),
+                .patience = Warmth::settling_time + (2 * each * std::ssize(jobs)),
+                .work = &work};
     std::vector<Member*> taking_part;
     const auto enlist = [&](CpuId cpu) {
         if (!members_.contains(cpu)) {
@@ -84,10 +92,11 @@ std::vector<PairCrew::Report> PairCrew::run(std::span<const Job> jobs, const Wor
         }
         return member;
     };
-    for (const Job& job : jobs) {
-        Member* a = enlist(job.key.cpu_a.value());
-        Member* b = enlist(job.key.cpu_b.value());
-        block.pairs.push_back({.a = a, .b = b, .lines = PairLines(a->fresh_lines(), b->fresh_lines())});
+    for (std::size_t index = 0; index < jobs.size(); ++index) {
+        Block::Pair& pair = block.pairs[index];
+        pair.a = enlist(jobs[index].key.cpu_a.value());
+        pair.b = enlist(jobs[index].key.cpu_b.value());
+        pair.lines = PairLines(pair.a->fresh_lines(), pair.b->fresh_lines());
     }
     const bool first_warm_up =
         std::ranges::any_of(taking_part, [](const Member* member) { return !member->warmth.known(); });
@@ -134,30 +143,55 @@ void PairCrew::serve(Member& member) {
 }
 
 void PairCrew::take_part(Member& member, Block& block) const {
+    const Nanoseconds warm_at = platform::monotonic_now();
+    const Nanoseconds weary_at = warm_at + block.patience;
     if (--block.cold == 0) {
-        block.warm_at = platform::monotonic_now();
-        block.next_turn();
+        block.warm_at = warm_at;
+        block.begin(0);
     }
-    const auto reached = [&block](std::size_t turn) { return block.turn.value.load() >= turn; };
-    spin_until(true, [&] { return reached(1); }); // Yields to the caller, which may still be waking the others.
     for (std::size_t index = 0; index < block.pairs.size(); ++index) {
         Block::Pair& pair = block.pairs[index];
-        const bool leads = pair.a == &member;
-        if (leads || pair.b == &member) {
-            if (pair.a->pinned && pair.b->pinned) {
-                (*block.work)(index, leads, pair.lines);
-            }
-            if (leads) {
-                pair.ended = platform::monotonic_now();
-                block.next_turn();
-            }
-        } else if (!member.pinned || bench_.layout.share(member.cpu, pair.a->cpu, Level::core) ||
-                   bench_.layout.share(member.cpu, pair.b->cpu, Level::core)) {
-            ++block.sleepers;
-            platform::sleep_while_equal(block.turn.value, static_cast<std::uint32_t>(index + 1));
-            --block.sleepers;
+        if (!pair.has(member)) {
+            continue;
         }
-        spin_until(false, [&] { return reached(index + 2); });
+        if (!stand_by(member, block, index, weary_at)) {
+            pair.slept_on = true;
+            platform::sleep_while_equal(pair.begun, 0);
+            if (member.pinned && platform::monotonic_now() > weary_at) { // Until then its sibling kept the core warm.
+                member.warmth.warm(bench_.clock);
+            }
+        }
+        const bool leads = pair.a == &member;
+        if (pair.a->pinned && pair.b->pinned) {
+            (*block.work)(index, leads, pair.lines);
+        }
+        if (leads) {
+            pair.ended = platform::monotonic_now();
+            block.begin(index + 1);
+        }
+    }
+    // To the block's end, so that each pair meets as many busy cores, and so the same turbo limit.
+    static_cast<void>(stand_by(member, block, block.pairs.size(), weary_at));
+}
+
+/// Spins until that pair's turn. False as soon as the member should sleep instead.
+bool PairCrew::stand_by(const Member& member, const Block& block, std::size_t pair, Nanoseconds until) const {
+    const auto disturbs = [&](const Block::Pair& measured) {
+        return !measured.has(member) && (bench_.layout.share(member.cpu, measured.a->cpu, Level::core) ||
+                                         bench_.layout.share(member.cpu, measured.b->cpu, Level::core));
+    };
+    for (std::size_t seen = 0, spins = 0;; ++spins) {
+        const std::size_t turn = block.turn.value;
+        if (turn > pair) {
+            return true;
+        }
+        // Some systems' clocks take a lock, which the measuring thread needs too, so look at the time only now and
+        // then.
+        const bool weary = (turn == 0 || spins % 4096 == 0) && platform::monotonic_now() > until;
+        if (!member.pinned || weary || (turn != std::exchange(seen, turn) && disturbs(block.pairs[turn - 1]))) {
+            return false;
+        }
+        turn == 0 ? platform::yield() : platform::cpu_relax(); // The caller may still be waking the others.
     }
 }
 

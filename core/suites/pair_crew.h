@@ -50,8 +50,10 @@ public:
     ~PairCrew();
 
     /// Warms the jobs' CPUs, then does one pair at a time while the caller sleeps. The block's other CPUs spin on a
-    /// line of their own to stay warm, except that the pair's SMT siblings sleep.
-    std::vector<Report> run(std::span<const Job> jobs, const Work& work);
+    /// line of their own to stay warm, except that the pair's SMT siblings sleep. If the block takes far longer than
+    /// `each` a pair, the spinners may be the cause, as under a CPU quota or on an overcommitted host. They then
+    /// sleep too, and warm up again for each of their pairs.
+    std::vector<Report> run(std::span<const Job> jobs, Nanoseconds each, const Work& work);
 
 private:
     struct Member;
@@ -59,6 +61,7 @@ private:
 
     void serve(Member& member);
     void take_part(Member& member, Block& block) const;
+    [[nodiscard]] bool stand_by(const Member& member, const Block& block, std::size_t pair, Nanoseconds until) const;
 
     const Bench& bench_;
     std::map<CpuId, std::unique_ptr<Member>> members_;

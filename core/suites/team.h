@@ -19,6 +19,9 @@ inline Nanoseconds lead_time(const Job& job) {
     return job.oversubscribed() ? std::chrono::milliseconds(28 + (6 * per_cpu)) : warm_up_time;
 }
 
+/// Between the samples of a thread test: lets the last thread finish dying, and a pool's thread fall asleep.
+inline constexpr Nanoseconds rest_between_starts = std::chrono::microseconds(50);
+
 /// Where each thread runs. A seat of one CPU is a pin, which is confirmed before and after the work.
 using Seats = std::vector<CpuList>;
 

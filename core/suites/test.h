@@ -19,8 +19,9 @@ class PairCrew;
 /// One measurement: a test at one setting. It gives a row for each of the test's metrics.
 struct Job {
     const Test* test = nullptr;
-    RowKey key{};   ///< With no metric.
-    CpuList cpus{}; ///< For a team of threads, in the order in which they are filled.
+    RowKey key{};            ///< With no metric.
+    CpuList cpus{};          ///< For a team of threads, in the order in which they are filled.
+    std::uint32_t block = 0; ///< For a map: pairs of one block are measured together.
 
     [[nodiscard]] std::size_t threads() const { return key.threads.value_or(2); }
     [[nodiscard]] bool oversubscribed() const { return key.threads && *key.threads > cpus.size(); }
@@ -42,6 +43,7 @@ struct Series {
     std::vector<double> samples;
     Tally tally{};
     std::vector<double> thread_ops{};
+    Verdict verdict{}; ///< What holds for this metric alone.
 
     /// Touches the memory now, so that no page fault falls into the timing.
     void make_room(std::uint64_t count) {
@@ -82,6 +84,11 @@ std::vector<Outcome> one_job(Bench& bench, std::span<const Job> jobs, const Budg
 
 /// Which options multiply a test into jobs, and how it is budgeted.
 enum class Shape : std::uint8_t { start, wake, counter, lock, map, ring, queue, server, sleep, each_cpu };
+
+/// Whether the test runs on `--threads` threads for a fixed time.
+inline bool is_team(Shape shape) {
+    return shape == Shape::counter || shape == Shape::lock || shape == Shape::ring || shape == Shape::queue;
+}
 
 struct Test {
     std::string id;

@@ -12,9 +12,6 @@ namespace {
 
 using platform::Ticks;
 
-/// Lets the last thread finish dying, and a pool's thread fall asleep.
-constexpr Nanoseconds rest_between_starts = std::chrono::microseconds(50);
-
 /// The work that a thread is started for: it only tells when and where it ran.
 struct Errand {
     const platform::Clock* clock = nullptr;

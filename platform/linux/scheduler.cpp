@@ -25,15 +25,9 @@ WideSet set_of(const CpuList& cpus) {
     return set;
 }
 
-} // namespace
-
-void yield() { sched_yield(); }
-
-CpuId current_cpu() { return static_cast<CpuId>(sched_getcpu()); }
-
-CpuList online_cpus() {
+CpuList cpus_that_are(const std::string& state) {
     CpuList cpus;
-    std::istringstream ranges(first_line("/sys/devices/system/cpu/online"));
+    std::istringstream ranges(first_line("/sys/devices/system/cpu/" + state));
     for (CpuId first = 0; ranges >> first; ranges.ignore()) {
         CpuId last = first;
         if (ranges.peek() == '-') {
@@ -45,6 +39,16 @@ CpuList online_cpus() {
     }
     return cpus.empty() ? inherited_cpus() : cpus;
 }
+
+} // namespace
+
+void yield() { sched_yield(); }
+
+CpuId current_cpu() { return static_cast<CpuId>(sched_getcpu()); }
+
+CpuList online_cpus() { return cpus_that_are("online"); }
+
+CpuList present_cpus() { return cpus_that_are("present"); }
 
 CpuList inherited_cpus() {
     WideSet set{};

@@ -92,6 +92,8 @@ CpuId current_cpu() {
 
 CpuList online_cpus() { return cpus_in(active_groups()); }
 
+CpuList present_cpus() { return online_cpus(); } // Windows takes no CPU offline.
+
 CpuList inherited_cpus() { return default_cpus(active_groups(), process_mask()); }
 
 bool run_on(const CpuList& cpus) {

@@ -3,10 +3,8 @@
 #include "app/gui/pages/curves_page.h"
 #include "app/gui/pages/map_page.h"
 #include "app/gui/theme.h"
-#include "core/engine/supervisor.h"
 #include "core/stats/intervals.h"
 #include "core/suites/catalogue.h"
-#include "core/topology/discovery.h"
 #include "tests/support/synthetic.h"
 
 #include <QApplication>
@@ -14,11 +12,6 @@
 
 namespace threadlat::gui {
 namespace {
-
-Topology machine_of(int cpus) {
-    return synthetic_topology(cpus < 64 ? fmt::format("l3:1 core:{} pu:2", cpus / 2)
-                                        : fmt::format("pack:2 l3:{} core:8 pu:2", cpus / 32));
-}
 
 /// The median time from a batch's arrival until the page has been painted.
 double refresh_ms(Page& page, const std::shared_ptr<Document>& document,
@@ -40,7 +33,7 @@ double refresh_ms(Page& page, const std::shared_ptr<Document>& document,
 double curves_ms() {
     test::Random random(1);
     const auto document = std::make_shared<Document>("bench");
-    document->add({test::header_for(machine_of(16))});
+    document->add({test::header_for(test::topology_of(16))});
     const auto batch = [&random] {
         std::vector<Record> slices;
         for (double ns = 100; const Test& test : wake_tests()) {
@@ -64,7 +57,7 @@ double curves_ms() {
 
 double map_ms(int cpus) {
     constexpr std::ptrdiff_t pairs_in_a_batch = 240;
-    std::vector<Record> records = test::whole_run(machine_of(cpus));
+    std::vector<Record> records = test::whole_run(test::topology_of(cpus));
     std::get<RunHeader>(records[0]).options["cpus"] = "all";
     auto next = std::make_move_iterator(records.end() - (22 * pairs_in_a_batch));
     const auto document = std::make_shared<Document>("bench");
@@ -85,17 +78,14 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
     const std::string what = argc == 3 ? argv[1] : "";
     const int cpus = argc == 3 ? std::stoi(argv[2]) : 0;
     if (what == "file") {
-        fmt::print("{}", test::to_text(test::whole_run(cpus == 32 ? test::two_ccx_topology() : gui::machine_of(cpus))));
-    } else if (what == "estimate") {
-        const Topology topology = gui::machine_of(cpus);
-        const Machine machine{.topology = topology, .inherited = topology.cpus, .online = topology.cpus};
-        fmt::print("{}\n", std::chrono::duration<double>(prepare_run({}, machine, catalogue()).estimate).count());
+        fmt::print("{}",
+                   test::to_text(test::whole_run(cpus == 32 ? test::two_ccx_topology() : test::topology_of(cpus))));
     } else if (what == "curves" || what == "map") {
         const QApplication application(argc, argv);
         gui::apply_theme(gui::Theme::light);
         fmt::print("{}\n", what == "map" ? gui::map_ms(cpus) : gui::curves_ms());
     } else {
-        fmt::print(stderr, "usage: threadlat_bench file|estimate|curves|map CPUS\n");
+        fmt::print(stderr, "usage: threadlat_bench file|curves|map CPUS\n");
         return 2;
     }
 }

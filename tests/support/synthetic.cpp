@@ -7,6 +7,7 @@
 #include "core/topology/discovery.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 #include <fstream>
 #include <numeric>
 #include <sstream>
@@ -40,6 +41,11 @@ Topology two_ccx_topology() {
     topology.model = "AMD Generated 16-Core";
     topology.vendor = "AuthenticAMD";
     return topology;
+}
+
+Topology topology_of(int cpus) {
+    return synthetic_topology(cpus < 64 ? fmt::format("l3:1 core:{} pu:2", cpus / 2)
+                                        : fmt::format("pack:2 l3:{} core:8 pu:2", cpus / 32));
 }
 
 double typical_latency(std::string_view relation) {

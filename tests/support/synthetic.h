@@ -16,6 +16,9 @@ using Random = std::mt19937_64;
 /// An AMD chip with two CCXs of eight cores, with siblings numbered as Linux does.
 Topology two_ccx_topology();
 
+/// With SMT: one L3 group below 64 CPUs, and from there two packages with groups of eight cores.
+Topology topology_of(int cpus);
+
 /// 8 ns between siblings, 20 inside an L3 group, 85 inside a package and 200 across.
 double typical_latency(std::string_view relation);
 

@@ -79,7 +79,9 @@ const TieredMap& Document::map(const std::string& test) const {
     }
     if (!maps_.contains(test)) {
         const RunHeader& header = results().header();
-        const bool maps_all = header.cpus.size() <= (header.options.contains("cpus") ? LatencyMap::most_cpus : 256);
+        const bool maps_all =
+            header.cpus.size() <=
+            (header.options.contains("cpus") ? LatencyMap::most_cpus : LatencyMap::most_cpus_by_default);
         maps_[test] = live_ ? TieredMap{.test = test,
                                         .latencies = median_map(results(), test, maps_all ? header.cpus : CpuList{})}
                             : tiered_map(results(), test);

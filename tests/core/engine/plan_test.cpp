@@ -22,7 +22,7 @@ Plan plan_for(const Topology& topology, const Facts& options = {}) {
 
 auto has_code(const char* code) { return Field(&Notice::code, code); }
 
-TEST(Plan, Maps256CpusPairByPairInSmallBlocksWithinTwoMinutes) {
+TEST(Plan, Maps256CpusPairByPairInSmallBlocks) {
     const Plan plan = plan_for(synthetic_topology("pack:2 l3:8 core:8 pu:2"));
     std::set<std::pair<CpuId, CpuId>> pairs;
     for (const Step& step : plan.steps) {
@@ -36,7 +36,9 @@ TEST(Plan, Maps256CpusPairByPairInSmallBlocksWithinTwoMinutes) {
         ASSERT_LE(cpus.size(), 8U);
     }
     EXPECT_EQ(pairs.size(), 256U * 255 / 2);
-    EXPECT_LT(plan.estimate(), 120s);
+    EXPECT_EQ(std::ranges::count_if(plan.steps,
+                                    [&plan](const Step& step) { return plan.jobs[step.first_job].key.is_map_pair(); }),
+              64 * 65 / 2);
     EXPECT_THAT(plan.warnings, IsEmpty());
 }
 
@@ -69,6 +71,21 @@ TEST(Plan, SweepsThreadsAndOversubscribesOnlyTellingLocksWhenQuick) {
     EXPECT_THAT(counts({{"tests", "contention.spin"}, {"preset", "standard"}}), ElementsAre(1, 2, 4, 6, 12));
 }
 
+TEST(Plan, GivesOneThreadItsTicksAndManyTheirTurns) {
+    const Topology topology = synthetic_topology("pack:2 l3:8 core:8 pu:2");
+    const Plan quick = plan_for(topology, {{"tests", "contention"}});
+    std::vector<Nanoseconds> times(quick.jobs.size());
+    for (const Step& step : quick.steps) {
+        times[step.first_job] += step.budget.time * quick.jobs[step.first_job].key.threads.value();
+    }
+    EXPECT_GT(std::ranges::min(times), least_ticks_for_kernel_share * platform::accounting_tick());
+
+    const Plan patient =
+        plan_for(topology, {{"tests", "contention.ticket-blocking"}, {"threads", "256"}, {"time", "4s"}});
+    ASSERT_EQ(patient.steps.size(), 1U);
+    EXPECT_GE(longest_slice(patient.jobs[0]), 4s);
+}
+
 TEST(Plan, SlicesAddUpToTheBudgetAndAreInterleaved) {
     const Plan plan = plan_for(synthetic_topology("core:2 pu:1"), {{"tests", "wake"}, {"samples", "10007"}});
     std::vector<std::uint64_t> samples(plan.jobs.size());
@@ -96,6 +113,14 @@ TEST(Cpus, ComeFromTheMaskOrReachBeyondItAndSkipGaps) {
     EXPECT_THAT(warnings, ElementsAre(has_code("cpus-left-out"), has_code("cpus-unusable")));
     EXPECT_THROW(choose({{"cpus", "0,4"}}), UsageError);
     EXPECT_THROW(choose({{"cpus", "0-8"}}), UsageError);
+}
+
+TEST(Cpus, MayEndAmongOfflineOnes) {
+    const Topology topology = synthetic_topology("core:4 pu:1"); // As Linux leaves eight with SMT turned off.
+    const Machine machine{.topology = topology, .inherited = topology.cpus, .online = topology.cpus, .last_present = 7};
+    std::vector<Notice> warnings;
+    EXPECT_EQ(choose_cpus(parse_request({{"cpus", "0-7"}}, catalogue()), machine, warnings), topology.cpus);
+    EXPECT_THAT(warnings, ElementsAre(has_code("cpus-unusable")));
 }
 
 TEST(SelfChecks, WarnOfTheEnvironment) {

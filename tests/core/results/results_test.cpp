@@ -25,6 +25,33 @@ TEST(Summary, LeavesEmptyWhatDoesNotApplyOrLacksSamples) {
     EXPECT_FALSE(row_of([](Slice&) {}, 5).figures[Figure::p50]);
 }
 
+TEST(Summary, GivesFairnessOnlyAfterSeveralTurnsEach) {
+    const auto fairness = [](double turns) { // Served in order, with the last round half done.
+        return row_of([turns](Slice& slice) {
+                   slice.thread_ops = {turns + 1, turns + 1, turns, turns};
+                   slice.tally.ops = (4 * turns) + 2;
+               })
+            .figures[Figure::fairness];
+    };
+    EXPECT_FALSE(fairness(0));
+    EXPECT_GT(fairness(4), 0.98);
+}
+
+TEST(Summary, GivesNoLevelThatUnseenKernelTimeCouldChange) {
+    const auto level = [](double ns, double ticks) {
+        test::Random random(1);
+        Slice slice = test::noisy_slice({.test = "contention.x", .metric = "op", .threads = 1}, ns, random);
+        slice.tally = {.kernel_ns = 9, .cpu_ns = 10, .cpu_ticks = ticks, .solo_ns = ns, .atomic_ns = 5, .solo_ops = 1};
+        return test::fold_all({RunHeader{.cpus = {0}}, Calibration{.syscall_ns = 200}, slice})
+            .runs[0]
+            .rows[0]
+            .figures[Figure::level];
+    };
+    EXPECT_EQ(level(250, 20), 3);
+    EXPECT_FALSE(level(250, 2));
+    EXPECT_EQ(level(20, 2), 1);
+}
+
 TEST(Summary, FlagsEachDoubt) {
     EXPECT_EQ(row_of([](Slice& slice) { slice.tally = {.spin_cpu_ns = 5, .spin_wall_ns = 10}; }).verdict.reason,
               "shared-cpu");

@@ -126,6 +126,31 @@ TEST_F(Suites, NeverReportAPinThatDidNotHold) {
     EXPECT_EQ(measure(named("c2c.cas")).verdict.reason, "pin-failed");
 }
 
+TEST_F(Suites, LoseOnlyThePairsOfACpuThatIsGone) {
+    const threadlat::Test& test = named("c2c.cas");
+    const CpuId gone = platform::online_cpus().back() + 1;
+    std::vector<Job> jobs;
+    for (const auto& [a, b] : {std::pair(gone, bench.cpus[0]), std::pair(bench.cpus[0], bench.cpus[1]),
+                               std::pair(bench.cpus[1], gone), std::pair(bench.cpus[1], bench.cpus[0])}) {
+        jobs.push_back({.test = &test, .key = {.cpu_a = a, .cpu_b = b}});
+    }
+    std::vector<std::string> reasons;
+    for (const Outcome& outcome : test.measure(bench, jobs, {.time = 1ms, .samples = 20})) {
+        reasons.push_back(outcome.verdict.reason);
+        EXPECT_EQ(outcome.series[0].samples.empty(), !outcome.verdict.has_figures());
+    }
+    EXPECT_THAT(reasons, testing::ElementsAre("pin-failed", "", "pin-failed", ""));
+}
+
+TEST_F(Suites, FlagATrialTooShortForEachThreadToHaveATurn) {
+    const threadlat::Test& test = named("contention.std-mutex");
+    const Job job{.test = &test, .key = {.threads = 8, .hold_ns = 10'000'000}, .cpus = {bench.cpus[0], bench.cpus[1]}};
+    const Outcome outcome = test.measure(bench, {&job, 1}, {.time = 10ms, .samples = 100}).front();
+    EXPECT_EQ(outcome.series[0].verdict.reason, "short-trial");
+    EXPECT_EQ(outcome.series[1].verdict.reason, "short-trial");
+    EXPECT_EQ(check_turns(job, 8).status, Status::ok);
+}
+
 TEST_F(Suites, LengthenBurstsForACoarseClock) {
     bench.clock.step_ns = 1000;
     const Series series = measure(named("c2c.cas"), {.time = 1ms, .samples = 20}).series[0];
@@ -212,6 +237,18 @@ TEST(Windows, WaitingInsideASlowOperationIsNoProgress) {
     threads[1].note(-2'000'000, 18'000'000, 1);
     threads[0].note(8'000'000, 28'000'000, 1);
     EXPECT_EQ(per_operation_series(threads, grid).tally.ops, 1);
+}
+
+TEST(Windows, TheirEdgesDoNotRoundSlowOperations) {
+    const WindowGrid grid{.span = 10ms, .windows = 100};
+    std::vector<WindowCounts> threads(2, WindowCounts(platform::Clock{}, grid));
+    for (std::int64_t op = 1; op < 500; ++op) { // They take turns, and hand over every 23 µs.
+        threads[static_cast<std::size_t>(op % 2)].note((op - 2) * 23'000, op * 23'000, 1);
+    }
+    std::vector<double> samples = per_operation_series(threads, grid).samples;
+    EXPECT_GE(samples.back(), 46'000);
+    samples.pop_back();
+    EXPECT_THAT(samples, testing::AllOf(testing::SizeIs(42), testing::Each(testing::DoubleNear(46'000, 1e-3))));
 }
 
 TEST(Windows, AreJoinedWhereOperationsAreFew) {

@@ -1,0 +1,107 @@
+// Also the main program of the core tests, since it doubles as the worker.
+
+#include "tests/core/engine/stand_ins.h"
+
+#include "core/engine/protocol.h"
+#include "core/engine/worker.h"
+#include "core/primitives/spin_locks.h"
+#include "core/suites/contended.h"
+#include "core/text/words.h"
+#include "core/topology/discovery.h"
+#include "platform/address_wait.h"
+#include "platform/interrupt.h"
+#include "tests/core/engine/heap_meter.h"
+
+#include <gtest/gtest.h>
+
+namespace threadlat::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Never takes anything, so it excludes nobody.
+struct OpenDoor {
+    static void lock() {}
+    static void unlock() {}
+};
+
+struct Deadlock {
+    void lock() const { platform::sleep_while_equal(never, 0); }
+    static void unlock() {}
+    platform::WaitWord never = 0;
+};
+
+struct Fatal {
+    static void lock() { std::_Exit(9); }
+    static void unlock() {}
+};
+
+/// Gives each pair a latency that names it, with no threads. One pair kills the worker.
+template <bool HasFatalPair>
+std::vector<Outcome> pretend_pairs(Bench& /*bench*/, std::span<const Job> jobs, const Budget& /*budget*/) {
+    std::vector<Outcome> outcomes;
+    for (const Job& job : jobs) {
+        if (HasFatalPair && job.key.cpu_a == 2U && job.key.cpu_b == 5U) {
+            std::_Exit(9);
+        }
+        outcomes.push_back(
+            {.series = {{.samples = std::vector(8, (1000.0 * job.key.cpu_a.value()) + job.key.cpu_b.value())}}});
+    }
+    return outcomes;
+}
+
+/// Tells what the worker has done so far: its allocations as `cost`, and its peak of memory as `latency`.
+Outcome read_meter(const Bench& /*bench*/, const Job& /*job*/, const Budget& /*budget*/) {
+    const HeapUse use = heap_use();
+    return {.series = {{.samples = {use.allocations}}, {.samples = {use.peak_bytes}}, {}}};
+}
+
+const Catalogue& faulty_tests() {
+    static const Catalogue tests{contention_test<ContendedLock<SpinLock<Pause>>>("contention.sound", "", ""),
+                                 contention_test<ContendedLock<OpenDoor>>("contention.open", "", ""),
+                                 contention_test<ContendedLock<Deadlock>>("contention.hangs", "", ""),
+                                 contention_test<ContendedLock<Fatal>>("contention.dies", "", ""),
+                                 {.id = "c2c.pretend", .shape = Shape::map, .measure = pretend_pairs<false>},
+                                 {.id = "c2c.fatal", .shape = Shape::map, .measure = pretend_pairs<true>},
+                                 {.id = "thread.meter", .shape = Shape::start, .measure = one_job<read_meter>}};
+    return tests;
+}
+
+platform::Command this_program() {
+    std::vector<std::string> words;
+    for (const std::string_view word : split(THREADLAT_EMULATOR, ' ')) {
+        words.insert(words.end(), word.empty() ? 0 : 1, std::string(word));
+    }
+    words.insert(words.end(), {platform::path_to_utf8(platform::executable_path()), std::string(worker_flag)});
+    return words.size() == 2 ? platform::Command{platform::executable_path(), {words[1]}}
+                             : platform::Command{"/usr/bin/env", words};
+}
+
+} // namespace
+
+Results supervised(const Facts& options, const Machine& machine, const std::function<bool(const Results&)>& go_on) {
+    Fold fold;
+    const auto deliver = [&](std::vector<Record> records, const Progress&) {
+        std::ranges::for_each(records, [&fold](Record& record) { fold.add(std::move(record)); });
+        return !go_on || go_on(fold.results());
+    };
+    supervise(prepare_run(options, machine, faulty_tests()),
+              {.worker = this_program(), .grace = 2s, .deliver = deliver}, platform::Event());
+    return std::move(fold.results());
+}
+
+Machine pretend_machine(const std::string& description) {
+    const Topology topology = synthetic_topology(description);
+    return {.topology = topology, .inherited = topology.cpus, .online = topology.cpus};
+}
+
+} // namespace threadlat::test
+
+int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
+    if (argc == 2 && argv[1] == threadlat::worker_flag) {
+        return threadlat::run_worker(threadlat::test::faulty_tests());
+    }
+    threadlat::platform::survive_write_errors();
+    testing::InitGoogleTest(&argc, argv);
+    return RUN_ALL_TESTS();
+}
