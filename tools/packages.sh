@@ -11,6 +11,7 @@ declare -A packages=(
     [cross]="dpkg-dev make googletest"
     [mingw]="g++-mingw-w64-x86-64-posix wine wine64"
     [aarch64]="g++-aarch64-linux-gnu qemu-user"
+    [guest]="qemu-system-x86 busybox-static cpio"
     [msi]="wixl msitools"
     [appimage]="squashfs-tools patchelf qt6-wayland libsquashfuse-dev libfuse3-dev libzstd-dev liblzo2-dev liblz4-dev
         liblzma-dev zlib1g-dev"

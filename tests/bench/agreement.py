@@ -1,16 +1,30 @@
-"""Our figures beside those of other tools, run in alternation, and beside our own from run to run."""
+"""Our figures beside those of other tools, run in alternation."""
 
 import collections
-import csv
 import os
 import re
 import shutil
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from statistics import median
 
 from rig import Rig, rows, spread, timed
 
 PAIR = [str(cpu) for cpu in sorted(os.sched_getaffinity(0))[:2]]
+
+
+@dataclass
+class Round:
+    ours: float
+    our_mean: float
+    theirs: float
+    pair_ratio: float
+    process_ratio: float
+
+
+def c2clat_pair(rig: Rig) -> tuple[float, float]:
+    ran = timed("taskset", "-c", ",".join(PAIR), rig.peers["c2clat"])
+    return float(ran.out.splitlines()[1].split()[2]), ran.seconds
 
 
 def peer_pair(rig: Rig) -> tuple[float, float]:
@@ -22,33 +36,53 @@ def peer_pair(rig: Rig) -> tuple[float, float]:
     return float(ran.out), ran.seconds
 
 
+def placements(rounds: list[Round]) -> Iterator[list[Round]]:
+    """A host that moves virtual CPUs gives several latencies. For each, the rounds in which both tools saw it."""
+
+    def near(centre: float) -> list[Round]:
+        return [each for each in rounds if all(1 / 1.4 < ns / centre < 1.4 for ns in (each.ours, each.theirs))]
+
+    while rounds and len(kept := max((near(each.ours) for each in rounds), key=len)) >= 8:
+        yield kept
+        rounds = [each for each in rounds if each not in kept]
+
+
+def report(rounds: list[Round]) -> None:
+    groups = list(placements(rounds))
+    print(f"in {len(rounds) - sum(map(len, groups))} of {len(rounds)} rounds the CPUs moved, or were in a rare place")
+    for kept in groups:
+        print(f"{len(kept)} rounds:")
+        for name, values in (("ours", [each.ours for each in kept]), ("peer", [each.theirs for each in kept])):
+            print(f"  {name}: median {median(values):.1f} ns, interquartile range {spread(values):.1%}")
+        print(f"  our mean: {median(each.our_mean for each in kept):.1f} ns")
+        if kept[0].pair_ratio:
+            print(f"  the peer's time for a pair over ours: {median(each.pair_ratio for each in kept):.0f}")
+        print(f"  our whole process over the peer's: {median(each.process_ratio for each in kept):.2f}")
+
+
+def alternate(rig: Rig, test: str, peer: Callable[[Rig], tuple[float, float]], peer_trips: int = 0) -> None:
+    """`peer_trips` gives the peer's time for a pair, leaving out its set-up."""
+    rounds = []
+    for _ in range(rig.runs or 100):
+        ran = timed(rig.threadlat, "--batch", "--tests", test, "--cpus", ",".join(PAIR), "--csv", "-")
+        row = rows(ran.out)[0]
+        ns, seconds = peer(rig)
+        pair_ratio = 2 * ns * peer_trips / float(row["elapsed_ns"])
+        rounds.append(Round(float(row["p50_ns"]), float(row["mean_ns"]), ns, pair_ratio, ran.seconds / seconds))
+    report(rounds)
+
+
 def pairs(rig: Rig) -> None:
     """c2c.cas against core-to-core-latency's defaults, or else against one line for 300 x 1,000 trips."""
-    ours, theirs, pair_ratios, process_ratios, c2clat = [], [], [], [], []
-    for _ in range(rig.runs or 100):
-        ran = timed(rig.threadlat, "--batch", "--tests", "c2c.cas", "--cpus", ",".join(PAIR), "--csv", "-")
-        row = rows(ran.out)[0]
-        ns, seconds = peer_pair(rig)
-        ours.append(float(row["p50_ns"]))
-        theirs.append(ns)
-        pair_ratios.append(ns * 2 * 300 * 1000 / float(row["elapsed_ns"]))
-        process_ratios.append(ran.seconds / seconds)
-        if "c2clat" in rig.peers:
-            c2clat.append(float(timed(rig.peers["c2clat"]).out.splitlines()[1].split()[2]))
-    # A host that moves virtual CPUs gives several distinct latencies. Keep the rounds in which both saw the commonest.
-    usual = max(ours, key=lambda centre: sum(1 / 1.4 < ns / centre < 1.4 for ns in ours + theirs))
-    kept = [i for i in range(len(ours)) if all(1 / 1.4 < ns / usual < 1.4 for ns in (ours[i], theirs[i]))]
-    print(f"{len(kept)} of {len(ours)} rounds with the CPUs in their usual place")
-    for name, values in (("ours", ours), ("peer", theirs)):
-        steady = [values[i] for i in kept]
-        print(f"{name}: median {median(steady):.1f} ns, interquartile range {spread(steady):.1%}")
-    print(f"the peer's time for a pair over ours: {median(pair_ratios[i] for i in kept):.0f}")
-    print(f"our whole process over the peer's: {median(process_ratios):.1f}")
-    if c2clat:
-        ours_two_lines = [
-            float(rig.measure("--tests", "c2c.load-store", "--cpus", ",".join(PAIR))[0]["p50_ns"]) for _ in range(20)
-        ]
-        print(f"c2clat {median(c2clat):.0f} ns, c2c.load-store {median(ours_two_lines):.0f} ns")
+    alternate(rig, "c2c.cas", peer_pair, 300 * 1000)
+
+
+def two_lines(rig: Rig) -> None:
+    """c2c.load-store against c2clat."""
+    if "c2clat" not in rig.peers:
+        print("skipped: give --peer c2clat=PROGRAM")
+        return
+    alternate(rig, "c2c.load-store", c2clat_pair)
 
 
 def counters(rig: Rig) -> None:
@@ -58,7 +92,7 @@ def counters(rig: Rig) -> None:
         return
     for test, name in (("atomic-add", "atomic add"), ("cas-loop", "cas add"), ("std-mutex", "mutex add")):
         ours, theirs = [], []
-        for _ in range(rig.runs or 15):
+        for _ in range(rig.runs or 40):
             ours.append(
                 float(rig.measure("--tests", f"contention.{test}", "--threads", "1", "--time", "50ms")[0]["p50_ns"])
             )
@@ -80,55 +114,25 @@ def wakes(rig: Rig) -> None:
     if not (shutil.which("perf") and shutil.which("cyclictest")):
         print("skipped: install linux-perf and rt-tests")
         return
-    figures = collections.defaultdict(list)
-    for _ in range(rig.runs or 5):
+    figures: dict[str, list[float]] = collections.defaultdict(list)
+
+    def ours(name: str, test: str, *args: str) -> None:
+        row = next(row for row in rig.measure("--tests", test, *args) if row["metric"] == "latency")
+        for figure in ("mean", "p50"):
+            figures[f"{test}{name}, {figure}"].append(float(row[f"{figure}_ns"]) / 1000)
+
+    for _ in range(rig.runs or 15):
         for cpus, placement in ((PAIR[0], "same-cpu"), (",".join(PAIR), "near")):
-            out = timed("taskset", "-c", cpus, "perf", "bench", "sched", "pipe", "-T", "-l", "20000").out
+            out = timed("taskset", "-c", cpus, "perf", "bench", "sched", "pipe", "-T", "-l", "5000").out
             figures[f"perf on {cpus}, half a round trip"].append(float(re.findall(r"([\d.]+) usecs/op", out)[0]) / 2)
-            row = rig.measure("--tests", "wake.pipe", "--placement", placement, "--samples", "2000")[0]
-            figures[f"wake.pipe {placement}, mean"].append(float(row["mean_ns"]) / 1000)
-        figures["c2c.wake, mean"].append(
-            float(rig.measure("--tests", "c2c.wake", "--time", "100ms")[0]["mean_ns"]) / 1000
-        )
+            for gap in ("0", "100us"):
+                ours(
+                    f" {placement}, gap {gap}", "wake.pipe", "--placement", placement, "--gap", gap, "--samples", "1000"
+                )
+        ours("", "c2c.wake", "--cpus", ",".join(PAIR), "--time", "100ms")
         for name, policy in (("ordinary", ["--policy=other"]), ("real-time", ["-p", "50"])):
-            out = timed("cyclictest", "-q", "-l", "500", "-i", "1000", "-a", PAIR[0], "--default-system", *policy).out
+            out = timed("cyclictest", "-q", "-l", "300", "-i", "1000", "-a", PAIR[0], "--default-system", *policy).out
             figures[f"cyclictest, {name} thread, mean"] += [float(us) for us in re.findall(r"Avg:\s*(\d+)", out)]
-        figures["timer.sleep, mean"].append(
-            float(rig.measure("--tests", "timer.sleep", "--samples", "500")[0]["mean_ns"]) / 1000
-        )
+        ours("", "timer.sleep", "--samples", "300")
     for name, values in figures.items():
         print(f"{name}: {median(values):.1f} us" if values else f"{name}: not permitted")
-
-
-def slowed(path: Path, factor: float) -> Path:
-    found = rows(path.read_text())
-    with open(path.with_suffix(".slow"), "w", newline="") as file:
-        writer = csv.DictWriter(file, found[0].keys())
-        writer.writeheader()
-        writer.writerows({**row, "p50_ns": float(row["p50_ns"]) * factor} for row in found)
-    return path.with_suffix(".slow")
-
-
-def verdicts(rig: Rig, selection: list[str], count: int, factors: tuple[float, ...]) -> None:
-    """Each set of eight runs is compared with the one before it."""
-    seen: dict[float, list[str]] = collections.defaultdict(list)
-    for number in range(count + 1):
-        base, new = rig.scratch / f"{number - 1}.csv", rig.scratch / f"{number}.csv"
-        timed(rig.threadlat, "--batch", "--repeat", "8", *selection, "--csv", new)
-        for factor in factors if number else ():
-            code = timed(
-                rig.threadlat, "compare", base, new if factor == 1 else slowed(new, factor), "--fail-above", "10%"
-            ).code
-            seen[factor].append({0: "pass", 3: "regression", 4: "cannot tell"}[code])
-    for factor, outcomes in seen.items():
-        print(f"times x {factor}: {dict(collections.Counter(outcomes))}")
-
-
-def gate(rig: Rig) -> None:
-    """The gate's verdicts on this unchanged machine, and with one side's times scaled."""
-    verdicts(rig, ["--tests", "contention.atomic-add,contention.cas-loop", "--threads", "1"], rig.runs or 20, (1, 1.5))
-
-
-def gate_default(rig: Rig) -> None:
-    """The same on the default selection; about 13 minutes."""
-    verdicts(rig, [], rig.runs or 5, (1,))

@@ -6,21 +6,25 @@ from pathlib import Path
 
 import agreement
 import footprint
+import gate
+import scale
+import soak
 import window
 from rig import Rig
 
 USUAL = [
     footprint.runs,
     footprint.files,
+    scale.estimates,
     window.window,
     window.watching,
     agreement.pairs,
+    agreement.two_lines,
     agreement.counters,
     agreement.wakes,
 ]
 BENCHMARKS = {
-    bench.__name__.replace("_", "-"): bench
-    for bench in [*USUAL, agreement.gate, agreement.gate_default, footprint.soak]
+    bench.__name__.replace("_", "-"): bench for bench in [*USUAL, scale.scale, gate.gate, gate.gate_default, soak.soak]
 }
 PEERS = ("core-to-core-latency", "c2clat", "hierarchy")
 
@@ -30,7 +34,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="./dev bench", description=__doc__, epilog=listing, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("names", nargs="*", metavar="NAME", help="default: all but the last three")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="default: all but the last four")
     parser.add_argument(
         "--peer", action="append", default=[], metavar="NAME=PROGRAM", help="one of " + ", ".join(PEERS)
     )

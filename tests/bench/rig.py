@@ -21,6 +21,17 @@ class Ran:
     code: int
 
 
+@dataclass
+class Usage:
+    seconds: float
+    cpu_seconds: float
+    kilobytes: float  # The peak of the largest process.
+    code: int
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.kilobytes / 1000:.0f} MB" + (f", EXIT {self.code}" if self.code else "")
+
+
 def timed(*command: str | Path, env: dict[str, str] | None = None) -> Ran:
     start = time.perf_counter()
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=env)
@@ -51,15 +62,14 @@ class Rig:
     def measure(self, *args: str) -> list[Row]:
         return rows(timed(self.threadlat, "--batch", "--csv", "-", *args).out)
 
-    def cost(self, *args: str | Path) -> str:
-        """Wall time, and the peak memory of the largest process."""
+    def usage(self, *command: str | Path) -> Usage:
         figures = self.scratch / "time"
-        with open(os.devnull, "w") as nowhere:
-            code = subprocess.run(
-                ["/usr/bin/time", "-o", figures, "-f", "%e %M", self.threadlat, *args], stdout=nowhere, stderr=nowhere
-            ).returncode
-        seconds, kilobytes = figures.read_text().split()[-2:]
-        return f"{seconds} s, {int(kilobytes) / 1000:.0f} MB" + (f", EXIT {code}" if code else "")
+        code = timed("/usr/bin/time", "-o", figures, "-f", "%e %U %S %M", *command).code
+        seconds, user, kernel, kilobytes = map(float, figures.read_text().split()[-4:])
+        return Usage(seconds, user + kernel, kilobytes, code)
+
+    def cost(self, *args: str | Path) -> Usage:
+        return self.usage(self.threadlat, *args)
 
     @contextmanager
     def display(self) -> Iterator[dict[str, str]]:

@@ -1,13 +1,11 @@
 """Runs the built command as a user would."""
 
-import csv
-import io
 import os
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
+from outputs import rows
 
 BIN = Path(os.environ["THREADLAT_BIN"])
 THREADLAT = str(BIN / "threadlat")
@@ -31,28 +29,12 @@ def run(*args, code=0, limits=None, **options):
     return done
 
 
-def rows(text):
-    return list(csv.DictReader(io.StringIO(text)))
-
-
 def measure(*args, **options):
     return rows(run("--batch", "--csv", "-", *args, **options).stdout)
 
 
 def start(*args):
     return subprocess.Popen([THREADLAT, *args], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-
-
-def wait_for(condition):
-    for _ in range(3000):
-        if found := condition():
-            return found
-        time.sleep(0.02)
-    pytest.fail("it never happened")
-
-
-def holds_a_slice(path):
-    return Path(path).exists() and '"slice"' in Path(path).read_text()
 
 
 def children_of(pid):

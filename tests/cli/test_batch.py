@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from command import BRIEF, CPUS, ROOT, THREADLAT, measure, rows, run, two_cpus, unsanitized
+from command import BRIEF, CPUS, ROOT, THREADLAT, measure, run, two_cpus, unsanitized
+from outputs import rows
 
 COLUMNS = (
     "run,label,test,metric,placement,cpu_a,cpu_b,threads,clients,gap_ns,hold_ns,primitive,relation,status,samples,"

@@ -7,20 +7,8 @@ import xml.dom.minidom
 from pathlib import Path
 
 import pytest
-from command import (
-    BIN,
-    BRIEF,
-    ROOT,
-    SAMPLE,
-    THREADLAT,
-    TRIANGLE,
-    holds_a_slice,
-    rows,
-    run,
-    unsanitized,
-    wait_for,
-    with_window,
-)
+from command import BIN, BRIEF, ROOT, SAMPLE, THREADLAT, TRIANGLE, run, unsanitized, with_window
+from outputs import holds_a_slice, rows, wait_for
 
 TOPOLOGY = str(ROOT / "tests/samples/topology.xml")
 SHARED = ROOT.parent / "shared"

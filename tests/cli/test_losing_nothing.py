@@ -7,14 +7,15 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from command import BRIEF, THREADLAT, children_of, holds_a_slice, is_gone, rows, run, start, wait_for
+from command import BRIEF, THREADLAT, children_of, is_gone, run, start
+from outputs import rows, wait_for, wait_for_a_slice
 
 LONG = ["--batch", "--tests", "contention.ticket-spin", "--threads", f"1,{2 * os.cpu_count()}", "--time", "600s"]
 
 
 def started(*args):
     process = start(*LONG, "--save", "a.threadlat", *args)
-    wait_for(lambda: holds_a_slice("a.threadlat.part"))
+    wait_for_a_slice("a.threadlat.part")
     return process, children_of(process.pid)[0]
 
 
@@ -52,7 +53,7 @@ def test_a_killed_worker_costs_one_row_and_gives_exit_5():
     process = start(
         "--batch", "--tests", "contention.*-add", "--threads", "1", "--time", "2s", "--save", "a", "--csv", "-"
     )
-    wait_for(lambda: holds_a_slice("a.part"))
+    wait_for_a_slice("a.part")
     os.kill(children_of(process.pid)[0], signal.SIGKILL)
     found = rows(process.communicate(timeout=120)[0])
     assert process.returncode == 5

@@ -1,9 +1,9 @@
 """What the package tests share."""
 
-import csv
-import io
 import subprocess
 from pathlib import Path
+
+from outputs import rows
 
 ROOT = Path(__file__).resolve().parents[2]
 DIST = ROOT / "build/dist"
@@ -15,10 +15,6 @@ def run(*args, code=0, **options):
     done = subprocess.run(args, capture_output=True, text=True, timeout=900, **options)
     assert done.returncode == code, done.stdout + done.stderr
     return done
-
-
-def rows(text):
-    return list(csv.DictReader(io.StringIO(text)))
 
 
 def suites_measured(text):

@@ -2,9 +2,9 @@ import os
 import shutil
 import signal
 import subprocess
-import time
 
 import pytest
+from outputs import wait_for, wait_for_a_slice
 from packages import DIST, MAIN_JOB, ROOT, SUITES, run, suites_measured
 
 
@@ -17,14 +17,6 @@ def image(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path / ("tmp" if name == "TMPDIR" else "home")))
     monkeypatch.chdir(tmp_path)
     return shutil.copy(max(DIST.glob("*.AppImage"), key=os.path.getmtime), tmp_path / "thread lat.AppImage")
-
-
-def eventually(condition):
-    for _ in range(1200):
-        if condition():
-            return True
-        time.sleep(0.05)
-    return False
 
 
 def test_it_is_small_and_has_its_desktop_files(image):
@@ -46,12 +38,11 @@ def test_it_is_small_and_has_its_desktop_files(image):
 def test_exit_codes_and_ctrl_c_pass_and_nothing_is_left(image, how):
     run(image, *how, "--batch", "--tests", "nonsense", code=2)
     process = subprocess.Popen([image, *how, "--batch", "--quiet", "--save", "a.threadlat"])
-    part = image.parent / "a.threadlat.part"
-    assert eventually(lambda: part.exists() and '"slice"' in part.read_text())
+    wait_for_a_slice("a.threadlat.part")
     process.send_signal(signal.SIGINT)
     assert process.wait(timeout=60) == 130
     run(image, *how, "plot", "a.threadlat", "-o", "a.png")
-    assert eventually(lambda: not os.listdir("tmp"))
+    wait_for(lambda: not os.listdir("tmp"))
 
 
 def test_it_opens_the_window_with_its_own_qt(image):

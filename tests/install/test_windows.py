@@ -3,11 +3,11 @@
 import os
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
-from packages import DIST, ROOT, rows, run
+from outputs import rows, wait_for_a_slice
+from packages import DIST, ROOT, run
 
 DRIVE = Path(os.environ["WINEPREFIX"]) / "drive_c"
 FOLDER = DRIVE / "Program Files/threadlat"
@@ -62,11 +62,7 @@ def test_every_test_measures_and_linux_reads_the_file():
 
 def test_ctrl_c_keeps_the_rows():
     process = subprocess.Popen(["wine", EXE, "--batch", "--quiet", "--save", "a.threadlat"])
-    part = Path("a.threadlat.part")
-    for _ in range(1200):
-        if part.exists() and '"slice"' in part.read_text():
-            break
-        time.sleep(0.05)
+    wait_for_a_slice("a.threadlat.part")
     process.send_signal(signal.SIGINT)
     assert process.wait(timeout=60) == 130
     assert '"complete":false' in Path("a.threadlat").read_text()
