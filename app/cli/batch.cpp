@@ -51,9 +51,10 @@ public:
             if (complete) {
                 file.commit();
             } else if (const std::string kept = file.commit_unless_replacing(); kept != file.name()) {
-                print_warnings(
-                    {{.code = "kept-part",
-                      .text = fmt::format("{} is unchanged. The incomplete run is in {}", file.name(), kept)}});
+                print_warnings({{.code = "kept-part",
+                                 .text = fmt::format("{} is unchanged. The incomplete run is in {}; rename it, or the "
+                                                     "next run to this name replaces it.",
+                                                     file.name(), kept)}});
             }
         };
         use(save_, commit);

@@ -151,7 +151,7 @@ std::string comparison_report(const Comparison& comparison) {
         lines.push_back({row.title, time(row.base_ns), time(row.new_ns),
                          row.ratio ? fmt::format("{:.2f}", *row.ratio) : "",
                          row.interval ? fmt::format("{:.2f} to {:.2f}", row.interval->low, row.interval->high) : "",
-                         std::string(name_of(row.change))});
+                         describe_change(row)});
     }
     std::string text = lines.empty() ? "" : table({"row", ">BASE", ">NEW", ">ratio", "interval", "verdict"}, lines);
     lines.clear();

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
-#include <set>
+#include <map>
 
 namespace threadlat::cli {
 namespace {
@@ -31,12 +31,18 @@ void print_error(std::string_view message) {
 }
 
 void print_warnings(const std::vector<Notice>& warnings) {
-    std::set<std::pair<std::string, char>> shown;
+    constexpr std::size_t most_of_a_kind = 2; // Each of many repeats may give the same one with other figures.
+    std::map<std::string, std::size_t> seen;
     for (const Notice& warning : warnings) {
-        if (shown.emplace(warning.code, warning.text[0]).second) {
-            print_to_stderr(fmt::format("{} {}\n", styled(platform::File::standard_error(), "33", "warning:"),
-                                        printable(warning.text)));
+        if (++seen[warning.code] > most_of_a_kind) {
+            continue;
         }
+        const auto more =
+            static_cast<std::size_t>(std::ranges::count(warnings, warning.code, &Notice::code)) - seen[warning.code];
+        const bool is_cut = seen[warning.code] == most_of_a_kind && more != 0;
+        print_to_stderr(fmt::format("{} {}{}\n", styled(platform::File::standard_error(), "33", "warning:"),
+                                    printable(warning.text),
+                                    is_cut ? fmt::format(" ({} more of this kind.)", more) : ""));
     }
 }
 

@@ -209,7 +209,9 @@ void MainWindow::attempt(const std::function<void()>& action) {
 
 void MainWindow::update_views() {
     const Shown shown = runs_->shown();
+    int warnings = 0;
     attempt([&] {
+        warnings = static_cast<int>(shown.empty() ? 0 : shown.back()->overview().warnings.size());
         for (Page* page : tabs_->findChildren<Page*>()) {
             page->set_shown(shown);
         }
@@ -217,7 +219,6 @@ void MainWindow::update_views() {
     for (QAction* action : need_results_) {
         action->setEnabled(!shown.empty());
     }
-    const auto warnings = static_cast<int>(shown.empty() ? 0 : shown.back()->results().warnings.size());
     warnings_button_->setText(QStringLiteral("⚠ %1").arg(warnings));
     warnings_button_->setAccessibleName(tr("%n warning(s); show the summary", nullptr, warnings));
     warnings_button_->setVisible(warnings != 0);

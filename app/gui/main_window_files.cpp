@@ -1,7 +1,6 @@
 // The main window's part in opening and exporting files.
 
 #include "app/gui/exports/html.h"
-#include "app/gui/exports/plot_command.h"
 #include "app/gui/main_window.h"
 #include "core/formats/csv_writer.h"
 #include "core/formats/input.h"
@@ -24,6 +23,11 @@ bool copy_result_file(const QString& from, const QString& to) {
         return false;
     }
     lines.lift_size_limit();
+    if (same_output(to.toStdString() + ".part", from.toStdString())) { // Writing would empty what is being read.
+        throw std::runtime_error(MainWindow::tr("%1 is written by way of %2, which is open. Choose another name.")
+                                     .arg(to, from)
+                                     .toStdString());
+    }
     OutputFile file(to.toStdString());
     while (const auto line = lines.next()) {
         file.write(*line + "\n");
@@ -113,6 +117,10 @@ void MainWindow::export_to(const QString& path) {
         } else if (kind == u"html") {
             save_bytes(report_html(shown, [](const std::string&) { return true; }).toUtf8(), path);
         } else if (kind == u"csv") {
+            if (shown.back()->is_live()) { // Rows that are cut short are marked only when the run ends.
+                throw std::runtime_error(
+                    tr("This run is still measuring. Let it end, or stop it, and export then.").toStdString());
+            }
             OutputFile file(path.toStdString());
             write_summary_csv(shown.back()->results(), [&file](std::string_view text) { file.write(text); });
             file.commit();

@@ -115,6 +115,7 @@ void MainWindow::on_arrival(Feed::Batch& batch) {
         banner_->report(tr("The rest of this run cannot be saved: %1. Export its CSV before you close.")
                             .arg(qt(error.code().message())));
         recording_.reset();
+        runs_->forget_file_of(*live_);
     }
     try {
         live_->add(std::move(batch.records));

@@ -159,9 +159,13 @@ Advice advise(const TieredMap& map, const Topology& topology, std::size_t count)
     }
     advice.reason += ".";
     if (!distinct) {
-        advice.reason += fmt::format(" There are only {}, so some are SMT siblings.", count_of(cores.size(), "core"));
+        advice.reason += fmt::format(" The map has only {}, so some are SMT siblings.", count_of(cores.size(), "core"));
     } else if (!cores_known) {
         advice.reason += " The map shows no SMT siblings; if the CPU has them, give --topology to keep them apart.";
+    }
+    if (topology.cpus.size() > latencies.size()) {
+        advice.reason +=
+            fmt::format(" The choice was among the {} mapped CPUs, of {}.", latencies.size(), topology.cpus.size());
     }
     if (missing != 0) {
         advice.reason += fmt::format(" The map has no value for {} among them.", count_of(missing, "pair"));

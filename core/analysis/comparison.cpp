@@ -52,6 +52,7 @@ ComparedRow judge(const Match& match, double limit, std::size_t row_count) {
         return row;
     }
     if (row.note = obstacle(match); !row.note.empty()) {
+        row.comparable = false;
         return row;
     }
     // Any one row can raise a false alarm, so the lower ends share the risk. Passing needs every row at once, which
@@ -87,7 +88,8 @@ ComparedRow judge(const Match& match, double limit, std::size_t row_count) {
 
 void describe_tiers(Comparison& comparison) {
     for (const ComparedRow& row : comparison.rows) {
-        if (!row.tier || row.change == Change::missing || !row.ratio || !row.base_ns || !row.new_ns) {
+        if (!row.tier || !row.comparable || row.change == Change::missing || !row.ratio || !row.base_ns ||
+            !row.new_ns) {
             continue;
         }
         const double factor = std::max(*row.ratio, 1 / *row.ratio);
@@ -141,6 +143,10 @@ void explain_gate(Comparison& comparison, double limit, std::size_t fewest_runs)
 }
 
 } // namespace
+
+std::string describe_change(const ComparedRow& row) {
+    return std::string(name_of(row.change)) + (row.comparable ? "" : " (" + row.note + ")");
+}
 
 std::vector<FactChange> environment_changes(const Results& base, const Results& next) {
     Facts before = base.machine();

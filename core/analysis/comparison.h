@@ -34,7 +34,11 @@ struct ComparedRow {
     Change change = Change::inconclusive;
     Gate gate = Gate::inconclusive; ///< What this row alone would make of the gate.
     std::string note{};
+    bool comparable = true; ///< If not, the note says why the ratio means little.
 };
+
+/// For people: with the reason, where the two sides cannot be compared.
+std::string describe_change(const ComparedRow& row);
 
 struct FactChange {
     std::string key;

@@ -10,32 +10,19 @@ constexpr double slowest_hand_off_ns = 10'000;
 /// Used only where the OS does not count switches.
 constexpr double fastest_sleep_and_wake_ns = 2'000;
 
-bool waits_out_time_slices(const CostEvidence& evidence, double hand_off_ns) {
-    if (evidence.threads <= evidence.cpus || hand_off_ns < slowest_hand_off_ns) {
-        return false;
-    }
-    // A convoy of sleepers can be as slow, but it spends its time in the kernel, and was slow with fewer threads too.
-    if (evidence.kernel_share) {
-        return *evidence.kernel_share < 0.25;
-    }
-    return evidence.fitted_ns ? evidence.op_ns > 20 * *evidence.fitted_ns : hand_off_ns > 20 * slowest_hand_off_ns;
-}
-
-} // namespace
-
-int cost_level(const CostEvidence& evidence, const CostBaselines& baselines) {
+int level_given(double kernel_share, const CostEvidence& evidence, const CostBaselines& baselines) {
     const auto threads = static_cast<double>(evidence.threads);
     const auto running = static_cast<double>(std::min(evidence.threads, evidence.cpus));
     const double hand_off_ns = (evidence.op_ns / threads) - evidence.solo_ns;
     const double cpu_ns = evidence.op_ns * running / threads; // Leaves out the time that a thread waits for a CPU.
 
-    if (waits_out_time_slices(evidence, hand_off_ns)) {
+    // A convoy of sleepers can be as slow, but it spends its time in the kernel.
+    if (evidence.threads > evidence.cpus && hand_off_ns >= slowest_hand_off_ns && kernel_share < 0.25) {
         return 5;
     }
     if (evidence.switches_per_op ? *evidence.switches_per_op >= 0.25 : hand_off_ns >= fastest_sleep_and_wake_ns) {
         return 4;
     }
-    const double kernel_share = evidence.kernel_share.value_or(0);
     if (kernel_share >= 0.2 && cpu_ns >= 0.8 * baselines.syscall_ns &&
         kernel_share * cpu_ns >= 0.25 * baselines.syscall_ns) {
         return 3;
@@ -45,6 +32,14 @@ int cost_level(const CostEvidence& evidence, const CostBaselines& baselines) {
         return 2;
     }
     return evidence.solo_ns < 0.75 * baselines.atomic_ns ? 0 : 1;
+}
+
+} // namespace
+
+std::optional<int> cost_level(const CostEvidence& evidence, const CostBaselines& baselines) {
+    const int level = level_given(evidence.kernel_share.value_or(0), evidence, baselines);
+    return level == level_given(evidence.kernel_share.value_or(1), evidence, baselines) ? std::optional(level)
+                                                                                        : std::nullopt;
 }
 
 } // namespace threadlat

@@ -20,7 +20,6 @@ struct CostEvidence {
     std::size_t cpus = 1;
     std::optional<double> switches_per_op{};
     std::optional<double> kernel_share{};
-    std::optional<double> fitted_ns{}; ///< The same with as many threads as CPUs.
 };
 
 struct CostBaselines {
@@ -28,6 +27,7 @@ struct CostBaselines {
     double syscall_ns = 0;
 };
 
-int cost_level(const CostEvidence& evidence, const CostBaselines& baselines);
+/// Empty if the kernel's share is unknown, and would decide.
+std::optional<int> cost_level(const CostEvidence& evidence, const CostBaselines& baselines);
 
 } // namespace threadlat

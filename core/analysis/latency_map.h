@@ -11,8 +11,6 @@ inline constexpr std::string_view imported_map_test = "c2c.imported";
 class LatencyMap {
 public:
     static constexpr std::size_t most_cpus = 1024;
-    /// Unless its CPUs are named, a larger machine is mapped by a sample.
-    static constexpr std::size_t most_cpus_by_default = 256;
 
     LatencyMap() = default;
     /// The CPUs must be rising.

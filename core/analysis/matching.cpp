@@ -120,7 +120,11 @@ void match_maps(std::vector<Match>& matches, const Results& base, const std::str
         before.tiers = after.tiers;
         before.latencies = cpus.empty() ? after.latencies : before.latencies;
     }
-    const bool own_tiers = !same_cpus && after.tiers.size() == before.tiers.size();
+    const auto begins_with_siblings = [](const TieredMap& map) {
+        return map.tiers.front().level == Level::core || map.tiers.front().name == "SMT pair";
+    };
+    const bool own_tiers = !same_cpus && after.tiers.size() == before.tiers.size() &&
+                           begins_with_siblings(after) == begins_with_siblings(before);
     std::vector<std::set<std::string>> relations(before.tiers.size());
     const auto from_base = observe_tiers(base, base_test, before, stat, relations);
     auto from_next = observe_tiers(next, next_test, own_tiers ? after : before, stat, relations);

@@ -16,8 +16,8 @@ std::vector<Rung> ladder_of(const std::vector<Row>& rows) {
     for (int level = 0; level < std::ssize(cost_level_names); ++level) {
         std::vector<std::pair<double, const Row*>> costs;
         for (const Row& row : rows) {
-            const bool disturbed = row.verdict.reason == "shared-cpu";
-            if (const auto ns = row.figures[Figure::p50]; ns && !disturbed && row.figures[Figure::level] == level) {
+            const bool counts = row.verdict.is_evidence() && row.key.hold_ns.value_or(0) == 0; // A hold is no cost.
+            if (const auto ns = row.figures[Figure::p50]; ns && counts && row.figures[Figure::level] == level) {
                 costs.emplace_back(*ns, &row);
             }
         }

@@ -7,7 +7,7 @@
 namespace threadlat {
 namespace {
 
-/// A row that a finding may rest on. A coarse clock blurs a figure, but not by the factors that findings report.
+/// A row that a finding may rest on.
 struct Evidence {
     const Row* row = nullptr;
     double p50 = 0;
@@ -17,7 +17,7 @@ std::vector<Evidence> evidence_in(const std::vector<Row>& rows) {
     std::vector<Evidence> evidence;
     for (const Row& row : rows) {
         const double p50 = row.figures[Figure::p50].value_or(0);
-        if (p50 > 0 && (row.verdict.status == Status::ok || row.verdict.reason == "coarse-clock")) {
+        if (p50 > 0 && row.verdict.is_evidence()) {
             evidence.push_back({.row = &row, .p50 = p50});
         }
     }

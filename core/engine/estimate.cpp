@@ -1,6 +1,7 @@
 #include "core/engine/estimate.h"
 
 #include "core/suites/busy_work.h"
+#include "core/suites/c2c.h"
 #include "core/suites/team.h"
 
 #include <algorithm>
@@ -14,23 +15,19 @@ using namespace std::chrono_literals;
 /// A new process, its clock's calibration, and the spot checks at the end.
 constexpr Nanoseconds fixed_time = 20ms;
 
-Nanoseconds sampling_time(const Job& job, const Budget& budget, const Overheads& overheads) {
-    if (budget.samples == Budget::unlimited || job.oversubscribed()) {
-        return budget.time;
-    }
+Nanoseconds measuring_time(const Job& job, const Budget& budget, const Overheads& overheads) {
     Nanoseconds each = time_per_sample(job);
     if (job.test->shape == Shape::start) {
         each = rest_between_starts + overheads.thread;
     } else if (job.test->shape == Shape::wake) {
         each = Nanoseconds(job.key.gap_ns.value_or(0)) + overheads.wake;
     }
-    return std::min(budget.time, each * static_cast<std::int64_t>(budget.samples));
+    return sampling_time(job, budget, each);
 }
 
 Nanoseconds block_time(const Job& job, const Step& step, const Overheads& overheads) {
-    constexpr int least_wakes = 144; // In the shortest measurement of a pair that sleeps.
-    const Nanoseconds least = job.test->id == "c2c.wake" ? least_wakes * overheads.wake : 0ns;
-    const Nanoseconds pair = std::max(sampling_time(job, step.budget, overheads), least) + overheads.record;
+    const Nanoseconds least = least_wakes_of_a_pair(*job.test) * overheads.wake;
+    const Nanoseconds pair = std::max(measuring_time(job, step.budget, overheads), least) + overheads.record;
     return (pair * step.job_count) + overheads.thread; // Waking a block's threads costs about as much as starting one.
 }
 
@@ -42,7 +39,7 @@ Nanoseconds trial_time(const Job& job, const Step& step, const Overheads& overhe
     const Nanoseconds draining = job.oversubscribed() && shape == Shape::lock ? threads * overheads.tick / 4 : 0ns;
     const Nanoseconds pass =
         lead_time(job) + (threads * overheads.thread) + Nanoseconds(job.key.gap_ns.value_or(0)) + draining;
-    const Nanoseconds time = sampling_time(job, step.budget, overheads);
+    const Nanoseconds time = measuring_time(job, step.budget, overheads);
     const bool has_second_pass = is_team(shape) && shape != Shape::counter;
     return time + pass + (has_second_pass ? (time / 4) + pass : 0ns) + (is_team(shape) ? 1ms : 0ms);
 }

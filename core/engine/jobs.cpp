@@ -5,17 +5,18 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <set>
 
 namespace threadlat {
 namespace {
 
-constexpr std::size_t largest_default_map = LatencyMap::most_cpus_by_default;
+constexpr std::size_t largest_default_map = 256;
 constexpr std::size_t largest_map = LatencyMap::most_cpus;
 
 class JobMaker {
 public:
-    JobMaker(Plan& plan, const Request& request, const Layout& layout, const CpuList& cpus)
-        : plan_(plan), request_(request), layout_(layout), compact_(layout.compact(cpus)) {}
+    JobMaker(Plan& plan, const Request& request, const Topology& topology, const CpuList& cpus)
+        : plan_(plan), request_(request), kinds_(topology.kinds), layout_(topology), compact_(layout_.compact(cpus)) {}
 
     void add(const Test& test) {
         const Job job{.test = &test, .key = {.test = test.id}};
@@ -58,19 +59,37 @@ private:
     }
 
     /// Distinct cores where there are any. Of equals, `near` takes the first pair and `far` the widest.
-    [[nodiscard]] std::pair<CpuId, CpuId> closest_or_farthest(bool far) const {
-        std::pair best{compact_[0], compact_[1]};
-        for (std::size_t i = 0; i < (far ? 1 : compact_.size()); ++i) {
-            for (std::size_t j = i + 1; j < compact_.size(); ++j) {
-                const std::size_t distance = layout_.distance(compact_[i], compact_[j]);
+    [[nodiscard]] std::pair<CpuId, CpuId> closest_or_farthest(const CpuList& cpus, bool far) const {
+        std::pair best{cpus[0], cpus[1]};
+        for (std::size_t i = 0; i < (far ? 1 : cpus.size()); ++i) {
+            for (std::size_t j = i + 1; j < cpus.size(); ++j) {
+                const std::size_t distance = layout_.distance(cpus[i], cpus[j]);
                 const std::size_t so_far = layout_.distance(best.first, best.second);
-                if (!layout_.share(compact_[i], compact_[j], Level::core) &&
-                    (far ? distance >= so_far : distance < so_far)) {
-                    best = {compact_[i], compact_[j]};
+                if (!layout_.share(cpus[i], cpus[j], Level::core) && (far ? distance >= so_far : distance < so_far)) {
+                    best = {cpus[i], cpus[j]};
                 }
             }
         }
         return best;
+    }
+
+    /// A hybrid chip's small cores share an L2, and would always be the closest. So take the fastest kinds of core
+    /// among which two share an L3.
+    [[nodiscard]] std::pair<CpuId, CpuId> near_pair() const {
+        std::set<CpuId> fast;
+        for (std::size_t kind = kinds_.size(); kind-- > 1;) {
+            fast.insert(kinds_[kind].begin(), kinds_[kind].end());
+            CpuList cpus = compact_;
+            std::erase_if(cpus, [&fast](CpuId cpu) { return !fast.contains(cpu); });
+            if (cpus.size() < 2) {
+                continue;
+            }
+            if (const auto [a, b] = closest_or_farthest(cpus, false);
+                layout_.share(a, b, Level::l3) && !layout_.share(a, b, Level::core)) {
+                return {a, b};
+            }
+        }
+        return closest_or_farthest(compact_, false);
     }
 
     void add_placed(Job job) {
@@ -80,7 +99,7 @@ private:
             job.key.cpu_a = job.key.cpu_b = placement == "same-cpu" ? std::optional(compact_[0]) : std::nullopt;
             if (possible && (placement == "near" || placement == "far")) {
                 if (!pairs_.contains(placement)) {
-                    pairs_[placement] = closest_or_farthest(placement == "far");
+                    pairs_[placement] = placement == "far" ? closest_or_farthest(compact_, true) : near_pair();
                 }
                 std::tie(job.key.cpu_a, job.key.cpu_b) = pairs_[placement];
             }
@@ -202,15 +221,16 @@ private:
 
     Plan& plan_;
     const Request& request_;
-    const Layout& layout_;
+    const CpuGroups& kinds_;
+    Layout layout_;
     CpuList compact_;
     std::map<std::string, std::pair<CpuId, CpuId>> pairs_;
 };
 
 } // namespace
 
-void add_jobs(Plan& plan, const Request& request, const Layout& layout, const CpuList& cpus) {
-    JobMaker maker(plan, request, layout, cpus);
+void add_jobs(Plan& plan, const Request& request, const Topology& topology, const CpuList& cpus) {
+    JobMaker maker(plan, request, topology, cpus);
     for (const Test* test : request.tests) {
         const std::size_t before = plan.jobs.size();
         maker.add(*test);

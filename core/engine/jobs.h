@@ -8,6 +8,6 @@ namespace threadlat {
 inline constexpr std::size_t block_side = 4;
 
 /// Fills in a plan's jobs, what it must skip, and its warnings. A map's pairs come block by block.
-void add_jobs(Plan& plan, const Request& request, const Layout& layout, const CpuList& cpus);
+void add_jobs(Plan& plan, const Request& request, const Topology& topology, const CpuList& cpus);
 
 } // namespace threadlat

@@ -61,10 +61,7 @@ Nanoseconds time_record() {
 
 Overheads measure_overheads(const CpuList& cpus) {
     Overheads overheads{.record = time_record(), .tick = platform::accounting_tick()};
-    if (cpus.empty()) {
-        return overheads;
-    }
-    const Seats seats{{cpus[0]}, {cpus[1 % cpus.size()]}};
+    const Seats seats{cpus, cpus};
     try {
         overheads.wake = time_wake(seats);
         overheads.thread = usual_time(3, [&seats] { run_team(seats, [](std::size_t) {}); }) / 2;

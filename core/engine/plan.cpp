@@ -1,6 +1,7 @@
 #include "core/engine/plan.h"
 
 #include "core/engine/jobs.h"
+#include "core/suites/c2c.h"
 #include "core/suites/op_windows.h"
 #include "core/text/errors.h"
 #include "platform/usage.h"
@@ -24,12 +25,14 @@ struct Shares {
     std::int64_t cpus = 0;
 };
 
-/// A share of the suite's time. But few threads need enough ticks for a cost level, and many need time for their turns.
+/// A share of the suite's time. But a cost level needs enough ticks, in all and for each thread, and a lock's threads
+/// need time for their turns.
 Nanoseconds contention_time(const Job& job, const Shares& shares) {
     const auto threads = static_cast<std::int64_t>(job.threads());
-    return std::max({std::clamp<Nanoseconds>(Nanoseconds(2800ms) / shares.contention, 10ms, 200ms),
-                     platform::accounting_tick() * (least_ticks_for_kernel_share + 1) / threads,
-                     Nanoseconds(job.test->shape == Shape::lock ? 150us : 0us) * threads});
+    return std::max(
+        {std::clamp<Nanoseconds>(Nanoseconds(2800ms) / shares.contention, 10ms, 200ms),
+         platform::accounting_tick() * (least_ticks_for_kernel_share + 1) / std::min<std::int64_t>(threads, 3),
+         Nanoseconds(job.test->shape == Shape::lock ? 150us : 0us) * threads});
 }
 
 Budget preset_budget(const Job& job, Preset preset, const Shares& shares) {
@@ -70,10 +73,7 @@ Budget budget_of(const Job& job, const Request& request, const Shares& shares) {
 }
 
 Nanoseconds expected_time(const Job& job, const Budget& budget) {
-    if (budget.samples == Budget::unlimited || job.oversubscribed()) {
-        return budget.time;
-    }
-    return std::min(budget.time, time_per_sample(job) * static_cast<std::int64_t>(budget.samples));
+    return sampling_time(job, budget, time_per_sample(job));
 }
 
 /// How many jobs from `first` on are measured together: a map's block, or as much of it as fits between two rests.
@@ -91,7 +91,8 @@ std::uint32_t block_size(std::span<const Job> jobs, std::size_t first, Nanosecon
 /// The least that a slice of a team's trial should last. The OS needs several ticks to tell kernel time from user time,
 /// and in a convoy each thread's turn can take milliseconds.
 Nanoseconds unbroken_time(const Job& job) {
-    const Nanoseconds turn = job.key.hold_ns ? 10ms + (8 * Nanoseconds(*job.key.hold_ns)) : 0ms;
+    const Nanoseconds turn =
+        job.test->shape == Shape::lock ? 10ms + (8 * Nanoseconds(job.key.hold_ns.value_or(0))) : 0ms;
     return std::max<Nanoseconds>(job.oversubscribed() ? convoy_time : 50ms,
                                  turn * static_cast<std::int64_t>(job.threads()));
 }
@@ -122,7 +123,7 @@ Nanoseconds time_per_sample(const Job& job) {
     case Shape::wake:
         return Nanoseconds(job.key.gap_ns.value_or(0)) + 25us;
     case Shape::map:
-        return job.test->id == "c2c.wake" ? 60us : 3us;
+        return least_wakes_of_a_pair(*job.test) != 0 ? 60us : 3us;
     case Shape::server:
         return 15us;
     case Shape::sleep:
@@ -130,6 +131,13 @@ Nanoseconds time_per_sample(const Job& job) {
     default:
         return usual_window;
     }
+}
+
+Nanoseconds sampling_time(const Job& job, const Budget& budget, Nanoseconds each) {
+    if (budget.samples == Budget::unlimited || job.oversubscribed()) {
+        return budget.time;
+    }
+    return std::min(budget.time, each * static_cast<std::int64_t>(budget.samples));
 }
 
 Nanoseconds longest_slice(const Job& job) {
@@ -151,7 +159,7 @@ double Plan::expected_samples() const {
 
 Plan make_plan(const Request& request, const Topology& topology, const CpuList& cpus, std::uint64_t seed) {
     Plan plan;
-    add_jobs(plan, request, Layout(topology), cpus);
+    add_jobs(plan, request, topology, cpus);
     const auto contends = [](const Job& job) { return job.key.suite() == "contention" && !job.oversubscribed(); };
     const Shares shares{.contention = std::max<std::int64_t>(1, std::ranges::count_if(plan.jobs, contends)),
                         .cpus = std::ssize(cpus)};

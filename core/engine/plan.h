@@ -33,6 +33,9 @@ inline constexpr Nanoseconds rest_time = std::chrono::milliseconds(30);
 /// What one sample usually takes. Plans are sliced by this, since they must not depend on anything measured.
 Nanoseconds time_per_sample(const Job& job);
 
+/// How long a budget lasts, at so much for each sample.
+Nanoseconds sampling_time(const Job& job, const Budget& budget, Nanoseconds each);
+
 /// The longest that one call to a test may be given.
 Nanoseconds longest_slice(const Job& job);
 

@@ -4,6 +4,7 @@
 #include "core/engine/protocol.h"
 #include "core/engine/self_checks.h"
 #include "core/formats/result_file.h"
+#include "core/text/errors.h"
 #include "core/text/words.h"
 #include "platform/names.h"
 
@@ -15,6 +16,9 @@ namespace {
 
 using namespace std::chrono_literals;
 using Wait = platform::ChildProcess::Wait;
+
+/// A century, well inside what a count of nanoseconds can hold.
+constexpr Nanoseconds longest_run = 24h * 36'500;
 
 /// One of a request's repeats.
 class Repeat {
@@ -65,6 +69,7 @@ private:
         stopped_ = stopped_ || wait == Wait::stopped;
         if (!done_ && !stopped_) {
             recover(wait == Wait::timed_out, ending);
+            stopped_ = !done_ && !deliver(); // The next worker may not start.
         }
     }
 
@@ -104,7 +109,9 @@ private:
         const Nanoseconds budget = std::min(plan_.steps[orders_.first_step].budget.time, longest_slice(job));
         const auto threads = static_cast<std::int64_t>(job.threads());
         // A convoy ends only when each thread has had its turn, and each turn can wait for all others on its CPU.
-        const Nanoseconds draining = job.oversubscribed() ? 16ms * threads * threads / std::ssize(job.cpus) : 0ms;
+        // Or it wakes all others.
+        const Nanoseconds draining =
+            (job.oversubscribed() ? 16ms * threads * threads / std::ssize(job.cpus) : 0ms) + (40us * threads * threads);
         const Nanoseconds work =
             4 * Nanoseconds(job.key.gap_ns.value_or(0) + (8 * threads * job.key.hold_ns.value_or(0)));
         return supervision_.grace + 2 * budget * measuring_->job_count + work + std::min<Nanoseconds>(draining, 60s) +
@@ -124,6 +131,12 @@ private:
             done_ = true;
             return;
         }
+        // The new worker must not take up again what the old one had given up.
+        for (std::uint32_t job = 0; job < plan_.jobs.size(); ++job) {
+            if (finished_.contains(plan_.jobs[job].key)) {
+                orders_.settled.insert(job);
+            }
+        }
         // Whatever of this step came before the job in flight has been reported; after a rest, that job has too.
         const Step& step = plan_.steps[orders_.first_step];
         for (std::uint32_t job = step.first_job; job < in_flight.first_job; ++job) {
@@ -142,12 +155,6 @@ private:
                      .reason = hung ? "timeout" : "worker-died",
                      .note = hung ? fmt::format("It gave no result within {}, and was ended.", format_wait(patience()))
                                   : fmt::format("The worker process ended with {} while it measured this.", ending)});
-            }
-        }
-        // The new worker must not take up again what the old one had given up.
-        for (std::uint32_t job = 0; job < plan_.jobs.size(); ++job) {
-            if (finished_.contains(plan_.jobs[job].key)) {
-                orders_.settled.insert(job);
             }
         }
     }
@@ -174,13 +181,14 @@ private:
     bool deliver() {
         read_confirmed();
         using Seconds = std::chrono::duration<double>;
-        const Seconds left =
-            estimate_.from(orders_.first_step) + estimate_.whole() * (run_.request.repeat - number_ - 1);
-        const double lag = estimate_.lag(orders_.first_step, platform::monotonic_now() - began_);
+        // A rest follows the step that was announced last.
+        const std::size_t next = orders_.first_step + (measuring_ && measuring_->job_count != 0 ? 1 : 0);
+        const Seconds left = estimate_.from(next) + estimate_.whole() * (run_.request.repeat - number_ - 1);
+        const double lag = estimate_.lag(next, platform::monotonic_now() - began_);
         Progress progress{.share = 1 - (left / (estimate_.whole() * run_.request.repeat)),
-                          .left = std::chrono::duration_cast<Nanoseconds>(std::min<Seconds>(left * lag, 24h * 36'500))};
-        if (orders_.first_step < plan_.steps.size()) {
-            progress.test = plan_.jobs[plan_.steps[orders_.first_step].first_job].test->id;
+                          .left = std::chrono::duration_cast<Nanoseconds>(std::min<Seconds>(left * lag, longest_run))};
+        if (!plan_.steps.empty()) {
+            progress.test = plan_.jobs[plan_.steps[std::min(next, plan_.steps.size() - 1)].first_job].test->id;
         }
         return supervision_.deliver(std::exchange(records_, {}), progress);
     }
@@ -222,7 +230,11 @@ PreparedRun prepare_run(const Facts& options, const Machine& machine, const Cata
     }
     const Plan plan = make_plan(run.request, machine.topology, run.header.cpus, 0);
     run.warnings.insert(run.warnings.end(), plan.warnings.begin(), plan.warnings.end());
-    run.estimate = Estimate(plan, run.header.cpus.size(), run.overheads).whole() * run.request.repeat;
+    const Nanoseconds each = Estimate(plan, run.header.cpus.size(), run.overheads).whole();
+    if (each > longest_run / run.request.repeat) {
+        throw UsageError("this run would take a century: ask for less --time or --repeat");
+    }
+    run.estimate = each * run.request.repeat;
     run.expected_samples = plan.expected_samples() * run.request.repeat;
     return run;
 }

@@ -172,7 +172,8 @@ private:
         const bool counted = left.samples != Budget::unlimited;
         left.time -= outcome.elapsed.value();
         left.samples -= counted ? std::min(left.samples, taken) : 0;
-        if (left.time <= Nanoseconds{} || (!counted && taken < Budget::samples_per_slice)) {
+        // A last scrap of time would make a poor trial.
+        if (left.time <= outcome.elapsed.value() / 4 || (!counted && taken < Budget::samples_per_slice)) {
             left.samples = 0;
         }
     }

@@ -66,6 +66,11 @@ public:
         for (auto& entry : seen_) {
             entry.second.flush();
         }
+        if (columns_.contains("value_ns")) {
+            results_.warn({.code = "raw-samples",
+                           .text = "A raw CSV does not say which rows were suspect, or whose samples are averages. The "
+                                   "result file and the summary CSV do."});
+        }
         return std::move(results_);
     }
 

@@ -19,7 +19,8 @@ void append_text(std::string& line, std::string_view text) {
     line += formula ? "'" : "";
     for (const char letter : text) {
         const bool steers_terminal =
-            (letter >= 0 && letter < ' ' && letter != '\t' && letter != '\n' && letter != '\r') || letter == 0x7F;
+            (static_cast<unsigned char>(letter) < ' ' && letter != '\t' && letter != '\n' && letter != '\r') ||
+            letter == 0x7F;
         steers_terminal ? line += printable({&letter, 1}) : line.append(letter == '"' ? 2 : 1, letter);
     }
     line += quoted ? "\"" : "";

@@ -48,9 +48,12 @@ struct Verdict {
     std::string note{};   ///< A sentence.
 
     [[nodiscard]] bool has_figures() const { return status <= Status::suspect; }
+    /// Whether conclusions may rest on it. A coarse clock blurs a figure, but not by a factor.
+    [[nodiscard]] bool is_evidence() const { return status == Status::ok || reason == "coarse-clock"; }
     /// Keeps the worse of the two; of equals, the first that has anything to say.
     void worsen(const Verdict& other) {
-        if (other.status > status || (other.status == status && note.empty())) {
+        if (other.status > status ||
+            (other.status == status && (note.empty() || (is_evidence() && !other.is_evidence())))) {
             *this = other;
         }
     }

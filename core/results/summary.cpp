@@ -53,17 +53,8 @@ std::optional<double> level_of(const Row& row, const Tally& tally, const Run& ru
                                 .cpus = run.header.cpus.size(),
                                 .switches_per_op = switches ? ratio(*switches * *typical, mean) : std::nullopt,
                                 .kernel_share = row.figures[Figure::kernel_share]};
-    const CostBaselines baselines{.atomic_ns = tally.atomic_ns / tally.solo_ops,
-                                  .syscall_ns = run.calibration->syscall_ns};
-    const int level = cost_level(evidence, baselines);
-    if (!evidence.kernel_share) { // Too short a trial: give a level only if kernel time could not make it a 3.
-        CostEvidence in_kernel = evidence;
-        in_kernel.kernel_share = 1;
-        if (level < 3 && cost_level(in_kernel, baselines) == 3) {
-            return std::nullopt;
-        }
-    }
-    return level;
+    return cost_level(evidence,
+                      {.atomic_ns = tally.atomic_ns / tally.solo_ops, .syscall_ns = run.calibration->syscall_ns});
 }
 
 void check(Row& row, const Tally& tally, const Run& run) {

@@ -178,10 +178,14 @@ std::vector<Outcome> run_block(Bench& bench, std::span<const Job> jobs, const Bu
     for (PairState& state : states) {
         state.series.value.make_room(std::min(budget.samples, least_bursts + (budget.trips / least_trips)));
     }
-    const auto reports = bench.crew->run(jobs, budget.time, [&](std::size_t pair, bool leads, const PairLines& lines) {
-        leads ? lead<Exchange>(bench.clock, lines, budget, least_trips, states[pair])
-              : follow<Exchange>(lines, states[pair]);
-    });
+    // With a count of samples, the budget's time is only a distant cap.
+    const Nanoseconds slow_burst = Exchange::spins ? 10us : 200us;
+    const auto bursts = static_cast<std::int64_t>(std::min(budget.samples, Budget::samples_per_slice));
+    const auto reports = bench.crew->run(
+        jobs, std::min(budget.time, slow_burst * bursts), [&](std::size_t pair, bool leads, const PairLines& lines) {
+            leads ? lead<Exchange>(bench.clock, lines, budget, least_trips, states[pair])
+                  : follow<Exchange>(lines, states[pair]);
+        });
     std::vector<Outcome> outcomes(jobs.size());
     for (std::size_t pair = 0; pair < jobs.size(); ++pair) {
         outcomes[pair].series.push_back(std::move(states[pair].series.value));
@@ -216,7 +220,7 @@ std::vector<Outcome> measure_pairs(Bench& bench, std::span<const Job> jobs, cons
             outcome.verdict.worsen(again.verdict);
             outcome.elapsed = outcome.elapsed.value() + again.elapsed.value();
         }
-        if (!lost_its_cpu(series.tally)) { // Saves a map's file some 50 bytes a pair.
+        if (!lost_its_cpu(series.tally)) { // Saves a map's file some 50 bytes a pair. Such a pair has no other slice.
             series.tally.spin_cpu_ns = series.tally.spin_wall_ns = 0;
         }
     }
@@ -247,6 +251,12 @@ std::optional<SpotCheck> spot_check(Bench& bench, const Job& job, double mapped_
     }
     return job.test->measure == measure_pairs<LoadStoreExchange> ? check_pair<LoadStoreExchange>(bench, job, mapped_ns)
                                                                  : std::nullopt;
+}
+
+std::int64_t least_wakes_of_a_pair(const Test& test) {
+    constexpr auto trips =
+        static_cast<std::int64_t>((pilot_bursts + least_bursts) * (untimed_trips + WakeExchange::least_trips));
+    return test.measure == measure_pairs<WakeExchange> ? 2 * trips : 0;
 }
 
 Catalogue c2c_tests() {

@@ -16,4 +16,7 @@ struct SpotCheck {
 /// Measures a pair of a spinning c2c test again. Empty for any other job, or if the pair cannot be measured.
 std::optional<SpotCheck> spot_check(Bench& bench, const Job& job, double mapped_ns);
 
+/// How many wake-ups a pair takes, however small its budget. Zero for a test whose threads spin.
+std::int64_t least_wakes_of_a_pair(const Test& test);
+
 } // namespace threadlat

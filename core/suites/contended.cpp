@@ -79,6 +79,9 @@ public:
         });
         Series series = per_operation_series(counts, grid);
         series.tally += team_usage(usage);
+        if (series.tally.cpu_ticks < static_cast<double>(job_.threads())) {
+            series.tally.cpu_ticks = 0; // The OS calls all of a thread's time user time if no tick ever met it.
+        }
         series.verdict = check_turns(job_, series.tally.ops);
         return series;
     }

@@ -44,12 +44,15 @@ public:
         double reach = 0; ///< Where the last of them ended, in windows from the start.
     };
     [[nodiscard]] const std::vector<Window>& windows() const { return windows_; }
+    /// Where the last operation before the start ended: zero or less.
+    [[nodiscard]] std::optional<double> reach_before() const { return reach_before_; }
 
 private:
     platform::Ticks start_ = 0;
     platform::Ticks span_;
     double windows_per_tick_;
     std::vector<Window> windows_;
+    std::optional<double> reach_before_;
 };
 
 /// A sample is the number of threads times a window, divided by all their operations in it. Windows are joined where

@@ -46,8 +46,11 @@ struct PairCrew::Block {
     std::atomic<std::size_t> cold = 0;
     Nanoseconds warm_at{};
     std::vector<Pair> pairs{};
-    Nanoseconds patience{}; ///< How long a member spins.
+    Nanoseconds patience{}; ///< How long the members spin, once all are warm.
     const Work* work = nullptr;
+
+    /// Not before the warm-up has ended.
+    [[nodiscard]] bool is_overdue() const { return platform::monotonic_now() > warm_at + patience; }
 
     /// One past the last pair ends the block.
     void begin(std::size_t pair) {
@@ -143,10 +146,8 @@ void PairCrew::serve(Member& member) {
 }
 
 void PairCrew::take_part(Member& member, Block& block) const {
-    const Nanoseconds warm_at = platform::monotonic_now();
-    const Nanoseconds weary_at = warm_at + block.patience;
     if (--block.cold == 0) {
-        block.warm_at = warm_at;
+        block.warm_at = platform::monotonic_now();
         block.begin(0);
     }
     for (std::size_t index = 0; index < block.pairs.size(); ++index) {
@@ -154,10 +155,10 @@ void PairCrew::take_part(Member& member, Block& block) const {
         if (!pair.has(member)) {
             continue;
         }
-        if (!stand_by(member, block, index, weary_at)) {
+        if (!stand_by(member, block, index)) {
             pair.slept_on = true;
             platform::sleep_while_equal(pair.begun, 0);
-            if (member.pinned && platform::monotonic_now() > weary_at) { // Until then its sibling kept the core warm.
+            if (member.pinned && block.is_overdue()) { // Until then its sibling kept the core warm.
                 member.warmth.warm(bench_.clock);
             }
         }
@@ -171,11 +172,11 @@ void PairCrew::take_part(Member& member, Block& block) const {
         }
     }
     // To the block's end, so that each pair meets as many busy cores, and so the same turbo limit.
-    static_cast<void>(stand_by(member, block, block.pairs.size(), weary_at));
+    static_cast<void>(stand_by(member, block, block.pairs.size()));
 }
 
 /// Spins until that pair's turn. False as soon as the member should sleep instead.
-bool PairCrew::stand_by(const Member& member, const Block& block, std::size_t pair, Nanoseconds until) const {
+bool PairCrew::stand_by(const Member& member, const Block& block, std::size_t pair) const {
     const auto disturbs = [&](const Block::Pair& measured) {
         return !measured.has(member) && (bench_.layout.share(member.cpu, measured.a->cpu, Level::core) ||
                                          bench_.layout.share(member.cpu, measured.b->cpu, Level::core));
@@ -187,7 +188,7 @@ bool PairCrew::stand_by(const Member& member, const Block& block, std::size_t pa
         }
         // Some systems' clocks take a lock, which the measuring thread needs too, so look at the time only now and
         // then.
-        const bool weary = (turn == 0 || spins % 4096 == 0) && platform::monotonic_now() > until;
+        const bool weary = turn != 0 && spins % 4096 == 0 && block.is_overdue();
         if (!member.pinned || weary || (turn != std::exchange(seen, turn) && disturbs(block.pairs[turn - 1]))) {
             return false;
         }

@@ -49,8 +49,8 @@ public:
     PairCrew& operator=(const PairCrew&) = delete;
     ~PairCrew();
 
-    /// Warms the jobs' CPUs, then does one pair at a time while the caller sleeps. The block's other CPUs spin on a
-    /// line of their own to stay warm, except that the pair's SMT siblings sleep. If the block takes far longer than
+    /// Warms the jobs' CPUs, then does one pair at a time while the caller sleeps. The block's other CPUs spin on an
+    /// idle line to stay warm, except that the pair's SMT siblings sleep. If the block takes far longer than
     /// `each` a pair, the spinners may be the cause, as under a CPU quota or on an overcommitted host. They then
     /// sleep too, and warm up again for each of their pairs.
     std::vector<Report> run(std::span<const Job> jobs, Nanoseconds each, const Work& work);
@@ -61,7 +61,7 @@ private:
 
     void serve(Member& member);
     void take_part(Member& member, Block& block) const;
-    [[nodiscard]] bool stand_by(const Member& member, const Block& block, std::size_t pair, Nanoseconds until) const;
+    [[nodiscard]] bool stand_by(const Member& member, const Block& block, std::size_t pair) const;
 
     const Bench& bench_;
     std::map<CpuId, std::unique_ptr<Member>> members_;

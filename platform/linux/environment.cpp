@@ -27,7 +27,11 @@ std::string power_source() {
 
 std::string hypervisor() {
     const std::string product = first_line("/sys/class/dmi/id/product_name");
-    const bool named = product.find("Virtual") != std::string::npos || product.find("KVM") != std::string::npos;
+    const std::string vendor = first_line("/sys/class/dmi/id/sys_vendor");
+    const auto says = [&product](const char* word) { return product.find(word) != std::string::npos; };
+    // Arm has no CPU flag for it, so there the firmware's names are all that tells.
+    const bool named = says("Virtual") || says("KVM") || vendor == "QEMU" ||
+                       ((vendor == "Amazon EC2" || says("Google Compute Engine")) && !says("metal"));
     return cpu_reports_hypervisor() || named || !first_line("/sys/hypervisor/type").empty() ? "yes" : "";
 }
 

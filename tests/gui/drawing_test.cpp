@@ -63,9 +63,7 @@ TEST_F(Window, ACurveIsDrawnInItsColourAndCrossesOneHalfAtItsMedian) {
     window->open({file_with("a.threadlat", to_text(whole_run(two_ccx_topology())))});
     auto& chart = on_tab<CurveChart>(wake_tab);
     const double middle = std::log10(find<RunsList>().shown()[0]->overview().rows[0].figures[Figure::p50].value());
-    EXPECT_THAT(chart.readout(middle).at(1).toStdString(),
-                testing::AnyOf(testing::StartsWith("49%  spin"), testing::StartsWith("50%  spin"),
-                               testing::StartsWith("51%  spin")));
+    EXPECT_THAT(chart.readout(middle).at(1).toStdString(), testing::MatchesRegex("(49|50)\\..%  spin.*"));
     const QRectF area = chart.chart()->plotArea();
     const QPoint median =
         QPointF(area.left() + (area.width() * (middle - chart.x_range().low) / chart.x_range().span()),
@@ -110,6 +108,47 @@ TEST(Heatmap, OneOutlierDoesNotStretchTheScaleAndTwoMapsShareIt) {
     const auto difference = heatmaps_of(both, {.test = "c2c.cas", .difference = true});
     EXPECT_NEAR(difference.at(0).at(2, 20), 2, 0.01);
     EXPECT_NEAR(difference.at(0).at(2, 9), 1, 0.01);
+}
+
+TEST(Heatmap, NumbersGroupsAsTheWholeMachineDoes) {
+    const Topology machine = synthetic_topology("pack:1 l3:4 core:2 pu:1");
+    std::vector<Record> records = whole_run(restricted_to(machine, {4, 5, 6, 7}));
+    std::get<RunHeader>(records[0]).topology = machine;
+    const auto heatmaps = heatmaps_of({std::make_shared<Document>("", fold_all(records))}, {.test = "c2c.cas"});
+    EXPECT_THAT(heatmaps.at(0).brackets.at(0).brackets,
+                testing::ElementsAre(testing::Field(&Bracket::label, "L3 group 2"),
+                                     testing::Field(&Bracket::label, "L3 group 3")));
+}
+
+TEST(Picture, CarriesItsCaveatsAndEachMachine) {
+    std::vector<Record> records = whole_run(two_ccx_topology());
+    std::get<RunHeader>(records[0]).machine["kernel"] = "Linux 7.0";
+    std::get<Slice>(records[2]).verdict = {.status = Status::suspect, .reason = "shared-cpu"};
+    records.back() = Notice{.code = "sampled-map"};
+    const Shown shown{std::make_shared<Document>("a", fold_all(whole_run(two_ccx_topology()))),
+                      std::make_shared<Document>("b", fold_all(records))};
+    const std::string caption = heatmap_picture(shown, {.test = "c2c.cas"}).method.toStdString();
+    for (const char* words : {"shared-cpu", "a sample of the CPUs", "incomplete", "Linux 6.1", "Linux 7.0"}) {
+        EXPECT_THAT(caption, testing::HasSubstr(words));
+    }
+}
+
+TEST_F(Window, SavingAPartUnderItsOwnNameLosesNeitherFile) {
+    const std::string text = to_text(whole_run(two_ccx_topology()));
+    file_with("a.threadlat", "older");
+    const QString part = file_with("a.threadlat.part", text);
+    window->open({part});
+    EXPECT_EQ(exported("a.threadlat"), "older");
+    EXPECT_TRUE(error().contains("another name"));
+    EXPECT_EQ(exported("b.threadlat"), text);
+}
+
+TEST(Axis, AReadoutNeverRoundsATailAway) {
+    EXPECT_EQ(value_text(Scale::share, 0.9996), "99.9%");
+    EXPECT_EQ(value_text(Scale::tail, -std::log10(0.015)), "98.5%");
+    EXPECT_THAT(ticks_for(Scale::tail, {.low = 0.5, .high = 4}, 8),
+                testing::ElementsAre(testing::FieldsAre(1, "90%"), testing::FieldsAre(2, "99%"),
+                                     testing::FieldsAre(3, "99.9%"), testing::FieldsAre(4, "99.99%")));
 }
 
 TEST(Axis, LabelsARangeInsideOneDecadeAndChangesUnit) {

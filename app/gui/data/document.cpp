@@ -2,9 +2,11 @@
 
 #include "app/gui/theme.h"
 #include "core/analysis/pooling.h"
+#include "core/formats/input.h"
 #include "core/text/words.h"
 
 #include <QCoreApplication>
+#include <QFileInfo>
 
 namespace threadlat::gui {
 
@@ -79,14 +81,27 @@ const TieredMap& Document::map(const std::string& test) const {
     }
     if (!maps_.contains(test)) {
         const RunHeader& header = results().header();
-        const bool maps_all =
-            header.cpus.size() <=
-            (header.options.contains("cpus") ? LatencyMap::most_cpus : LatencyMap::most_cpus_by_default);
+        const bool maps_all = header.cpus.size() <= LatencyMap::most_cpus &&
+                              std::ranges::count(results().warnings, "sampled-map", &Notice::code) == 0;
         maps_[test] = live_ ? TieredMap{.test = test,
                                         .latencies = median_map(results(), test, maps_all ? header.cpus : CpuList{})}
                             : tiered_map(results(), test);
     }
     return maps_.at(test);
+}
+
+std::shared_ptr<Document> open_document(const QString& path, const std::optional<Topology>& topology) {
+    Results results = load_results(path.toStdString());
+    if (topology) {
+        apply_topology(results, *topology);
+    }
+    const QString name =
+        results.header().label.empty() ? QFileInfo(path).completeBaseName() : qt(results.header().label);
+    auto document = std::make_shared<Document>(name, std::move(results));
+    for (const std::string& test : document->map_tests()) { // Fails here, and not later in a view.
+        static_cast<void>(document->map(test));
+    }
+    return document;
 }
 
 QString title_of(const Shown& shown) {

@@ -41,6 +41,9 @@ private:
     mutable std::map<std::string, TieredMap> maps_;
 };
 
+/// Named by its label, or else by its file. Throws std::runtime_error.
+std::shared_ptr<Document> open_document(const QString& path, const std::optional<Topology>& topology = std::nullopt);
+
 /// What the views draw: one document, or several to set against the first.
 using Shown = std::vector<std::shared_ptr<const Document>>;
 

@@ -16,7 +16,7 @@ struct Words {
     Q_DECLARE_TR_FUNCTIONS(Report)
 };
 
-/// The only way from text to HTML in this file.
+/// Escapes the text.
 QString element(const char* tag, const QString& text) {
     return QStringLiteral("<%1>%2</%1>").arg(QLatin1String(tag), qt(printable(text.toStdString())).toHtmlEscaped());
 }
@@ -59,7 +59,7 @@ QString comparison_html(const Document& base, const Document& next) {
         {Words::tr("median of"), base.name(), next.name(), Words::tr("ratio"), Words::tr("verdict")}};
     for (const ComparedRow& row : std::span(comparison.rows).first(std::min(most_rows, comparison.rows.size()))) {
         rows.append({qt(row.title), qt(format_time(row.base_ns.value_or(0))), qt(format_time(row.new_ns.value_or(0))),
-                     QString::number(row.ratio.value_or(0), 'f', 2), qt(name_of(row.change))});
+                     QString::number(row.ratio.value_or(0), 'f', 2), qt(describe_change(row))});
     }
     const bool recorded = !base.results().machine().empty() && !next.results().machine().empty();
     const QString unchanged = element("p", recorded ? Words::tr("Nothing that is recorded.")

@@ -19,6 +19,12 @@ struct Picture {
     QSize size{1000, 620};
 };
 
+/// A sentence that names the reasons for which drawn rows are suspect; empty if none is.
+QString doubts_about(const Shown& shown, const std::function<bool(const RowKey&)>& is_drawn);
+
+/// Whether a heatmap draws the row. A bare matrix stands for any test.
+bool is_in_map(const Shown& shown, const MapChoice& choice, const RowKey& key);
+
 Picture chart_picture(const Shown& shown, const RowFilter& filter, const Plot& plot,
                       std::optional<Range> range = std::nullopt);
 Picture heatmap_picture(const Shown& shown, const MapChoice& choice);

@@ -17,27 +17,39 @@ struct Words {
     Q_DECLARE_TR_FUNCTIONS(Picture)
 };
 
-/// A picture travels without its table, so it must carry the doubts about its rows itself.
-QString doubts_about(const Shown& shown, const std::function<bool(const RowKey&)>& is_drawn) {
-    std::set<std::string> reasons;
-    for (const auto& document : shown) {
-        for (const Run& run : document->results().runs) {
-            for (const Row& row : run.rows) {
-                if (row.verdict.status == Status::suspect && is_drawn(row.key)) {
-                    reasons.insert(row.verdict.reason);
-                }
-            }
+/// The warnings that change what a picture is of.
+QString caveats_of(const Shown& shown) {
+    QStringList caveats;
+    for (const auto& [code, words] : {std::pair("sampled-map", Words::tr("The map is of a sample of the CPUs.")),
+                                      std::pair("incomplete", Words::tr("A run is incomplete.")),
+                                      std::pair("mixed-machines", Words::tr("A file mixes machines."))}) {
+        if (std::ranges::any_of(shown, [wanted = code](const auto& document) {
+                return std::ranges::count(document->results().warnings, wanted, &Notice::code) != 0;
+            })) {
+            caveats << words;
         }
     }
-    return reasons.empty()
-               ? QString()
-               : Words::tr("Some rows are suspect: %1.").arg(qt(fmt::format("{}", fmt::join(reasons, ", "))));
+    return caveats.join(u' ');
 }
 
 Picture titled(const Shown& shown, const QString& title, const QString& method,
                const std::function<bool(const RowKey&)>& is_drawn) {
     const Results& first = shown.front()->results();
-    QStringList lines{(method + u' ' + doubts_about(shown, is_drawn)).trimmed(), qt(describe_system(first))};
+    // A picture travels without its table and its warnings, so it must carry the doubts itself.
+    QStringList lines{QStringList{method, doubts_about(shown, is_drawn), caveats_of(shown)}.join(u' ').simplified()};
+    const auto differs = [&first](const auto& document) {
+        return document->topology() != first.header().topology ||
+               document->results().header().machine != first.header().machine;
+    };
+    if (std::ranges::none_of(shown, differs)) {
+        lines << qt(describe_system(first));
+    } else {
+        for (const auto& document : shown) {
+            QStringList parts{title_of({document}), qt(describe_system(document->results()))};
+            parts.removeAll(QString());
+            lines << parts.join(QStringLiteral(" · "));
+        }
+    }
     lines.back() +=
         (lines.back().isEmpty() ? Words::tr("Drawn by threadlat %1") : Words::tr(" · threadlat %1"))
             .arg(qt(first.machine().contains("threadlat") ? first.machine().at("threadlat") : THREADLAT_VERSION));
@@ -68,12 +80,36 @@ void add_suite(std::vector<Picture>& pictures, const Shown& shown, RowFilter fil
         for (const Plot& plot : plots) {
             if (!plot.curves.empty()) {
                 pictures.push_back(chart_picture(shown, filter, plot));
+                if (const auto drawn = std::ranges::count(entries, true, &Entry::drawn); drawn != std::ssize(entries)) {
+                    pictures.back().title += Words::tr(" (%1 of %2 rows)").arg(drawn).arg(entries.size());
+                }
             }
         }
     }
 }
 
 } // namespace
+
+QString doubts_about(const Shown& shown, const std::function<bool(const RowKey&)>& is_drawn) {
+    std::set<std::string> reasons;
+    for (const auto& document : shown) {
+        for (const Run& run : document->results().runs) {
+            for (const Row& row : run.rows) {
+                if (row.verdict.status == Status::suspect && is_drawn(row.key)) {
+                    reasons.insert(row.verdict.reason);
+                }
+            }
+        }
+    }
+    return reasons.empty()
+               ? QString()
+               : Words::tr("Some rows are suspect: %1.").arg(qt(fmt::format("{}", fmt::join(reasons, ", "))));
+}
+
+bool is_in_map(const Shown& shown, const MapChoice& choice, const RowKey& key) {
+    return std::ranges::any_of(shown,
+                               [&](const auto& document) { return map_test_in(*document, choice.test) == key.test; });
+}
 
 Picture chart_picture(const Shown& shown, const RowFilter& filter, const Plot& plot, std::optional<Range> range) {
     QStringList titles;
@@ -107,7 +143,7 @@ Picture heatmap_picture(const Shown& shown, const MapChoice& choice) {
                imported ? Words::tr("Core-to-core latency")
                         : Words::tr("Core-to-core latency: %1, median").arg(qt(choice.test)),
                imported ? Words::tr("From an imported matrix, taken to be in ns.") : explain("c2c", "latency"),
-               [&choice](const RowKey& key) { return key.test == choice.test; });
+               [&](const RowKey& key) { return is_in_map(shown, choice, key); });
     const bool large = heatmaps.size() == 1 && heatmaps[0].size() > 8;
     picture.size.setHeight(large ? 960 : picture.size.height());
     picture.draw = [heatmaps](QPainter& painter, const QRect& area) {

@@ -5,25 +5,11 @@
 #include "core/engine/topology_trial.h"
 #include "core/formats/input.h"
 #include "core/suites/catalogue.h"
+#include "core/text/words.h"
 
-#include <QFileInfo>
 #include <QFontDatabase>
 
 namespace threadlat::gui {
-
-std::shared_ptr<Document> open_document(const QString& path, const std::optional<Topology>& topology) {
-    Results results = load_results(path.toStdString());
-    if (topology) {
-        apply_topology(results, *topology);
-    }
-    const QString name =
-        results.header().label.empty() ? QFileInfo(path).completeBaseName() : qt(results.header().label);
-    auto document = std::make_shared<Document>(name, std::move(results));
-    for (const std::string& test : document->map_tests()) { // Fails here, and not later in a view.
-        static_cast<void>(document->map(test));
-    }
-    return document;
-}
 
 void plot_files(const QStringList& files, const QString& tests, const QString& topology_file, const QString& output) {
     std::vector<std::string> ids = ids_of(catalogue());
@@ -40,8 +26,11 @@ void plot_files(const QStringList& files, const QString& tests, const QString& t
     for (const QString& file : files) {
         shown.push_back(open_document(file, topology));
         for (const Notice& warning : shown.back()->results().warnings) {
-            if (warning.code == "topology-differs" || warning.code == "several-matrices") {
-                platform::File::standard_error().write("warning: " + warning.text + "\n");
+            // What was wrong with the file. What was wrong with the run is in the captions and the report.
+            constexpr std::array codes{"topology-differs", "several-matrices", "torn-line",
+                                       "raw-samples",      "incomplete",       "mixed-machines"};
+            if (std::ranges::count(codes, warning.code) != 0) {
+                platform::File::standard_error().write("warning: " + printable(warning.text) + "\n");
             }
         }
     }

@@ -1,6 +1,7 @@
 #include "app/gui/pages/curves_page.h"
 
 #include "app/gui/theme.h"
+#include "core/results/display.h"
 #include "core/suites/catalogue.h"
 
 #include <QBoxLayout>
@@ -114,7 +115,8 @@ void CurvesPage::fit_columns() {
     for (int column = 1; column < model_->columnCount({}); ++column) {
         table_->setColumnHidden(column, model_->column_is_empty(column));
         const QString title = model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
-        const int widest = title == u"level" ? 0 : fontMetrics().horizontalAdvance(QStringLiteral("00.0 ms"));
+        const int widest =
+            title == qt(title_of(Figure::level)) ? 0 : fontMetrics().horizontalAdvance(QStringLiteral("00.0 ms"));
         const bool is_status = column + 1 == model_->columnCount({});
         if (const int width = std::max(widest * (is_status ? 3 : 1), fontMetrics().horizontalAdvance(title)) + 14;
             table_->columnWidth(column) == 100) {
@@ -134,6 +136,11 @@ void CurvesPage::refresh() {
                                 [suite](const Entry& entry) { return entry.row.key.suite() == suite; })) {
             sentences << explain(suite, filter_.metric);
         }
+    }
+    if (view_->currentIndex() == scaling && !sentences.empty()) { // The table shows one of the thread counts drawn.
+        sentences << doubts_about(
+            shown(), [this](const RowKey& key) { return filter_.takes_suite_of(key) && key.metric == filter_.metric; });
+        sentences.removeAll(QString());
     }
     sentence_->setText(sentences.empty() ? QString()
                                          : sentences.join(u' ') + (view_->currentIndex() == scaling

@@ -28,7 +28,7 @@ MapPage::MapPage()
     readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     key_->setTextFormat(Qt::RichText);
     key_->setWordWrap(true);
-    groups_->setHeaderLabels({tr("Group"), tr("CPUs")});
+    groups_->setHeaderLabels({tr("Group"), tr("Mapped CPUs")});
     groups_->setRootIsDecorated(false);
     groups_->setAccessibleName(tr("The CPUs of each group"));
     auto* copy = new QPushButton(tr("Copy CPU list"));
@@ -91,10 +91,18 @@ void MapPage::refresh() {
     set_choices(*mode_, with_map().size() == 2 ? QStringList{tr("Side by side"), tr("Difference")} : QStringList(),
                 tr("Difference"));
     heatmap_->set_heatmaps(heatmaps_of(shown(), choice()), advice_when_empty(tr("Core to core")));
+    // Going through a large map's rows would outlast the worker's rest.
+    const QString doubts = std::ranges::any_of(shown(), &Document::is_live)
+                               ? QString()
+                               : doubts_about(shown(), [this, chosen = choice()](const RowKey& key) {
+                                     return is_in_map(shown(), chosen, key);
+                                 });
     readout_->setText(
         tests.empty()
             ? QString()
-            : tr("The median time to reach another CPU. Point at a pair for its figures, or click for its curve."));
+            : (doubts +
+               tr(" The median time to reach another CPU. Point at a pair for its figures, or click for its curve."))
+                  .trimmed());
     draw_distributions();
     list_groups();
 }

@@ -1,7 +1,5 @@
 #include "app/gui/panels/runs_list.h"
 
-#include "app/gui/exports/plot_command.h"
-
 #include <QAction>
 #include <QApplication>
 #include <QMessageBox>
@@ -55,6 +53,15 @@ void RunsList::add(const std::shared_ptr<Document>& document, const QString& pat
     insertItem(0, added);
     setCurrentItem(added);
     show_item(*added, beside);
+}
+
+void RunsList::forget_file_of(const Document& document) {
+    for (int row = 0; row < count(); ++row) {
+        if (Item& each = item_at(row); each.document.get() == &document) {
+            each.path.clear();
+            each.is_saved_run = false;
+        }
+    }
 }
 
 void RunsList::show_item(Item& chosen, bool beside) {

@@ -17,6 +17,9 @@ public:
     /// Lists it first. `path` is empty if it has no file. Shows it alone, or `beside` what is shown.
     void add(const std::shared_ptr<Document>& document, const QString& path, bool is_saved_run, bool beside);
 
+    /// For a run whose file could not be finished: keeps it in memory from now on.
+    void forget_file_of(const Document& document);
+
     /// The older first.
     [[nodiscard]] Shown shown() const;
     /// The file behind the last of those.

@@ -45,6 +45,15 @@ std::vector<Tick> time_ticks(Range range, int most) {
     return ticks;
 }
 
+/// Rounded down, so that a share with a tail beyond it never reads as 100%.
+QString percent(Scale scale, double value, int extra_digits) {
+    const bool is_tail = scale == Scale::tail;
+    const int digits = extra_digits + (is_tail ? std::max(0, static_cast<int>(std::ceil(value)) - 2) : 0);
+    const double steps = std::pow(10, digits);
+    const double share = is_tail ? 1 - std::pow(10, -value) : value;
+    return QString::number(std::floor((100 * share * steps) + 1e-6) / steps, 'f', digits) + u'%';
+}
+
 } // namespace
 
 QString value_text(Scale scale, double value) {
@@ -52,11 +61,8 @@ QString value_text(Scale scale, double value) {
     case Scale::time:
         return qt(format_time(std::pow(10, value)));
     case Scale::share:
-        return QString::number(100 * value, 'f', 0) + u'%';
     case Scale::tail:
-        return QString::number(100 * (1 - std::pow(10, -value)), 'f',
-                               std::max(0, static_cast<int>(std::ceil(value)) - 2)) +
-               u'%';
+        return percent(scale, value, 1);
     default:
         return qt(count_of(static_cast<std::uint64_t>(std::llround(std::exp2(value))), "thread"));
     }
@@ -73,7 +79,9 @@ std::vector<Tick> ticks_for(Scale scale, Range range, int most) {
     std::vector<Tick> ticks;
     for (auto index = static_cast<int>(std::ceil(std::max(range.low, 0.0) / step)); index * step <= range.high;
          ++index) {
-        ticks.push_back({.value = index * step, .label = value_text(scale, index * step)});
+        const double value = index * step;
+        ticks.push_back(
+            {.value = value, .label = scale == Scale::threads ? value_text(scale, value) : percent(scale, value, 0)});
     }
     return ticks;
 }

@@ -13,11 +13,12 @@ struct Words {
     Q_DECLARE_TR_FUNCTIONS(Heatmap)
 };
 
-NamedGroups numbered(std::string_view noun, const CpuGroups& groups) {
+NamedGroups numbered(std::string_view noun, const CpuGroups& groups,
+                     const std::function<int(const CpuList&)>& number_of) {
     NamedGroups named{.name = qt(noun)};
     named.name[0] = named.name[0].toUpper();
     for (const CpuList& group : groups) {
-        named.groups.emplace_back(named.name + u' ' + QString::number(named.groups.size()), group);
+        named.groups.emplace_back(named.name + u' ' + QString::number(number_of(group)), group);
     }
     return named;
 }
@@ -174,6 +175,7 @@ QColor ColourScale::colour_at(double share) const {
 
 std::vector<NamedGroups> named_groups(const TieredMap& map, const Topology& topology) {
     const Topology mapped = restricted_to(topology, map.latencies.cpus());
+    const Layout layout(topology);
     std::vector<NamedGroups> levels;
     std::vector<CpuGroups> seen;
     const auto is_new = [&seen](const CpuGroups& groups) {
@@ -181,12 +183,14 @@ std::vector<NamedGroups> named_groups(const TieredMap& map, const Topology& topo
     };
     for (const Level level : {Level::package, Level::l3, Level::numa}) {
         if (is_new(mapped.groups(level))) {
-            levels.push_back(numbered(group_noun(topology, level), seen.emplace_back(mapped.groups(level))));
+            // By their place in the whole machine, however few of its groups were mapped.
+            const auto number = [&](const CpuList& group) { return layout.group_of(group.front(), level); };
+            levels.push_back(numbered(group_noun(topology, level), seen.emplace_back(mapped.groups(level)), number));
         }
     }
     for (const Tier& tier : map.tiers) {
         if (!tier.level && tier.name != "SMT pair" && is_new(tier.groups)) {
-            levels.push_back(numbered(tier.name, tier.groups));
+            levels.push_back(numbered(tier.name, tier.groups, [next = 0](const CpuList&) mutable { return next++; }));
         }
     }
     std::ranges::stable_sort(levels, {}, [](const NamedGroups& level) { return level.groups.size(); });

@@ -28,6 +28,8 @@ struct ColourScale {
     bool clips_low = false;
     bool clips_high = false;
 
+    /// Cells and legend are written in ns, or in µs where this is true.
+    [[nodiscard]] bool in_micro() const { return !is_ratio && high >= 2000; }
     [[nodiscard]] double share_of(double value) const;
     [[nodiscard]] QColor colour_at(double share) const;
 };

@@ -77,11 +77,17 @@ private:
         const bool is_vector = painter_.paintEngine()->type() == QPaintEngine::SVG;
         const int enlarged = heatmap.image.width() * static_cast<int>(std::ceil(2 * cell));
         painter_.setRenderHint(QPainter::SmoothPixmapTransform, false);
-        painter_.drawImage(grid, is_vector ? heatmap.image.scaled(enlarged, enlarged) : heatmap.image);
+        if (is_vector || cell >= 1) {
+            painter_.drawImage(grid, is_vector ? heatmap.image.scaled(enlarged, enlarged) : heatmap.image);
+        } else { // Averaged, or whole CPUs would fall between the pixels.
+            painter_.drawImage(
+                grid, heatmap.image.scaled(grid.size().toSize(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
+        }
 
-        const bool ratios = heatmap.scale.is_ratio;
-        const auto text_of = [ratios, n](double value) {
-            return QString::number(value, 'f', ratios ? 2 : (n <= 8 && value < 100 ? 1 : 0));
+        const auto text_of = [&scale = heatmap.scale, n](double value) {
+            value /= scale.in_micro() ? 1000 : 1;
+            return QString::number(value, 'f',
+                                   scale.is_ratio ? 2 : ((n <= 8 || scale.in_micro()) && value < 100 ? 1 : 0));
         };
         const QFont usual = painter_.font();
         QFont font = usual;
@@ -177,7 +183,7 @@ private:
             gradient.setColorAt(stop / 8.0, scale.colour_at(stop / 8.0));
         }
         painter_.fillRect(bar, gradient);
-        const bool in_micro = !scale.is_ratio && scale.high >= 2000;
+        const bool in_micro = scale.in_micro();
         const QString unit = scale.is_ratio ? tr("times") : QString::fromUtf8(in_micro ? "µs" : "ns");
         label(unit, {bar.left() + (width_of(unit) / 2), bar.top() - line_ - 1}, 1);
         const int steps = bar.height() > 8 * line_ ? 4 : 1;

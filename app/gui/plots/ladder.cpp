@@ -24,10 +24,9 @@ void paint_ladder(QPainter& painter, const QRect& area, const std::vector<Rung>&
     const QFontMetrics metrics = painter.fontMetrics();
     Range range{.low = 99, .high = -99};
     int names = 0;
-    const auto place = [](double ns) { return std::log10(std::max(ns, 0.01)); };
     for (const Rung& rung : ladder) {
-        range = {.low = std::min(range.low, std::floor(place(rung.least_ns))),
-                 .high = std::max(range.high, std::floor(place(rung.most_ns)) + 1)};
+        range = {.low = std::min(range.low, std::floor(log_time(rung.least_ns))),
+                 .high = std::max(range.high, std::floor(log_time(rung.most_ns)) + 1)};
         names = std::max(names, metrics.horizontalAdvance(name_of(rung)));
     }
     const QRectF bars = area.adjusted(names + 30, 6, -28, -metrics.height() - 8);
@@ -44,8 +43,8 @@ void paint_ladder(QPainter& painter, const QRect& area, const std::vector<Rung>&
                bars.height() / static_cast<double>(std::max<std::size_t>(ladder.size(), 1)));
     for (const Rung& rung : ladder) {
         const double thickness = std::min(row.height() * 0.66, 36.0);
-        const QRectF bar(QPointF(x_of(place(rung.least_ns)) - 3, row.center().y() - (thickness / 2)),
-                         QPointF(x_of(place(rung.most_ns)) + 3, row.center().y() + (thickness / 2)));
+        const QRectF bar(QPointF(x_of(log_time(rung.least_ns)) - 3, row.center().y() - (thickness / 2)),
+                         QPointF(x_of(log_time(rung.most_ns)) + 3, row.center().y() + (thickness / 2)));
         painter.fillRect(bar, sequential_colour(0.2 + (0.15 * rung.level)));
         painter.setPen(palette.text().color());
         painter.drawText(row, Qt::AlignVCenter, name_of(rung));

@@ -17,8 +17,6 @@ struct Words {
     Q_DECLARE_TR_FUNCTIONS(Plot)
 };
 
-double log_time(double ns) { return std::log10(std::max(ns, 0.01)); }
-
 Qt::PenStyle nth_style(std::size_t index) {
     return std::array{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine, Qt::DashDotDotLine}[index % 5];
 }
@@ -78,6 +76,8 @@ std::vector<Band> level_bands(const std::vector<Rung>& ladder) {
 }
 
 } // namespace
+
+double log_time(double ns) { return std::log10(std::max(ns, 0.01)); }
 
 std::vector<Entry> entries_of(const Shown& shown, const RowFilter& filter, std::size_t most_tests) {
     constexpr std::size_t most_settings_drawn = 4;

@@ -18,6 +18,9 @@ enum class Scale : std::uint8_t {
     threads, ///< log2
 };
 
+/// A time's place on the scale `time`.
+double log_time(double ns);
+
 struct Curve {
     QString id;
     QString name;

@@ -56,6 +56,27 @@ TEST(Gate, AllowsForTheNumberOfRows) {
     EXPECT_LE(alarms, 2);
 }
 
+TEST(Compare, SaysWhyARatioMeansLittle) {
+    const Results base = fold_all(whole_run(two_ccx_topology()));
+    Results next = fold_all(whole_run(two_ccx_topology(), "", 2));
+    for (Row& row : next.runs[0].rows) {
+        row.verdict.status = Status::suspect;
+    }
+    const Comparison comparison = compare(base, next, {.tests = "c2c"});
+    EXPECT_THAT(describe_change(comparison.rows.at(2)), testing::HasSubstr("suspect"));
+    EXPECT_THAT(comparison.findings, testing::Not(Contains(Field(&Notice::code, "tier-change"))));
+}
+
+TEST(Compare, NeverSetsSiblingsAgainstWholeCores) {
+    const auto map_of = [](const CpuList& cpus) {
+        return fold_all(whole_run(restricted_to(two_ccx_topology(), cpus)));
+    };
+    const Comparison comparison =
+        compare(map_of({0, 1, 2, 3, 16, 17, 18, 19}), map_of({0, 1, 2, 3, 8, 9, 10, 11}), {.tests = "c2c"});
+    EXPECT_EQ(comparison.rows.at(0).ratio, std::nullopt);
+    EXPECT_NEAR(comparison.rows.at(1).ratio.value(), 1, 0.15);
+}
+
 TEST(Gate, NeverPassesWhatItCannotSee) {
     EXPECT_EQ(after([](auto&) {}).gate, Gate::pass);
     const Comparison failed = after([](auto& run) { run.rows[0].verdict.status = Status::failed; });

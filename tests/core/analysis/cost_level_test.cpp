@@ -33,7 +33,16 @@ TEST(CostLevel, FollowsTheEvidence) {
     EXPECT_EQ(level(4e6, 1e6, 4, 0, 0), 2) << "a long hold is not a convoy";
 }
 
-/// These files have times alone. Without kernel time level 3 cannot be told from 2, so it is not asked for.
+TEST(CostLevel, IsNotGuessedWhereKernelTimeWouldDecide) {
+    const auto level = [](double op, std::size_t threads) {
+        return cost_level({.op_ns = op, .solo_ns = 10, .threads = threads, .cpus = 2, .switches_per_op = 1},
+                          {.atomic_ns = 6, .syscall_ns = 200});
+    };
+    EXPECT_EQ(level(50'000, 2), 4);
+    EXPECT_EQ(level(8e6, 4), std::nullopt);
+}
+
+/// These files have times alone, so the kernel's share is given here: most of the time, for the two locks that sleep.
 TEST(CostLevel, OfOtherMachines) {
     const auto data = test::public_data();
     if (!data) {
@@ -48,12 +57,15 @@ TEST(CostLevel, OfOtherMachines) {
                     to_number(cells[3]).value());
             }
         }
-        const std::size_t fitted = cpus;
+        const std::size_t all = cpus;
         const auto level = [&](const std::string& lock, std::size_t threads) {
             const auto ns = [&](std::size_t count) { return median(times.at({lock, count})); };
-            return cost_level(
-                {.op_ns = ns(threads), .solo_ns = ns(1), .threads = threads, .cpus = fitted, .fitted_ns = ns(fitted)},
-                {.atomic_ns = median(times.at({"atomic add", 1}))});
+            return cost_level({.op_ns = ns(threads),
+                               .solo_ns = ns(1),
+                               .threads = threads,
+                               .cpus = all,
+                               .kernel_share = lock == "ticket blocking" || lock == "queued fifo" ? 0.9 : 0},
+                              {.atomic_ns = median(times.at({"atomic add", 1}))});
         };
         SCOPED_TRACE(file);
         EXPECT_EQ(level("atomic add", 1), 1);

@@ -2,6 +2,7 @@
 
 #include "core/engine/estimate.h"
 #include "core/suites/catalogue.h"
+#include "core/text/errors.h"
 #include "tests/core/engine/heap_meter.h"
 #include "tests/core/engine/stand_ins.h"
 
@@ -72,6 +73,10 @@ TEST(Estimate, FollowsEachOverheadAndTheRepeats) {
         EXPECT_LT(estimate(16, {}, faster), usual);
     }
     EXPECT_EQ(estimate(16, {{"repeat", "3"}}), 3 * usual);
+}
+
+TEST(Estimate, RefusesWhatItCannotCount) {
+    EXPECT_THROW(estimate(16, {{"tests", "wake"}, {"gap", "1s"}, {"time", "86400s"}, {"repeat", "10000"}}), UsageError);
 }
 
 TEST(Estimate, CountsDownAndNoticesARunThatLags) {

@@ -59,6 +59,19 @@ TEST(Plan, PlacesPairsNearAndFarOnDistinctCores) {
     EXPECT_THAT(relations, ElementsAre("l3", "machine", "cpu"));
 }
 
+TEST(Plan, PlacesNearOnAHybridChipsFastCores) {
+    Topology topology = synthetic_topology("l3:1 core:8 pu:1");
+    topology.groups(Level::l2) = {{0}, {1}, {2}, {3}, {4, 5, 6, 7}};
+    const auto near_pair = [&topology](CpuGroups kinds) {
+        topology.kinds = std::move(kinds);
+        const RowKey key = plan_for(topology, {{"tests", "wake.spin"}}).jobs.at(0).key;
+        return CpuList{key.cpu_a.value(), key.cpu_b.value()};
+    };
+    EXPECT_THAT(near_pair({{4, 5, 6, 7}, {0, 1, 2, 3}}), ElementsAre(0, 1));
+    EXPECT_THAT(near_pair({{4, 5, 6, 7}, {0, 1, 3}, {2}}), ElementsAre(0, 1)) << "one favoured core is no pair";
+    EXPECT_THAT(near_pair({topology.cpus}), ElementsAre(4, 5));
+}
+
 TEST(Plan, SweepsThreadsAndOversubscribesOnlyTellingLocksWhenQuick) {
     const auto counts = [](const Facts& options) {
         std::vector<std::size_t> threads;

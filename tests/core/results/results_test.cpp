@@ -61,6 +61,14 @@ TEST(Summary, FlagsEachDoubt) {
     EXPECT_EQ(row_of([](Slice& slice) { slice.tally.sample_ops = 400 * 32; }, 400, 3).verdict.reason, "");
 }
 
+TEST(Verdict, ACoarseClockHidesNoOtherDoubt) {
+    const Verdict coarse{.status = Status::suspect, .reason = "coarse-clock", .note = "a"};
+    Verdict verdict = coarse;
+    verdict.worsen({.status = Status::suspect, .reason = "shared-cpu", .note = "b"});
+    verdict.worsen(coarse);
+    EXPECT_EQ(verdict.reason, "shared-cpu");
+}
+
 TEST(Summary, GivesNoFiguresForARowThatFailedLater) {
     test::Random random(1);
     Slice first = test::noisy_slice({.test = "contention.spin", .metric = "op"}, 100, random);

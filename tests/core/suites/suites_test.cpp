@@ -242,13 +242,22 @@ TEST(Windows, WaitingInsideASlowOperationIsNoProgress) {
 TEST(Windows, TheirEdgesDoNotRoundSlowOperations) {
     const WindowGrid grid{.span = 10ms, .windows = 100};
     std::vector<WindowCounts> threads(2, WindowCounts(platform::Clock{}, grid));
-    for (std::int64_t op = 1; op < 500; ++op) { // They take turns, and hand over every 23 µs.
-        threads[static_cast<std::size_t>(op % 2)].note((op - 2) * 23'000, op * 23'000, 1);
+    for (std::int64_t op = 0; op < 500; ++op) { // They take turns, and hand over every 23 µs.
+        const std::int64_t end = (op * 23'000) - 40'000;
+        threads[static_cast<std::size_t>(op % 2)].note(end - 46'000, end, 1);
     }
-    std::vector<double> samples = per_operation_series(threads, grid).samples;
-    EXPECT_GE(samples.back(), 46'000);
-    samples.pop_back();
-    EXPECT_THAT(samples, testing::AllOf(testing::SizeIs(42), testing::Each(testing::DoubleNear(46'000, 1e-3))));
+    EXPECT_THAT(per_operation_series(threads, grid).samples,
+                testing::AllOf(testing::SizeIs(43), testing::Each(testing::DoubleNear(46'000, 1e-3))));
+}
+
+TEST(Windows, AStallThatOutlastsTheTrialCounts) {
+    const WindowGrid grid{.span = 10ms, .windows = 100};
+    std::vector<WindowCounts> threads(1, WindowCounts(platform::Clock{}, grid));
+    threads[0].note(0, 6'050'000, 6050);
+    threads[0].note(6'050'000, 30'000'000, 1);
+    const std::vector<double> samples = per_operation_series(threads, grid).samples;
+    EXPECT_NEAR(samples.front(), 1000, 1e-3);
+    EXPECT_NEAR(samples.back(), 80'000, 1) << "4 ms over the last window's 50 operations";
 }
 
 TEST(Windows, AreJoinedWhereOperationsAreFew) {
