@@ -16,8 +16,9 @@ BRIEF = ["--tests", "contention.atomic-add", "--threads", "1", "--time", "5ms"]
 TRIANGLE = ",,,\n20.5,,,\n80.5,81.5,,\n82.5,83.5,21.5,\n"
 
 two_cpus = pytest.mark.skipif(len(CPUS) < 2, reason="needs two CPUs")
-unsanitized = pytest.mark.skipif(
-    bool(os.environ.get("THREADLAT_SANITIZE")), reason="sanitizers need more than this limit"
+EMULATED = (BIN / "threadlat.elf").exists()
+in_little_memory = pytest.mark.skipif(
+    EMULATED or bool(os.environ.get("THREADLAT_SANITIZE")), reason="sanitizers and emulators need more than this limit"
 )
 with_window = pytest.mark.skipif(not (BIN / "threadlat-gui").exists(), reason="built without the window")
 

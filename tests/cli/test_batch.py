@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from command import BRIEF, CPUS, ROOT, THREADLAT, measure, run, two_cpus, unsanitized
+from command import BRIEF, CPUS, EMULATED, ROOT, THREADLAT, in_little_memory, measure, run, two_cpus
 from outputs import rows
 
 COLUMNS = (
@@ -117,6 +117,7 @@ def test_with_no_display_it_says_to_use_batch():
     assert "--batch" in run(code=1).stderr
 
 
+@pytest.mark.skipif(EMULATED, reason="ldd reads only this machine's programs")
 def test_the_command_links_no_qt():
     libraries = subprocess.run(["ldd", THREADLAT], capture_output=True, text=True, check=True).stdout
     assert "libhwloc" in libraries and "Qt" not in libraries
@@ -147,7 +148,7 @@ def test_many_clients_overlap_from_a_low_soft_limit():
     [
         ("--nofile=256:256", "--tests io --clients 2,1024", "ulimit -Hn"),
         pytest.param(
-            "--as=400000000", "--tests contention.atomic-add --threads 1,4096", "ulimit -v", marks=unsanitized
+            "--as=400000000", "--tests contention.atomic-add --threads 1,4096", "ulimit -v", marks=in_little_memory
         ),
     ],
 )

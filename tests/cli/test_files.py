@@ -7,7 +7,7 @@ import xml.dom.minidom
 from pathlib import Path
 
 import pytest
-from command import BIN, BRIEF, ROOT, SAMPLE, THREADLAT, TRIANGLE, run, unsanitized, with_window
+from command import BIN, BRIEF, ROOT, SAMPLE, THREADLAT, TRIANGLE, in_little_memory, run, with_window
 from outputs import holds_a_slice, rows, wait_for
 
 TOPOLOGY = str(ROOT / "tests/samples/topology.xml")
@@ -91,7 +91,7 @@ def test_damaged_topologies_are_refused_and_never_crash():
         assert done.returncode == 0 or (done.returncode == 1 and "bad.xml" in done.stderr), (old, done.stderr)
 
 
-@unsanitized
+@in_little_memory
 def test_limits_hold_under_a_memory_cap():
     cap = ["--as=300000000"]
     with open("huge", "wb") as file:
