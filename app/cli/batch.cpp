@@ -25,7 +25,6 @@ public:
                 takes_stdout_ = takes_stdout_ || *name == "-" || *name == "/dev/stdout";
             }
         }
-        use(raw_, [](OutputFile& file) { file.write(raw_csv_header()); });
     }
 
     [[nodiscard]] bool takes_stdout() const { return takes_stdout_; }
@@ -35,6 +34,7 @@ public:
     void stream(const Record& record, const Results& so_far) {
         use(save_, [&record](OutputFile& file) { file.write(encode_record(record)); });
         if (const auto* slice = std::get_if<Slice>(&record)) {
+            begin_raw();
             use(raw_, [&](OutputFile& file) {
                 write_raw_csv(so_far.runs.size(), so_far.header().label, *slice, sink(file));
             });
@@ -43,7 +43,9 @@ public:
 
     void flush() {
         use(save_, std::mem_fn(&OutputFile::flush));
-        use(raw_, std::mem_fn(&OutputFile::flush));
+        if (has_rows_) {
+            use(raw_, std::mem_fn(&OutputFile::flush));
+        }
     }
 
     void finish(const Results& results, bool complete) {
@@ -57,6 +59,14 @@ public:
                                                      file.name(), kept)}});
             }
         };
+        for (auto* file : {&csv_, &raw_}) {
+            if (*file && !has_rows_ && (*file)->is_regular()) { // A header alone would not open as a result.
+                print_warnings({{.code = "no-rows",
+                                 .text = fmt::format("Nothing was measured, so {} is not written.", (*file)->name())}});
+                file->reset();
+            }
+        }
+        begin_raw();
         use(save_, commit);
         use(raw_, commit);
         use(csv_, [&](OutputFile& file) {
@@ -92,6 +102,12 @@ private:
         return [&file](std::string_view text) { file.write(text); };
     }
 
+    void begin_raw() {
+        if (!std::exchange(has_rows_, true)) {
+            use(raw_, [](OutputFile& file) { file.write(raw_csv_header()); });
+        }
+    }
+
     /// A file that has failed once is left alone.
     template <typename Action> void use(std::unique_ptr<OutputFile>& file, Action action) {
         if (file) {
@@ -108,6 +124,7 @@ private:
     std::unique_ptr<OutputFile> raw_;
     std::unique_ptr<OutputFile> save_;
     bool takes_stdout_ = false;
+    bool has_rows_ = false;
     int exit_code_ = 0;
 };
 

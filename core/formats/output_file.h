@@ -26,6 +26,8 @@ public:
     std::string commit_unless_replacing();
 
     [[nodiscard]] const std::string& name() const { return name_; }
+    /// Not standard output, a device or a pipe.
+    [[nodiscard]] bool is_regular() const { return !target_.empty(); }
 
 private:
     template <typename Action> void attempt(Action action);

@@ -31,6 +31,16 @@ def test_a_signal_ends_a_convoy_and_keeps_its_rows(number):
     assert shown.stdout == Path("a.csv").read_text() and "incomplete" in shown.stderr
 
 
+def test_a_run_stopped_before_its_first_row_leaves_only_files_that_open():
+    slow = ["--tests", "wake.pipe", "--placement", "same-cpu", "--gap", "1s", "--time", "16s"]
+    process = start("--batch", *slow, "--save", "a.threadlat", "--csv", "a.csv", "--raw", "raw.csv")
+    wait_for(lambda: os.path.exists("a.threadlat.part") and os.path.getsize("a.threadlat.part"))
+    process.send_signal(signal.SIGINT)
+    assert "a.csv is not written" in process.communicate(timeout=60)[1]
+    assert process.returncode == 130 and os.listdir() == ["a.threadlat"]
+    assert "incomplete" in run("show", "a.threadlat").stderr
+
+
 def test_an_interrupted_run_leaves_an_older_file_and_names_its_own():
     Path("a.threadlat").write_text("older")
     process, _ = started()
