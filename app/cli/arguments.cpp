@@ -47,7 +47,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
             ->type_name("")
             ->expected(std::max(least_files, 1), most_files)
             ->required(least_files > 0)
-            ->allow_extra_args(false);
+            ->allow_extra_args(kind == Command::plot); // Without that, CLI11 stops at the least number.
         if (kind != Command::plot) {
             sub.add_flag("--json", arguments.json, "Print JSON");
         }

@@ -121,6 +121,16 @@ def test_the_public_inputs_and_the_two_9950x_maps():
 
 
 @with_window
+def test_plot_sets_several_files_against_each_other():
+    for name in ("first", "second", "third"):
+        Path(f"{name}.csv").write_text(TRIANGLE)
+    run("plot", "first.csv", "second.csv", "-o", "two.html")
+    assert "first against second" in Path("two.html").read_text()
+    run("plot", "-o", "three.svg", "first.csv", "second.csv", "--tests", "c2c", "third.csv")
+    assert "first against second against third" in Path("three.svg").read_text()
+
+
+@with_window
 def test_plot_needs_no_display():
     for name in ("a.png", "a.svg", "a.html"):
         assert run("plot", SAMPLE, "--tests", "wake,c2c", "-o", name).stderr == ""
