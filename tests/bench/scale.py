@@ -23,7 +23,7 @@ def estimates(rig: Rig) -> None:
             f"{cpus} CPUs: estimated {run:.0f} s, the map {its_map:.1f} s; from",
             ", ".join(f"{name} {1e6 * part:.0f} us" for name, part in named),
         )
-    for selection in ([], ["--tests", "all"]):
+    for selection in ((), ("--tests", "all")):
         start = time.perf_counter()
         done = subprocess.run([rig.threadlat, "--batch", *selection], capture_output=True, text=True, check=True)
         said = re.findall(r"estimated time ([^.]*)", done.stderr)[0]

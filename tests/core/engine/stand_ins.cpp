@@ -12,6 +12,7 @@
 #include "platform/interrupt.h"
 #include "tests/core/engine/heap_meter.h"
 
+#include <algorithm>
 #include <gtest/gtest.h>
 
 namespace threadlat::test {
