@@ -22,12 +22,12 @@ std::string obstacle(const Match& match) {
     std::set<double> methods = match.base.methods;
     methods.insert(match.next.methods.begin(), match.next.methods.end());
     if (match.base.values.empty() || match.next.values.empty()) {
-        return "a side lacks this statistic: it needs more samples";
+        return "a side lacks this statistic: it has too few samples, or is a bare matrix";
     }
     if (methods.size() > 1) {
         return "measured by different methods: measure both sides with one version";
     }
-    return mostly_suspect(match.base) || mostly_suspect(match.next) ? "mostly suspect: see the rows' notes" : "";
+    return mostly_suspect(match.base) || mostly_suspect(match.next) ? "mostly suspect: `threadlat show` says why" : "";
 }
 
 ComparedRow judge(const Match& match, double limit, std::size_t row_count) {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <set>
 
 namespace threadlat {
 
@@ -41,20 +42,21 @@ std::vector<std::string> map_tests(const Results& results) {
 }
 
 std::vector<Notice> suspect_pairs(const Results& results, std::string_view test) {
-    std::size_t count = 0;
+    std::set<std::pair<std::optional<CpuId>, std::optional<CpuId>>> pairs;
     std::string example;
     for (const Run& run : results.runs) {
         for (const Row& row : run.rows) {
-            if (row.verdict.status == Status::suspect && row.key.test == test && count++ == 0) {
+            if (row.verdict.status == Status::suspect && row.key.test == test &&
+                pairs.emplace(row.key.cpu_a, row.key.cpu_b).second && example.empty()) {
                 example = fmt::format("{}: {}", describe_setting(row.key), row.verdict.note);
             }
         }
     }
-    if (count == 0) {
+    if (pairs.empty()) {
         return {};
     }
-    return {
-        {.code = "suspect-pairs", .text = fmt::format("The map has {}. {}", count_of(count, "suspect pair"), example)}};
+    return {{.code = "suspect-pairs",
+             .text = fmt::format("The map has {}. {}", count_of(pairs.size(), "suspect pair"), example)}};
 }
 
 LatencyMap median_map(const Results& results, std::string_view test, const CpuList& also) {

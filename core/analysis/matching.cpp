@@ -174,7 +174,8 @@ std::vector<Match> match_rows(const Results& base, const Results& next, const Co
         }
     }
     for (const auto& [base_test, next_test] : pairs) {
-        if (tests.contains(base_test) || tests.contains(next_test)) {
+        const bool both_bare = base_test == imported_map_test && next_test == imported_map_test;
+        if (tests.contains(base_test) || tests.contains(next_test) || (both_bare && tests.contains("c2c.cas"))) {
             match_maps(matches, base, base_test, next, next_test, options.stat);
         }
     }

@@ -119,8 +119,11 @@ std::optional<double> DecimalMark::value_of(const WrittenNumber& number) const {
         return (number.mark == '.') == (points_ > commas_) ? number.value : *number.grouped;
     }
     // With nothing to go by, a mark is decimal if it is the usual one beside this delimiter, or if every number has it.
-    const char usual = delimiter_ == ';' ? ',' : '.';
-    return number.mark == usual || !whole_numbers_ ? std::optional(number.value) : std::nullopt;
+    return !guesses(number) || !whole_numbers_ ? std::optional(number.value) : std::nullopt;
+}
+
+bool DecimalMark::guesses(const WrittenNumber& number) const {
+    return number.grouped && points_ == commas_ && number.mark != (delimiter_ == ';' ? ',' : '.');
 }
 
 } // namespace threadlat

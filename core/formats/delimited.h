@@ -40,6 +40,9 @@ public:
     /// Empty if the file does not tell.
     [[nodiscard]] std::optional<double> value_of(const WrittenNumber& number) const;
 
+    /// Whether neither the other numbers nor the delimiter tell what its mark is.
+    [[nodiscard]] bool guesses(const WrittenNumber& number) const;
+
 private:
     char delimiter_;
     std::size_t points_ = 0;

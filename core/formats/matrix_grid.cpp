@@ -100,6 +100,11 @@ Line read_line(std::string_view text, char delimiter, std::size_t number, std::s
         text.remove_prefix(text.starts_with('"') ? 1 : 0);
     }
     std::vector<std::string> cells = split_cells(text, delimiter).value_or(std::vector{std::string(text)});
+    for (std::size_t i = 1; delimiter == ' ' && i < cells.size(); ++i) {
+        if (cells[i] == "ns" && read_number(cells[i - 1])) { // Blanks split "52 ns" in two.
+            cells.erase(cells.begin() + static_cast<std::ptrdiff_t>(i));
+        }
+    }
     cells.resize(std::min(cells.size(), columns));
     line.row = {.line = number, .cells = {}, .width = cells.size()};
     for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -195,7 +200,7 @@ void settle_numbers(std::vector<Line>& lines, char delimiter) {
     for (Line& line : lines) {
         for (const auto& [column, number] : line.numbers) {
             const auto value = mark.value_of(number);
-            if (!value) {
+            if (!value || (mark.guesses(number) && *value < least_latency_ns)) {
                 throw error_at(line.row.line,
                                fmt::format("column {} could be {} or {}; save the file without thousands separators",
                                            column + 1, number.value, number.grouped.value_or(0)));
@@ -222,7 +227,8 @@ Grid find_grid(LineReader& lines) {
         if (line.row.cells.size() > widest_row) {
             throw error_at(at + 1, "it has more columns than the limit of 1024 CPUs");
         }
-        const bool is_rule = texts[at].find_first_not_of("-=+|: ") == std::string::npos;
+        // A lone dash is the first row of a triangle.
+        const bool is_rule = texts[at].find_first_not_of("-=+|: ") == std::string::npos && trim(texts[at]) != "-";
         if (is_rule || (filled != 0 && trim(texts[at]).starts_with('#') && !line.is_data())) {
             continue;
         }

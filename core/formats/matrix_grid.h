@@ -9,6 +9,9 @@
 
 namespace threadlat {
 
+/// No two CPUs are nearer than this, so a smaller number is something else.
+inline constexpr double least_latency_ns = 4;
+
 struct GridCell {
     enum class Kind : std::uint8_t { empty, blank, number, label, text };
 

@@ -58,6 +58,7 @@ public:
             }
             take_header();
             take_row_labels();
+            indent_upper_triangle();
             place_rows();
         }
     }
@@ -146,16 +147,19 @@ private:
     }
 
     /// A symmetric matrix of whole numbers repeats its first row in its first column, just as CPU numbers do. CPU
-    /// numbers give themselves away by starting low, by rising, or by being the only whole numbers.
+    /// numbers give themselves away by starting low, by counting up, by being the only whole numbers, or by a corner
+    /// that is unlike the diagonal. Latencies can rise too, so rising counts only under an empty corner.
     [[nodiscard]] bool looks_like_cpu_numbers(const std::vector<double>& values) const {
-        const auto off_step = [step = values[1] - values[0]](double a, double b) { return b - a != step; };
+        const Kind corner = rows_[0].cells[0].kind;
+        const double step = corner == Kind::empty ? values[1] - values[0] : 1;
+        const auto off_step = [step](double a, double b) { return b - a != step; };
         const auto has_fraction = [](const GridRow& row) {
             return std::ranges::any_of(row.cells,
                                        [](const GridCell& cell) { return cell.has_latency() && !cell.is_whole; });
         };
-        constexpr double least_latency_ns = 4;
         const bool others_have_fractions = !has_fraction(rows_.front()) && std::ranges::any_of(rows_, has_fraction);
-        return std::ranges::min(values) < least_latency_ns || (values.size() > 3 && std::ranges::is_sorted(values)) ||
+        return std::ranges::min(values) < least_latency_ns || corner != cell_at(rows_[1], 1).kind ||
+               (corner == Kind::empty && values.size() > 3 && std::ranges::is_sorted(values)) ||
                (values.size() > 2 &&
                 (others_have_fractions || std::ranges::adjacent_find(values, off_step) == values.end()));
     }
@@ -182,11 +186,19 @@ private:
             const bool one_row_spare = corner == Kind::number && rows_.size() == names.size() + 1;
             const bool labels_rows =
                 corner == Kind::number ? grid_.aligned && column_matches(0) : column_matches(0) || column_matches(1);
-            const bool heads_triangle = corner == Kind::number && values[0] == 0 && values[1] == 1 &&
-                                        rows_.size() == names.size() && extent(rows_[1]) == 1;
+            const bool heads_triangle =
+                corner == Kind::number && values[0] < least_latency_ns && rows_.size() == names.size() &&
+                std::ranges::is_sorted(values) && (values.size() > 2 || values[1] < least_latency_ns) &&
+                (extent(rows_[1]) == 1 || (first_filled(rows_[1]) == 1 && rows_[1].cells[1].has_latency()));
             if (!distinct || !(one_row_spare || heads_triangle ||
                                (labels_rows && (corner == Kind::number || looks_like_cpu_numbers(values))))) {
                 return;
+            }
+            if (corner == Kind::empty && std::ranges::min(values) >= least_latency_ns) {
+                warnings_.push_back({.code = "cpus-guessed",
+                                     .text =
+                                         "The first row and column are taken as CPU numbers. If they are latencies, "
+                                         "add a header of CPU numbers. If not, write cpu in the corner."});
             }
         }
         if (!distinct) {
@@ -202,6 +214,40 @@ private:
         rows_.erase(rows_.begin());
     }
 
+    /// Whether, with no header, the first column is CPU numbers that do not count from 0. They must rise, and leave an
+    /// empty diagonal. A triangle would have that without them too, so there they must also be unlike latencies.
+    [[nodiscard]] bool leads_with_cpu_numbers() const {
+        bool consecutive = rows_.size() > 2;
+        bool fills_diagonal = false; // If it is empty as the rows stand, they need no labels taken off.
+        for (std::size_t r = 0; r < rows_.size(); ++r) {
+            const GridCell lead = cell_at(rows_[r], 0);
+            const double step = r == 0 ? 1 : lead.value - cell_at(rows_[r - 1], 0).value;
+            if (!lead.names_cpu() || step <= 0 || cell_at(rows_[r], r + 1).has_latency()) {
+                return false;
+            }
+            consecutive = consecutive && step == 1;
+            fills_diagonal = fills_diagonal || cell_at(rows_[r], r).has_latency();
+        }
+        return rows_.size() > 1 && fills_diagonal &&
+               (rows_[0].cells.size() > 1 || consecutive || rows_[0].cells[0].value < least_latency_ns);
+    }
+
+    /// Rows that each are one cell shorter than the last have lost their leading gaps.
+    void indent_upper_triangle() {
+        const std::size_t n = rows_.size();
+        for (std::size_t r = 0; r < n; ++r) {
+            if (n < 2 || !cpus_.empty() || rows_[r].cells.size() != n - r || first_filled(rows_[r]) != 0 ||
+                rows_[r].cells[0].has_latency() != rows_[0].cells[0].has_latency()) {
+                return;
+            }
+        }
+        for (std::size_t r = 0; r < n; ++r) {
+            rows_[r].cells.insert(rows_[r].cells.begin(), r, GridCell{});
+            rows_[r].width = n;
+        }
+        grid_.aligned = false; // The empty cells are back.
+    }
+
     void take_row_labels() {
         const auto leading = [](const GridRow& row) { return cell_at(row, 0); };
         const std::size_t count = cpus_.empty() ? rows_.size() : std::min(rows_.size(), cpus_.size());
@@ -213,7 +259,7 @@ private:
                            leading(rows_[r]).value == static_cast<double>(cpus_.empty() ? r : cpus_[r]);
             }
         }
-        if (!labelled) {
+        if (!labelled && !(cpus_.empty() && leads_with_cpu_numbers())) {
             return;
         }
         const bool from_rows = cpus_.empty();

@@ -70,20 +70,34 @@ TEST(MatrixReader, ReadsTheSameMapFromEveryStyle) {
 }
 
 TEST(MatrixReader, ReadsEachToolsLayout) {
-    for (const char* text : {" CPU    2    3    8\n   2    0   20   80\n   3   20    0   81\n   8   80   81    0\n",
-                             "set title \"Latency\"\n$data << EOD\n CPU 2 3 8\n 2 0 20 80\n 3 20 0 81\n 8 80 81 "
-                             "0\nEOD\nplot '$data' matrix\n",
-                             "Num cores: 3\n\n       2       3       8\n  2\n  3   \x1B[1m20\x1B[0m±0\n  8   80±12   "
-                             "81±3\n\nMin  latency: 20.0ns ±0.1 cores: (3,2)\n",
-                             "    2    3    8\n2        20±0 80±0\n3 20±0        81±0\n8 80±0 81±0\n",
-                             "cpu,8,2,3\n8,,80,81\n2,80,,20\n3,81,20,\n"}) {
+    for (const char* text :
+         {" CPU    2    3    8\n   2    0   20   80\n   3   20    0   81\n   8   80   81    0\n",
+          "set title \"Latency\"\n$data << EOD\n CPU 2 3 8\n 2 0 20 80\n 3 20 0 81\n 8 80 81 "
+          "0\nEOD\nplot '$data' matrix\n",
+          "Num cores: 3\n\n       2       3       8\n  2\n  3   \x1B[1m20\x1B[0m±0\n  8   80±12   "
+          "81±3\n\nMin  latency: 20.0ns ±0.1 cores: (3,2)\n",
+          "    2    3    8\n2        20±0 80±0\n3 20±0        81±0\n8 80±0 81±0\n",
+          "cpu,8,2,3\n8,,80,81\n2,80,,20\n3,81,20,\n", "2,x,20,80\n3,20,x,81\n8,80,81,x\n",
+          "2,0,20,80\n3,20,0,81\n8,80,81,0\n", "2,,,\n3,20,,\n8,80,81,\n",
+          "   2      3      8\n2  -      20 ns  80 ns\n3  20 ns  -      81 ns\n8  80 ns  81 ns  -\n"}) {
         EXPECT_THAT(map_of(text).cpus(), ElementsAre(2, 3, 8)) << text;
         EXPECT_THAT(map_of(text).values(), ElementsAre(20, 80, 81)) << text;
     }
-    for (const char* text : {",20,80\n,,81\n,,\n", ",20,80\n20,,81\n80,81,\n", "0,19,80\n21,0,81\n80,81,0\n",
-                             "20\n80,81\n", "x,20 ns,80 ns\n20 ns,x,81 ns\n80 ns,81 ns,x\n"}) {
+    for (const char* text :
+         {",20,80\n,,81\n,,\n", ",20,80\n20,,81\n80,81,\n", "0,19,80\n21,0,81\n80,81,0\n", "20\n80,81\n",
+          "-\n20 -\n80 81 -\n", "1,2,3\n,20,80\n,,81\n,,\n", "1,2,3\n,,\n20,,\n80,81,\n", "0,20,80\n,0,81\n,,0\n",
+          "0\n20,0\n80,81,0\n", "0,0,0\n20,0,0\n80,81,0\n", "20,80\n81\n", "20 80\n   81\n", "x,20,80\nx,81\nx\n",
+          "4,,,\n5,20,,\n6,80,81,\n", "x,20 ns,80 ns\n20 ns,x,81 ns\n80 ns,81 ns,x\n"}) {
         EXPECT_THAT(map_of(text).values(), ElementsAre(20, 80, 81)) << text;
     }
+}
+
+TEST(MatrixReader, TellsRisingLatenciesFromCpuNumbersOrSaysThatItGuessed) {
+    EXPECT_THAT(map_of("x,24,38,44,53\n24,x,24,37,42\n38,24,x,27,34\n44,37,27,x,25\n53,42,34,25,x\n").cpus(),
+                ElementsAre(0, 1, 2, 3, 4));
+    EXPECT_THAT(map_of(",6,8,19\n6,-\n8,24,-\n19,34,27,-\n").cpus(), ElementsAre(6, 8, 19));
+    EXPECT_THAT(read_text(",8,9,10\n8,,20,80\n9,20,,81\n10,80,81,\n").warnings,
+                ElementsAre(testing::Field(&Notice::code, "cpus-guessed")));
 }
 
 TEST(MatrixReader, ReadsOurOwnMatrix) {
@@ -113,6 +127,7 @@ TEST(MatrixReader, NamesTheLineAndTheCause) {
         {"x,20,80\n20,x,81\n", "line 2: the matrix is cut short"},
         {"cpu,0,1\n0,,20\n0,20,\n", "line 3: CPU 0 has a row already"},
         {"x\t20\t1,080\n20\tx\t81\n1,080\t81\tx\n", "line 1: column 3 could be 1.08 or 1080"},
+        {"x\t1,234\n1,234\tx\n", "line 1: column 2 could be 1.234 or 1234"},
         {"Dear diary\n", "no line of it"},
         {"", "empty"}};
     for (const auto& [text, message] : refusals) {
