@@ -50,7 +50,7 @@ if(THREADLAT_GUI)
 
     add_executable(threadlat_bench bench/window_bench.cpp)
     target_link_libraries(threadlat_bench PRIVATE threadlat_gui threadlat_test_support)
-    endif()
+endif()
 
 foreach(name baseline engine_bench)
     add_executable(threadlat_${name} EXCLUDE_FROM_ALL bench/${name}.cpp)

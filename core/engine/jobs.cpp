@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::size_t largest_default_map = 256;
 constexpr std::size_t largest_map = LatencyMap::most_cpus;
+/// A map is measured in blocks of this many CPUs against as many, whose cores stay warm meanwhile.
+constexpr std::size_t block_side = 4;
 
 class JobMaker {
 public:

@@ -108,8 +108,8 @@ private:
         const Job& job = plan_.jobs[measuring_->first_job];
         const Nanoseconds budget = std::min(plan_.steps[orders_.first_step].budget.time, longest_slice(job));
         const auto threads = static_cast<std::int64_t>(job.threads());
-        // A convoy ends only when each thread has had its turn, and each turn can wait for all others on its CPU.
-        // Or it wakes all others.
+        // A convoy ends only when each thread has had its turn, and each turn can wait for all others on its CPU,
+        // or wake every other thread.
         const Nanoseconds draining =
             (job.oversubscribed() ? 16ms * threads * threads / std::ssize(job.cpus) : 0ms) + (40us * threads * threads);
         const Nanoseconds work =

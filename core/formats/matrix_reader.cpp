@@ -235,8 +235,11 @@ private:
     /// Rows that each are one cell shorter than the last have lost their leading gaps.
     void indent_upper_triangle() {
         const std::size_t n = rows_.size();
+        if (n < 2 || !cpus_.empty()) {
+            return;
+        }
         for (std::size_t r = 0; r < n; ++r) {
-            if (n < 2 || !cpus_.empty() || rows_[r].cells.size() != n - r || first_filled(rows_[r]) != 0 ||
+            if (rows_[r].cells.size() != n - r || first_filled(rows_[r]) != 0 ||
                 rows_[r].cells[0].has_latency() != rows_[0].cells[0].has_latency()) {
                 return;
             }

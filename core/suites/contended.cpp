@@ -78,10 +78,7 @@ public:
             return count_operations(subject, thread, start, counts[thread], usage[thread]);
         });
         Series series = per_operation_series(counts, grid);
-        series.tally += team_usage(usage);
-        if (series.tally.cpu_ticks < static_cast<double>(job_.threads())) {
-            series.tally.cpu_ticks = 0; // The OS calls all of a thread's time user time if no tick ever met it.
-        }
+        series.tally += team_usage(usage, job_.threads());
         series.verdict = check_turns(job_, series.tally.ops);
         return series;
     }

@@ -152,11 +152,7 @@ template <bool ThreadPerClient> Outcome measure_server(const Bench& bench, const
         const auto echoes = requests ? serve_all(*requests, trial.servers()) : serve_one(trial.servers()[thread - 1]);
         usage[thread] = usage_since(bench, used, static_cast<double>(echoes));
     });
-    Tally server = team_usage(usage);
-    if (ThreadPerClient && server.cpu_ticks < static_cast<double>(2 * clients)) {
-        server.cpu_ticks = 0; // The OS calls all of a thread's time user time if no tick ever met it.
-    }
-    outcome.series[0].tally += server;
+    outcome.series[0].tally += team_usage(usage, ThreadPerClient ? 2 * clients : 0);
     return outcome;
 }
 

@@ -186,8 +186,7 @@ bool PairCrew::stand_by(const Member& member, const Block& block, std::size_t pa
         if (turn > pair) {
             return true;
         }
-        // Some systems' clocks take a lock, which the measuring thread needs too, so look at the time only now and
-        // then.
+        // Some systems' clocks take a lock, which the measuring thread needs too, so look at the time seldom.
         const bool weary = turn != 0 && spins % 4096 == 0 && block.is_overdue();
         if (!member.pinned || weary || (turn != std::exchange(seen, turn) && disturbs(block.pairs[turn - 1]))) {
             return false;

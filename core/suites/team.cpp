@@ -107,7 +107,7 @@ Tally usage_since(const Bench& bench, const platform::ThreadUsage& before, doubl
     return tally;
 }
 
-Tally team_usage(std::span<const Tally> threads) {
+Tally team_usage(std::span<const Tally> threads, std::size_t least_ticks) {
     Tally sum;
     Tally worst;
     for (const Tally& thread : threads) {
@@ -116,6 +116,9 @@ Tally team_usage(std::span<const Tally> threads) {
     }
     sum.spin_cpu_ns = worst.spin_cpu_ns;
     sum.spin_wall_ns = worst.spin_wall_ns;
+    if (sum.cpu_ticks < static_cast<double>(least_ticks)) {
+        sum.cpu_ticks = 0;
+    }
     return sum;
 }
 

@@ -88,8 +88,9 @@ void keep_worst_served(Tally& tally, const Tally& other);
 /// What the calling thread has used since `before`, over `ops` operations.
 Tally usage_since(const Bench& bench, const platform::ThreadUsage& before, double ops);
 
-/// The sum of the threads' usage, with the service of the one that was served worst.
-Tally team_usage(std::span<const Tally> threads);
+/// The sum of the threads' usage, with the service of the one that was served worst. The OS calls all of a thread's
+/// time user time if no tick ever met it, so with fewer than `least_ticks` in all, none counts.
+Tally team_usage(std::span<const Tally> threads, std::size_t least_ticks = 0);
 
 /// The threads' samples together, thinned evenly if there are more than `most`.
 Series pooled(std::span<const Series> threads, std::uint64_t most);

@@ -58,7 +58,6 @@ double curves_ms() {
 double map_ms(int cpus) {
     constexpr std::ptrdiff_t pairs_in_a_batch = 240;
     std::vector<Record> records = test::whole_run(test::topology_of(cpus));
-    std::get<RunHeader>(records[0]).options["cpus"] = "all";
     auto next = std::make_move_iterator(records.end() - (22 * pairs_in_a_batch));
     const auto document = std::make_shared<Document>("bench");
     document->add({std::make_move_iterator(records.begin()), next});

@@ -44,8 +44,9 @@ void paint_picture(QPainter& painter, const QRect& whole, const Picture& picture
         const int flags = (at_top ? Qt::AlignTop : Qt::AlignBottom) | Qt::TextWordWrap;
         QStringList lines = text.split(u'\n').mid(0, 20);
         std::ranges::for_each(lines, [](QString& line) { line.truncate(400); });
-        const int height = painter.boundingRect(area, flags, lines.join(u'\n')).height() + 4;
-        painter.drawText(area, flags, lines.join(u'\n'));
+        const QString bounded = lines.join(u'\n');
+        const int height = painter.boundingRect(area, flags, bounded).height() + 4;
+        painter.drawText(area, flags, bounded);
         area.adjust(0, at_top ? height : 0, 0, at_top ? 0 : -height);
     };
     write(picture.title, 19, 1, true);

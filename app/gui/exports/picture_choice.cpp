@@ -126,8 +126,7 @@ Picture chart_picture(const Shown& shown, const RowFilter& filter, const Plot& p
                              : (plot.y == Scale::tail ? Words::tr("tail") : Words::tr("cumulative distribution"));
     Picture picture =
         titled(shown, QStringLiteral("%1: %2, %3").arg(titles.join(QStringLiteral(", ")), qt(filter.metric), view),
-               methods.join(u' '),
-               [&filter](const RowKey& key) { return filter.takes_suite_of(key) && key.metric == filter.metric; });
+               methods.join(u' '), [&filter](const RowKey& key) { return filter.takes(key); });
     picture.legend = plot.curves;
     picture.draw = [plot, range](QPainter& painter, const QRect& area) {
         CurveChart::paint(painter, area, plot, range);

@@ -138,8 +138,7 @@ void CurvesPage::refresh() {
         }
     }
     if (view_->currentIndex() == scaling && !sentences.empty()) { // The table shows one of the thread counts drawn.
-        sentences << doubts_about(
-            shown(), [this](const RowKey& key) { return filter_.takes_suite_of(key) && key.metric == filter_.metric; });
+        sentences << doubts_about(shown(), [this](const RowKey& key) { return filter_.takes(key); });
         sentences.removeAll(QString());
     }
     sentence_->setText(sentences.empty() ? QString()

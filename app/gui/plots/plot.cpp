@@ -37,7 +37,7 @@ std::set<std::string> spread_of_tests(const Shown& shown, const RowFilter& filte
             }
         }
         for (const Row& row : document->overview().rows) {
-            if (filter.takes_suite_of(row.key) && row.key.metric == filter.metric) {
+            if (filter.takes(row.key)) {
                 tests.emplace(catalogue_position(row.key.test), row.key.test);
             }
         }
@@ -87,8 +87,7 @@ std::vector<Entry> entries_of(const Shown& shown, const RowFilter& filter, std::
         std::map<std::string, std::size_t> settings_seen;
         for (const Row& row : shown[document]->overview().rows) {
             const std::string setting = describe_setting(row.key);
-            if (!filter.takes_suite_of(row.key) || row.key.metric != filter.metric ||
-                setting != filter.setting.value_or(setting)) {
+            if (!filter.takes(row.key) || setting != filter.setting.value_or(setting)) {
                 continue;
             }
             const std::size_t nth = settings_seen[row.key.test]++;
@@ -112,7 +111,7 @@ std::optional<std::string> usual_setting(const Shown& shown, const RowFilter& fi
     const std::size_t cpus = shown.empty() ? 0 : shown.front()->results().header().cpus.size();
     const auto rank = [cpus](const RowKey& key) { return std::pair(cpus == 0 || key.threads <= cpus, key.threads); };
     for (const Row& row : shown.empty() ? std::span<const Row>() : shown.front()->overview().rows) {
-        if (row.key.suite() == "contention" && filter.takes_suite_of(row.key) && row.key.metric == filter.metric &&
+        if (row.key.suite() == "contention" && filter.takes(row.key) &&
             (best == nullptr || rank(row.key) > rank(*best))) {
             best = &row.key;
         }

@@ -64,6 +64,8 @@ struct RowFilter {
     [[nodiscard]] bool takes_suite_of(const RowKey& key) const {
         return std::ranges::count(suites, key.suite()) != 0 && (!takes_test || takes_test(key.test));
     }
+    /// At any setting.
+    [[nodiscard]] bool takes(const RowKey& key) const { return takes_suite_of(key) && key.metric == metric; }
 };
 
 /// Draws an even spread of at most `most_tests` of the tests.
