@@ -1,5 +1,5 @@
-set(mechanisms address_wait clock entropy environment event file handle interrupt memory native_mutex native_thread
-    new_threads pause priority process scheduler socket usage)
+set(mechanisms address_wait clock entropy environment event file handle interrupt measuring_mark memory native_mutex
+    native_thread new_threads pause priority process programs scheduler socket usage)
 list(TRANSFORM mechanisms APPEND .cpp)
 if(WIN32)
     list(APPEND mechanisms cpu_sets.cpp)
@@ -10,12 +10,12 @@ else()
     message(FATAL_ERROR "threadlat runs on Linux and Windows")
 endif()
 
-add_library(threadlat_platform STATIC clock.cpp cpu.cpp hypervisor.cpp interference.cpp processor_groups.cpp usage.cpp
-    windows_facts.cpp ${mechanisms})
+add_library(threadlat_platform STATIC clock.cpp cpu.cpp hypervisor.cpp idle_states.cpp interference.cpp
+    processor_groups.cpp usage.cpp windows_facts.cpp ${mechanisms})
 target_link_libraries(threadlat_platform PUBLIC $<BUILD_INTERFACE:threadlat_options> Threads::Threads fmt::fmt)
 if(WIN32)
     set(THREADLAT_SYNCH_LIBRARY synchronization CACHE STRING "The import library that has WaitOnAddress")
-    target_link_libraries(threadlat_platform PUBLIC ${THREADLAT_SYNCH_LIBRARY} ws2_32 powrprof shell32 advapi32)
+    target_link_libraries(threadlat_platform PUBLIC ${THREADLAT_SYNCH_LIBRARY} ws2_32 powrprof shell32 advapi32 winmm)
 endif()
 if(NOT WIN32 OR CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     set(THREADLAT_ATOMIC_LIBRARY atomic CACHE STRING "The library that has atomic operations on large objects")

@@ -16,13 +16,16 @@ std::uint64_t thread_preemptions();
 /// Running totals for one CPU, since the machine started.
 struct Interference {
     std::chrono::nanoseconds stolen{};                 ///< By the host of a virtual machine.
-    std::map<std::string, std::uint64_t> interrupts{}; ///< By source.
+    std::map<std::string, std::uint64_t> interrupts{}; ///< By source. Only Linux tells.
+    // Only Windows tells these. It finds them by looking once a tick.
+    std::chrono::nanoseconds in_dpcs{};
+    std::chrono::nanoseconds in_interrupts{};
 };
 
 /// The difference of two readings of `stolen` can be wrong by this much.
 inline constexpr std::chrono::milliseconds stolen_time_step{10};
 
-/// Only Linux tells. It can take milliseconds on a large machine.
+/// It can take milliseconds on a large machine.
 std::map<CpuId, Interference> read_interference();
 
 /// From the text of /proc/interrupts.

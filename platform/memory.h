@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 
 namespace threadlat::platform {
 
@@ -23,5 +25,9 @@ private:
     std::byte* data_ = nullptr;
     std::size_t size_;
 };
+
+/// How many more bytes this process can touch before the system swaps or a limit ends it. Empty if the OS does not
+/// tell.
+std::optional<std::uint64_t> available_memory();
 
 } // namespace threadlat::platform

@@ -12,10 +12,13 @@ inline constexpr std::string_view thread = "CreateThread";
 inline constexpr std::string_view yield = "SwitchToThread";
 inline constexpr std::string_view address_wait = "WaitOnAddress";
 inline constexpr std::string_view mutex = "SRWLock";
+inline constexpr std::string_view adaptive_mutex = "CRITICAL_SECTION with a spin count";
+inline constexpr std::string_view rwlock = "SRWLock";
 inline constexpr std::string_view event = "Event";
 inline constexpr std::string_view pipe = "CreatePipe";
 inline constexpr std::string_view poller = "IOCP";
 inline constexpr std::string_view sleep = "waitable timer";
+inline constexpr std::string_view precise_sleep = "a high-resolution waitable timer after timeBeginPeriod(1)";
 inline constexpr std::string_view os_clock = "QueryPerformanceCounter";
 inline constexpr std::string_view executable_suffix = ".exe";
 #else
@@ -23,10 +26,13 @@ inline constexpr std::string_view thread = "pthread_create";
 inline constexpr std::string_view yield = "sched_yield";
 inline constexpr std::string_view address_wait = "futex";
 inline constexpr std::string_view mutex = "pthread_mutex";
+inline constexpr std::string_view adaptive_mutex = "PTHREAD_MUTEX_ADAPTIVE_NP";
+inline constexpr std::string_view rwlock = "pthread_rwlock";
 inline constexpr std::string_view event = "eventfd";
 inline constexpr std::string_view pipe = "pipe";
 inline constexpr std::string_view poller = "epoll";
 inline constexpr std::string_view sleep = "clock_nanosleep";
+inline constexpr std::string_view precise_sleep = "clock_nanosleep after prctl(PR_SET_TIMERSLACK, 1)";
 inline constexpr std::string_view os_clock = "CLOCK_MONOTONIC";
 inline constexpr std::string_view executable_suffix;
 #endif

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <map>
+#include <memory>
 #include <string>
 
 namespace threadlat::platform {
@@ -19,6 +20,10 @@ const char* how_to_allow_realtime();
 /// Takes away a real-time policy that the calling thread has inherited, and says whether it had one. Throws
 /// std::system_error if the OS refuses.
 bool make_thread_ordinary();
+
+/// Makes the calling thread's sleeps as exact as they can be without privilege. Keep the result for as long as it
+/// sleeps.
+[[nodiscard]] std::shared_ptr<void> make_sleeps_precise();
 
 /// How the calling thread is scheduled, by the keys in docs/formats.md.
 std::map<std::string, std::string> describe_scheduling();

@@ -12,6 +12,7 @@ namespace threadlat::platform {
 struct ThreadUsage {
     std::chrono::nanoseconds user{};
     std::chrono::nanoseconds kernel{};
+    std::chrono::nanoseconds cpu{}; ///< As thread_cpu_time(), which on Windows is finer than the two above.
     std::uint64_t switches = 0;
     std::uint64_t sleeps = 0; ///< The switches that the thread chose. Zero on Windows, which does not tell.
 };
@@ -42,12 +43,13 @@ TickAccounting tick_accounting();
 /// Sleeps once to see whether the switch counts move. Under Wine they do not.
 bool switches_are_counted();
 
-/// For each CPU that the OS tells of, how long it has run no thread: it was idle or, on Linux, served interrupts.
+/// For each CPU that the OS tells of, how long it has run no thread: it was idle, or served interrupts.
 struct IdleTimes {
     std::map<CpuId, std::chrono::nanoseconds> of_cpu{};
-    std::chrono::nanoseconds step{};    ///< The difference of two readings can be wrong by this much.
-    std::chrono::nanoseconds read_at{}; ///< On the monotonic clock.
-    std::chrono::nanoseconds counted{}; ///< All the time that the OS has counted, idle or not.
+    std::map<CpuId, std::chrono::nanoseconds> stolen{}; ///< By the host of a virtual machine. Only Linux tells.
+    std::chrono::nanoseconds step{};                    ///< The difference of two readings can be wrong by this much.
+    std::chrono::nanoseconds read_at{};                 ///< On the monotonic clock.
+    std::chrono::nanoseconds counted{};                 ///< All the time that the OS has counted, idle or not.
 };
 IdleTimes idle_times();
 

@@ -73,6 +73,12 @@ target_compile_definitions(threadlat_engine_bench PRIVATE THREADLAT_SOURCE="${PR
 if(NOT WIN32)
     add_library(threadlat_planted_change MODULE bench/planted_change.cpp)
     set_target_properties(threadlat_planted_change PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+    add_custom_target(threadlat_followers)
+    foreach(name locks pool frames)
+        add_executable(follow_${name} EXCLUDE_FROM_ALL bench/followers/${name}.cpp)
+        target_link_libraries(follow_${name} PRIVATE threadlat_options Threads::Threads)
+        add_dependencies(threadlat_followers follow_${name})
+    endforeach()
     find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
     add_test(NAME threadlat_command_tests COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${PYTHON} -B -m pytest -q
         "${CMAKE_CURRENT_SOURCE_DIR}/cli")

@@ -69,10 +69,7 @@ struct Recording {
 } // namespace
 
 int run_ab(const Program& program, const Arguments& arguments) {
-    CompareOptions judging = compare_options(arguments, program.catalogue);
-    if (const std::string tests = fact_in(arguments.run_options, options::tests); !tests.empty()) {
-        judging.tests = tests; // So that stalls are compared if they are named.
-    }
+    const CompareOptions judging = compare_options(arguments, program.catalogue);
     Contest contest = contest_of(program, arguments);
     if (arguments.comparison_csv) { // So that a bad name costs no run.
         const OutputFile trial(*arguments.comparison_csv);
@@ -80,6 +77,7 @@ int run_ab(const Program& program, const Arguments& arguments) {
     Recording base(arguments.base.save);
     Recording next(arguments.next.save);
     const platform::Event& stop = platform::catch_interrupts();
+    print_warnings(warn_of_other_runs());
     if (!arguments.quiet) {
         print_to_stderr(
             fmt::format("Measuring the two sides by turns, for {}.\n",
@@ -107,7 +105,7 @@ int run_ab(const Program& program, const Arguments& arguments) {
     for (Recording* side : {&base, &next}) {
         side->fold.finish();
         if (!side->fold.results().runs.empty()) {
-            side->outputs.finish(side->fold.results(), is_complete);
+            side->outputs.finish(side->fold.results(), judging.known_tests, is_complete);
         }
     }
     if (failure) {
@@ -117,10 +115,7 @@ int run_ab(const Program& program, const Arguments& arguments) {
     int exit_code = done;
     const bool stdout_is_free = !base.outputs.takes_stdout() && !next.outputs.takes_stdout();
     if (!base.fold.results().runs.empty() && !next.fold.results().runs.empty()) {
-        const TestList& known = judging.known_tests;
-        const Comparison comparison =
-            compare(measurements_of(base.fold.results(), known), measurements_of(next.fold.results(), known), judging);
-        exit_code = report_comparison(comparison, arguments, stdout_is_free);
+        exit_code = report_comparison(base.fold.results(), next.fold.results(), {}, judging, arguments, stdout_is_free);
     }
     if (platform::caught_signal() != 0 && !is_complete) {
         return by_signal + platform::caught_signal();

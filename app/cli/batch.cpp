@@ -34,6 +34,7 @@ std::size_t announce(const Arguments& arguments, const PreparedRun& run) {
         print_warnings(
             {{.code = warnings::large_output, .text = fmt::format("--raw will write about {}B.", format_rate(bytes))}});
     }
+    print_warnings(warn_of_other_runs());
     if (arguments.quiet) {
         return 0;
     }
@@ -75,7 +76,7 @@ int run_batch(const Program& program, const Arguments& arguments) {
     fold.finish();
     const Results& results = fold.results();
     if (!results.runs.empty()) {
-        outputs.finish(results, complete);
+        outputs.finish(results, program.catalogue.test_list(), complete);
     }
     if (arguments.quiet || outputs.takes_stdout() || results.runs.empty()) {
         print_warnings(results.warnings);

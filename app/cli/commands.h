@@ -4,6 +4,7 @@
 
 #include "app/cli/program.h"
 #include "core/analysis/compare/comparison.h"
+#include "core/analysis/wording/comparison_words.h"
 
 namespace threadlat::cli {
 
@@ -71,6 +72,7 @@ int run_gui(const Program& program, const Arguments& arguments);
 
 /// What `compare` and `ab` share. The first throws UsageError, and the second returns the exit code.
 CompareOptions compare_options(const Arguments& arguments, const Catalogue& catalogue);
-int report_comparison(const Comparison& comparison, const Arguments& arguments, bool stdout_is_free = true);
+int report_comparison(const Results& base, const Results& next, const SideNames& names, const CompareOptions& options,
+                      const Arguments& arguments, bool stdout_is_free = true);
 
 } // namespace threadlat::cli

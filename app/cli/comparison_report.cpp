@@ -13,13 +13,18 @@ namespace {
 constexpr std::size_t most_changes = 5;
 constexpr std::size_t most_rows_unasked = 24;
 
+std::string format_interval(const Interval& interval) {
+    constexpr double largest_shown = 1000; // Two or three runs a side can give millions.
+    return interval.high < largest_shown ? fmt::format("{:.2f} to {:.2f}", interval.low, interval.high)
+                                         : fmt::format("{:.2f} or more", interval.low);
+}
+
 std::string rows_table(const Comparison& comparison) {
-    const auto time = [](std::optional<double> ns) { return ns ? format_time(*ns) : ""; };
     Lines lines;
     for (const ComparedRow& row : comparison.rows) {
-        lines.push_back({title_of(row), time(row.base_ns), time(row.new_ns),
+        lines.push_back({title_of(row), format_value(row, row.base_ns), format_value(row, row.new_ns),
                          row.ratio ? fmt::format("{:.2f}", *row.ratio) : "",
-                         row.interval ? fmt::format("{:.2f} to {:.2f}", row.interval->low, row.interval->high) : "",
+                         row.interval ? format_interval(*row.interval) : "",
                          comparison.has_verdict || !row.is_comparable() ? describe_change(row) : ""});
     }
     return lines.empty() ? "" : "\n" + table({"row", ">BASE", ">NEW", ">ratio", "interval", "verdict"}, lines);
@@ -30,7 +35,7 @@ std::string changes_section(const Comparison& comparison) {
     const std::vector<const ComparedRow*> changes = sure_changes(comparison);
     for (const ComparedRow* row : changes | std::views::take(most_changes)) {
         text += bullet(fmt::format("{} is {}: from {} to {} ({}).", title_of(*row), name_of(row->change),
-                                   format_time(row->base_ns.value()), format_time(row->new_ns.value()),
+                                   format_value(*row, row->base_ns), format_value(*row, row->new_ns),
                                    format_change(row->ratio.value())));
     }
     return text.empty() ? "" : "\n" + heading("Largest sure changes") + text;
@@ -46,9 +51,10 @@ std::string environment_section(const Comparison& comparison) {
 
 } // namespace
 
-std::string comparison_report(const Comparison& comparison, bool has_details) {
+std::string comparison_report(const Comparison& comparison, const Card& card, bool has_details) {
     const std::string_view verdict = comparison.gate == Gate::inconclusive ? "cannot tell" : name_of(comparison.gate);
     std::string text = heading(comparison.has_verdict ? fmt::format("Verdict: {}", verdict) : "Side by side");
+    text += wrapped_heading(decision_of(card.finding)) + wrapped("", reason_of(card.finding)) + "\n";
     for (const Finding& finding : findings_of(comparison)) {
         text += bullet(with_flag(finding));
     }

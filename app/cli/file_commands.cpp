@@ -67,7 +67,7 @@ int run_show(const Program& program, const Arguments& arguments) {
             if (format.need) {
                 require(*format.need, results, arguments.files.front());
             }
-            export_to_file(format, results, name->second);
+            export_to_file(format, results, program.catalogue.test_list(), name->second);
             for (Notice& caveat : format.caveats != nullptr ? format.caveats(results) : std::vector<Notice>{}) {
                 warn_once(overview.warnings, std::move(caveat));
             }
@@ -107,19 +107,34 @@ int run_compare(const Program& program, const Arguments& arguments) {
     const CompareOptions options = compare_options(arguments, program.catalogue);
     const Results base = load_results(arguments.files.at(0));
     const Results next = load_results(arguments.files.at(1));
-    const TestList& known = options.known_tests;
-    return report_comparison(compare(measurements_of(base, known), measurements_of(next, known), options), arguments);
+    const auto name_of = [](const Results& results, const std::string& file) {
+        return results.header().label.empty() ? platform::path_to_utf8(platform::path_from_utf8(file).stem())
+                                              : results.header().label;
+    };
+    return report_comparison(base, next,
+                             {.base = name_of(base, arguments.files[0]), .next = name_of(next, arguments.files[1])},
+                             options, arguments);
 }
 
-int report_comparison(const Comparison& comparison, const Arguments& arguments, bool stdout_is_free) {
+int report_comparison(const Results& base, const Results& next, const SideNames& names, const CompareOptions& options,
+                      const Arguments& arguments, bool stdout_is_free) {
+    Overview before(measurements_of(base, options.known_tests));
+    Overview after(measurements_of(next, options.known_tests));
+    const Comparison comparison = compare(before, after, options);
+    if (compares_machines(comparison)) {
+        before = overview_of(base, options.known_tests);
+        after = overview_of(next, options.known_tests);
+    }
+    const Card card =
+        card_for(comparison, {.name = names.base, .overview = before}, {.name = names.next, .overview = after});
     print_warnings(comparison.warnings);
     if (arguments.comparison_csv) {
         write_to(*arguments.comparison_csv, [&comparison](const Sink& out) { write_comparison_csv(comparison, out); });
     }
     if (arguments.json) {
-        write_to("-", [&comparison](const Sink& out) { write_comparison_json(comparison, out); });
+        write_to("-", [&](const Sink& out) { write_comparison_json(comparison, card, out); });
     } else if (stdout_is_free && arguments.comparison_csv != "-") {
-        print(comparison_report(comparison, arguments.details));
+        print(comparison_report(comparison, card, arguments.details));
     }
     if (!arguments.fail_above || comparison.gate == Gate::pass) {
         return done;

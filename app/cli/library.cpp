@@ -27,8 +27,9 @@ Measure flagged_as_unoptimised(Measure measure) {
 }
 
 Test test_of(const LockTest& lock) {
-    Test test = contention_test(std::string(contention_suite_id) + "." + lock.name, lock.name, "user's lock",
-                                printable(lock.description), {.kind = Subject::Kind::users_lock, .make = lock.make});
+    Test test = contention_test(
+        std::string(contention_suite_id) + "." + lock.name, lock.name, "user's lock", printable(lock.description),
+        {.kind = Subject::Kind::users_lock, .make = lock.make, .has_shared_mode = lock.has_shared_mode});
     if (!lock.is_optimised) {
         test.measure = flagged_as_unoptimised(std::move(test.measure));
     }

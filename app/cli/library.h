@@ -24,10 +24,11 @@ struct LockTest {
     std::string description;
     MakeContended make = nullptr;
     bool is_optimised = true;
+    bool has_shared_mode = false;
 };
 
 /// The test `contention.NAME`. The name takes lower-case letters, digits, hyphens and underscores. `Lock` is made with
-/// no arguments, afresh for each trial.
+/// no arguments, afresh for each trial. If it has lock_shared() and unlock_shared(), reads use those.
 template <typename Lock> LockTest lock_test(const std::string& name, const std::string& description) {
     static_assert(
         requires(Lock lock) {
@@ -42,7 +43,8 @@ template <typename Lock> LockTest lock_test(const std::string& name, const std::
     return {.name = name,
             .description = description,
             .make = make_contended<ContendedLock<Lock>>,
-            .is_optimised = is_optimised};
+            .is_optimised = is_optimised,
+            .has_shared_mode = HasSharedMode<Lock>};
 }
 
 int run_with_locks(int argc, char** argv, const std::vector<LockTest>& locks, const char* program_folder);

@@ -2,7 +2,7 @@
 
 // What each command prints for people.
 
-#include "core/analysis/answers/overview.h"
+#include "core/analysis/answers/card.h"
 #include "core/analysis/compare/comparison.h"
 #include "core/analysis/maps/advice.h"
 #include "core/harness/catalogue.h"
@@ -14,11 +14,11 @@ struct ReportLength {
     std::size_t lines_used = 0; ///< By warnings and the like, which share the screen with a short report.
 };
 
-/// Headlines and findings first, then as many rows as fit one screen.
+/// The decision, the headlines and the findings first, then as many rows as fit one screen.
 std::string results_report(const Overview& overview, const Catalogue& catalogue, ReportLength length);
 
 /// The verdict and the largest sure changes first.
-std::string comparison_report(const Comparison& comparison, bool has_details);
+std::string comparison_report(const Comparison& comparison, const Card& card, bool has_details);
 
 std::string advice_report(const Advice& advice);
 std::string topology_report(const Topology& topology);

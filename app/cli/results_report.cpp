@@ -19,13 +19,12 @@ constexpr std::size_t lines_kept_free = 6;
 
 std::string title_section(const Measurements& measurements) {
     const std::string system = describe_system(measurements);
-    std::string title = wrapped("", title_of(measurements));
-    title.pop_back();
-    std::string text;
-    for (const std::string_view line : split(title, '\n')) {
-        text += heading(line);
-    }
-    return text + (system.empty() ? "" : wrapped("", system));
+    return wrapped_heading(title_of(measurements)) + (system.empty() ? "" : wrapped("", system));
+}
+
+std::string decision_section(const Card& card) {
+    return "\n" + wrapped_heading(decision_of(card.finding)) +
+           wrapped("", with_flag(explanation_of(card.finding), card.finding.remedy));
 }
 
 std::string headline_section(const std::vector<Headline>& headlines) {
@@ -75,8 +74,8 @@ std::vector<Measurement> main_rows(std::vector<Measurement> rows, const Catalogu
 class ShortReport {
 public:
     ShortReport(const Overview& overview, const Catalogue& catalogue, std::size_t lines_used)
-        : overview_(overview), catalogue_(catalogue), lines_used_(lines_used),
-          text_(title_section(overview) + headline_section(overview.headlines)) {}
+        : overview_(overview), catalogue_(catalogue), lines_used_(lines_used), card_(card_for(overview)),
+          text_(title_section(overview) + decision_section(card_) + headline_section(overview.headlines)) {}
 
     std::string write() {
         const Scenario* scenario = scenario_of(overview_.header().options);
@@ -109,12 +108,21 @@ private:
         return lines_used_ + count_lines(text_) + count_lines(more) + lines_to_spare <= lines_on_a_screen;
     }
 
+    /// In full if they fit, and otherwise only their decisions.
+    [[nodiscard]] std::string further_answers() const {
+        const bool first_leads = card_.kind == Card::Kind::answer && !overview_.answers.empty();
+        std::string in_full;
+        std::string in_brief;
+        for (const Answer& answer : std::span(overview_.answers).subspan(first_leads ? 1 : 0)) {
+            in_full += bullet(with_flag(answer.finding));
+            in_brief += bullet(decision_line(answer));
+        }
+        return fits(in_full, lines_kept_free) ? in_full : in_brief;
+    }
+
     /// The answers are always given, and last. The other findings take what room there is.
     void add_findings(std::span<const Finding> other_findings) {
-        std::string answers;
-        for (const Answer& answer : overview_.answers) {
-            answers += bullet(with_flag(answer.finding));
-        }
+        const std::string answers = further_answers();
         std::string others;
         std::size_t given = overview_.answers.size();
         for (const Finding& finding : other_findings) {
@@ -126,7 +134,7 @@ private:
             ++given;
         }
         findings_left_out_ = overview_.findings.size() - given;
-        text_ += given == 0 ? "" : "\n" + heading("Findings") + others + answers;
+        text_ += others.empty() && answers.empty() ? "" : "\n" + heading("Findings") + others + answers;
     }
 
     [[nodiscard]] std::string all_tables() const {
@@ -145,6 +153,7 @@ private:
     const Overview& overview_;
     const Catalogue& catalogue_;
     std::size_t lines_used_;
+    Card card_;
     std::string text_;
     std::size_t findings_left_out_ = 0;
 };
@@ -155,7 +164,8 @@ std::string results_report(const Overview& overview, const Catalogue& catalogue,
     if (!length.has_details) {
         return ShortReport(overview, catalogue, length.lines_used).write();
     }
-    std::string text = title_section(overview) + headline_section(overview.headlines);
+    std::string text =
+        title_section(overview) + decision_section(card_for(overview)) + headline_section(overview.headlines);
     text += overview.findings.empty() ? "" : "\n" + heading("Findings");
     for (const Finding& finding : overview.findings) {
         text += bullet(with_flag(finding));

@@ -32,8 +32,8 @@ private:
 };
 
 std::string suite_section(std::span<const Measurement> rows, const Catalogue& catalogue) {
-    std::vector<Figure> figures{Figure::p50,    Figure::p99,   Figure::p999,     Figure::max,
-                                Figure::parked, Figure::level, Figure::ops_per_s};
+    std::vector<Figure> figures{Figure::p50,    Figure::p99,   Figure::p999,      Figure::max,
+                                Figure::parked, Figure::level, Figure::ops_per_s, Figure::cpu_share};
     if (std::ranges::count(rows, Figure::mean, &Row::main_figure) != 0) { // Which is what locks are ranked by.
         figures.insert(figures.begin(), Figure::mean);
     }

@@ -27,7 +27,8 @@ void commit(OutputFile& file, bool complete) {
     }
 }
 
-void write_export(const Export& format, const Results& results, OutputFile& file, bool complete) {
+void write_export(const Export& format, const Results& results, const TestList& known, OutputFile& file,
+                  bool complete) {
     if (format.need && !format.need->is_met(results)) {
         print_warnings(
             {{.code = format.need->warning,
@@ -37,7 +38,7 @@ void write_export(const Export& format, const Results& results, OutputFile& file
     if (format.caveats != nullptr) {
         print_warnings(format.caveats(results));
     }
-    format.write(results, sink(file));
+    format.write(results, known, sink(file));
     commit(file, complete);
 }
 
@@ -76,7 +77,7 @@ void RunOutputs::flush() {
     }
 }
 
-void RunOutputs::finish(const Results& results, bool complete) {
+void RunOutputs::finish(const Results& results, const TestList& known, bool complete) {
     const auto commit_file = [complete](OutputFile& file) { commit(file, complete); };
     drop_if_empty(raw_);
     begin_raw();
@@ -87,7 +88,7 @@ void RunOutputs::finish(const Results& results, bool complete) {
         if (!format.need) {
             drop_if_empty(entry.second);
         }
-        use(entry.second, [&](OutputFile& file) { write_export(format, results, file, complete); });
+        use(entry.second, [&](OutputFile& file) { write_export(format, results, known, file, complete); });
     }
 }
 

@@ -23,7 +23,7 @@ public:
     void stream(const Record& record, const Results& so_far);
     void flush();
 
-    void finish(const Results& results, bool complete);
+    void finish(const Results& results, const TestList& known, bool complete);
 
     /// Reports what it throws, and notes the exit code.
     void attempt(const std::function<void()>& action);

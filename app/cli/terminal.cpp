@@ -93,6 +93,15 @@ std::string wrapped(std::string_view lead, std::string_view text) {
     return lines + "\n";
 }
 
+std::string wrapped_heading(std::string_view text) {
+    const std::string lines = wrapped("", text);
+    std::string bold;
+    for (const std::string_view line : split(trim(lines), '\n')) {
+        bold += heading(line);
+    }
+    return bold;
+}
+
 std::size_t count_lines(std::string_view text) { return static_cast<std::size_t>(std::ranges::count(text, '\n')); }
 
 std::string table(const std::vector<std::string>& titles, const Lines& rows) {

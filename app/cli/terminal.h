@@ -18,6 +18,9 @@ void print(std::string_view text);
 /// Bold where standard output is a terminal and NO_COLOR is not set.
 std::string heading(std::string_view text);
 
+/// The same, broken into lines as `wrapped` does.
+std::string wrapped_heading(std::string_view text);
+
 /// Broken at spaces to 80 columns or a narrower terminal, with later lines indented to where the text began.
 std::string wrapped(std::string_view lead, std::string_view text);
 std::size_t count_lines(std::string_view text);

@@ -12,7 +12,9 @@
 #include <QDropEvent>
 #include <QFileInfo>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QScreen>
 #include <QSettings>
 #include <QSplitter>
@@ -64,6 +66,9 @@ MainWindow::MainWindow(const Catalogue& catalogue, platform::Command worker, QSe
     connect(form_, &RunForm::changed, this, &MainWindow::update_estimate);
     connect(runs_, &RunsList::shown_changed, this, &MainWindow::update_views);
     connect(runs_, &RunsList::failed, banner_, &Banner::report);
+    connect(runs_, &RunsList::informed, banner_, &Banner::inform);
+    connect(runs_, &RunsList::renamed, this, [this] { runs_->remember(settings_); });
+    connect_next_steps();
     connect(top_bar_, &TopBar::run_wanted, this, &MainWindow::run);
     connect(top_bar_, &TopBar::warnings_wanted, tabs_, &PageTabs::show_notes);
     connect(before_after_, &BeforeAfterBar::second_half_wanted, this, &MainWindow::run_half);
@@ -97,6 +102,22 @@ void MainWindow::connect_session() {
     connect(&session_, &RunSession::ended, this, [this] {
         update_views();
         tabs_->stop_leading();
+    });
+}
+
+void MainWindow::connect_next_steps() {
+    const SummaryPage* page = &tabs_->summary_page();
+    connect(page, &SummaryPage::details_wanted, tabs_, &PageTabs::show_notes);
+    connect(page, &SummaryPage::rerun_wanted, this, &MainWindow::rerun);
+    connect(page, &SummaryPage::earlier_run_wanted, this, [this] { attempt([this] { runs_->show_earlier_too(); }); });
+    connect(page, &SummaryPage::question_wanted, this, [this](const QString& scenario) {
+        form_->set_option(std::string(options::scenario), scenario);
+        run();
+    });
+    connect(page, &SummaryPage::first_state_wanted, this, [this] {
+        start_measuring([this] {
+            before_after_->measure_first_state_again(typed_options_of(runs_->shown().at(0)->header(), catalogue_));
+        });
     });
 }
 
@@ -140,6 +161,14 @@ void MainWindow::build_file_menu() {
     need_results_ << file->addAction(tr("Co&py image"), tr("Ctrl+Shift+C"), this, [this] {
         attempt([this] { QApplication::clipboard()->setImage(to_image({tabs_->picture()})); });
     });
+    with_buttons.prepend(need_results_.back());
+    need_results_ << file->addAction(tr("Copy as &text"), tr("Ctrl+Shift+T"), this, [this] {
+        attempt([this] {
+            QApplication::clipboard()->setText(card_as_text(runs_->shown()));
+            status_->say(tr("Copied the card as Markdown"));
+        });
+    });
+    need_results_.back()->setObjectName(QStringLiteral("copy-text"));
     with_buttons.prepend(need_results_.back());
     file->addSeparator();
     file->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
@@ -209,13 +238,43 @@ void MainWindow::run() {
     if (const Scenario* scenario = scenario_of(form_->options()); scenario != nullptr && scenario->is_measured_twice) {
         run_half();
     } else {
-        attempt([this] { session_.run(form_->options()); });
+        start_measuring([this] { session_.run(form_->options()); });
     }
     form_->remember(settings_);
 }
 
 void MainWindow::run_half() {
-    attempt([this] { before_after_->measure(form_->options()); });
+    start_measuring([this] { before_after_->measure(form_->options()); });
+}
+
+void MainWindow::rerun(const Remedy& change) {
+    start_measuring([this, change] {
+        const Shown shown = runs_->shown();
+        Facts options = typed_options_of(shown.at(0)->header(), catalogue_);
+        options[change.option.text()] = change.value.text();
+        if (shown.size() == 1) {
+            session_.run(options);
+        } else {
+            before_after_->start_over();
+            before_after_->measure(options);
+        }
+    });
+}
+
+void MainWindow::start_measuring(const std::function<void()>& start) {
+    if (session_.is_busy()) {
+        return;
+    }
+    for (const Notice& warning : warn_of_other_runs()) {
+        QMessageBox question(QMessageBox::Warning, tr("Another run"), qt(warning.text), QMessageBox::Cancel, this);
+        const QPushButton* anyway = question.addButton(tr("Measure anyway"), QMessageBox::AcceptRole);
+        question.setDefaultButton(QMessageBox::Cancel);
+        question.exec();
+        if (question.clickedButton() != anyway) {
+            return;
+        }
+    }
+    attempt(start);
 }
 
 void MainWindow::open(const QStringList& paths) {

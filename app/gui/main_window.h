@@ -42,11 +42,15 @@ private:
     void build_run_menu();
 
     void connect_session();
+    void connect_next_steps();
 
     /// Shows what it throws in the banner.
     void attempt(const std::function<void()>& action);
     void run();
     void run_half();
+    void rerun(const Remedy& change);
+    /// Asks first if another threadlat is measuring, and shows what `start` throws in the banner.
+    void start_measuring(const std::function<void()>& start);
     [[nodiscard]] WindowExport::Source export_source() const;
     void export_as(const WindowExport& format);
     void estimate_questions();

@@ -78,13 +78,6 @@ std::optional<double> pooled_mean(const std::vector<RunRow>& used) {
 
 } // namespace
 
-std::optional<std::string> threshold_of(const RunRow& one) {
-    if (one.row->key.metric != metrics::length || one.run->header.cpus.empty()) {
-        return std::nullopt;
-    }
-    return fact_in(one.run->header.machine, "stall_threshold");
-}
-
 Omissions& Omissions::operator+=(const Omissions& more) {
     count += more.count;
     of += more.of;
@@ -108,7 +101,7 @@ void Repeats::leave_out_what_does_not_count() {
         return;
     }
     set_apart(*this, reasons::other_method, [](const RunRow& one) { return one.row->figures[Figure::method]; });
-    set_apart(*this, reasons::other_threshold, threshold_of);
+    set_apart(*this, reasons::other_threshold, [](const RunRow& one) { return one.row->figures[Figure::threshold]; });
     set_apart(*this, reasons::other_cpus, [](const RunRow& one) {
         return one.row->relation.empty() ? std::nullopt : std::optional(one.row->relation);
     });
@@ -158,6 +151,9 @@ Row Repeats::pooled() const {
     if (!all.verdict.has_figures()) {
         return all;
     }
+    all.idle_state = commonest(used, [](const RunRow& one) {
+                         return one.row->idle_state.empty() ? std::nullopt : std::optional(one.row->idle_state);
+                     }).value_or(Word());
     all.figures = first.figures;
     all.histogram = first.histogram;
     if (used.size() == 1) {

@@ -71,7 +71,4 @@ template <typename Items, typename ValueOf> auto commonest(const Items& items, V
     return winner;
 }
 
-/// Empty for a run that does not record the threshold for stalls, or a row that does not depend on it.
-std::optional<std::string> threshold_of(const RunRow& one);
-
 } // namespace threadlat

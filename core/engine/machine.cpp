@@ -3,6 +3,7 @@
 #include "core/text/errors.h"
 #include "core/text/words.h"
 #include "platform/environment.h"
+#include "platform/measuring_mark.h"
 #include "platform/names.h"
 #include "platform/priority.h"
 
@@ -16,6 +17,15 @@ Notice flat_topology_warning() {
     return {.code = warnings::flat_topology,
             .text = "hwloc cannot read this machine's layout, so each CPU is taken for a core of its own. The pairs "
                     "called near and far may be any two CPUs. A map still shows the real groups."};
+}
+
+std::vector<Notice> warn_of_other_runs() {
+    if (!platform::is_anyone_measuring()) {
+        return {};
+    }
+    return {{.code = warnings::other_run,
+             .text = "Another threadlat is measuring on this machine, and the two runs disturb each other. Let one end "
+                     "first."}};
 }
 
 Machine inspect_machine(Visits visits) {
@@ -37,6 +47,7 @@ Machine inspect_machine(Visits visits) {
         const bool has_siblings = machine.topology.groups(Level::core).size() < machine.topology.cpus.size();
         machine.facts["smt"] = has_siblings ? "on" : "off";
     }
+    std::ranges::move(warn_of_other_runs(), std::back_inserter(machine.warnings));
     machine.overheads = measure_overheads(machine.inherited);
     for (auto& fact : machine.facts) {
         fact.second = printable(fact.second);

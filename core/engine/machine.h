@@ -22,6 +22,9 @@ Machine inspect_machine(Visits visits = Visits::if_all_cpus_are_inherited);
 
 Notice flat_topology_warning();
 
+/// A warning if another run is under way. Ask before starting one.
+std::vector<Notice> warn_of_other_runs();
+
 /// Fills in how this program was built and how it is scheduled. The worker has the last word on both: it drops a
 /// real-time policy, and on Windows the window is built with another standard library.
 void describe_process(RunHeader& header, const Request& request);

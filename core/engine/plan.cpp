@@ -190,9 +190,13 @@ void add_jobs_of(const Request& part, const Topology& topology, const CpuList& c
         return;
     }
     std::set<RowKey> planned;
-    std::ranges::transform(plan.jobs, std::inserter(planned, planned.end()), &Job::key);
-    std::ranges::transform(plan.skipped, std::inserter(planned, planned.end()),
-                           [](const auto& one) { return one.first.key; });
+    const auto note = [&](const Job& job) {
+        if (std::ranges::count(part.tests, job.test) != 0) {
+            planned.insert(job.key);
+        }
+    };
+    std::ranges::for_each(plan.jobs, note);
+    std::ranges::for_each(plan.skipped, note, &std::pair<Job, Verdict>::first);
     std::ranges::copy_if(own.jobs, std::back_inserter(plan.jobs),
                          [&](const Job& job) { return !planned.contains(job.key); });
     std::ranges::copy_if(own.skipped, std::back_inserter(plan.skipped),
@@ -225,10 +229,13 @@ std::vector<PlacedStep> slices_of(const std::vector<Stint>& stints, const std::v
         for (std::uint64_t slice = 0; slice < slices; ++slice) {
             step.budget = {.time = whole.budget.time / static_cast<std::int64_t>(slices),
                            .samples = part_of(whole.budget.samples, slice, slices),
-                           .trips = part_of(whole.budget.trips, slice, slices)};
+                           .trips = part_of(whole.budget.trips, slice, slices),
+                           .time_of_all_slices = whole.budget.time};
             step.is_last = slice + 1 == slices;
-            const double offset = jobs[step.first_job].block ? 0 : random_share(random);
-            placed.emplace_back((static_cast<double>(slice) + offset) / static_cast<double>(slices), step);
+            const Job& job = jobs[step.first_job];
+            const double offset = job.block ? 0 : random_share(random);
+            const double place_in_shift = (static_cast<double>(slice) + offset) / static_cast<double>(slices);
+            placed.emplace_back((job.shift + place_in_shift) / job.shifts, step);
         }
     }
     return placed;

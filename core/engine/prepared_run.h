@@ -23,7 +23,7 @@ struct PreparedRun {
 PreparedRun prepare_run(const Facts& options, const Machine& machine, const Catalogue& catalogue);
 
 /// However slow the machine, a time limit leaves this many runs to compare.
-inline constexpr std::uint32_t fewest_limited_runs = 8;
+inline constexpr std::uint32_t fewest_limited_runs = 4;
 
 /// A century, well inside what a count of nanoseconds can hold.
 inline constexpr Nanoseconds longest_run = std::chrono::hours(24) * 36'500;

@@ -155,22 +155,26 @@ Request parse_request(const Facts& options, const Catalogue& catalogue) {
 }
 
 std::vector<Request> parts_of(const Request& request, std::size_t cpus) {
-    const Scenario* scenario = scenario_in(request.options);
-    if (scenario == nullptr || scenario->parts == nullptr) {
-        return {request};
+    const Scenario* named = scenario_in(request.options);
+    const Scenario& scenario = named != nullptr ? *named : usual_scenario();
+    std::vector<Request> parts{request}; // The first keeps the tests that no part has.
+    if (scenario.parts == nullptr) {
+        return parts;
     }
-    Facts typed = request.options;
-    typed.erase(std::string(options::tests));
-    std::vector<Request> parts;
-    Request rest = request; // The tests that the user has added.
-    for (const ScenarioPart& own : scenario->parts(context_of(typed, *request.catalogue, cpus))) {
-        Request& part = parts.emplace_back(parse_request(overridden(own.options, typed), *request.catalogue));
+    for (const ScenarioPart& own : scenario.parts(context_of(request.options, *request.catalogue, cpus))) {
+        Facts options = overridden(own.options, request.options);
+        for (const auto& [name, text] : own.settled) {
+            options[name] = text;
+        }
+        options[std::string(options::tests)] = own.tests;
+        Request part = parse_request(options, *request.catalogue);
         part.only_metric = own.only_metric;
         std::erase_if(part.tests,
                       [&request](const Test* test) { return std::ranges::count(request.tests, test) == 0; });
-        std::erase_if(rest.tests, [&part](const Test* test) { return std::ranges::count(part.tests, test) != 0; });
+        std::erase_if(parts.front().tests,
+                      [&part](const Test* test) { return std::ranges::count(part.tests, test) != 0; });
+        parts.push_back(std::move(part));
     }
-    parts.push_back(std::move(rest));
     return parts;
 }
 
@@ -182,6 +186,22 @@ Facts with_scenario(const Facts& typed, const Catalogue& catalogue, std::size_t 
     Facts all = overridden(scenario->options(context_of(typed, catalogue, cpus)), typed);
     all[std::string(options::scenario)] = scenario->id;
     return all;
+}
+
+Facts typed_options_of(const RunHeader& header, const Catalogue& catalogue) {
+    Facts question = header.options;
+    std::erase_if(question, [](const auto& option) {
+        return option.first != options::scenario && option.first != options::cpus;
+    });
+    const Facts usual = with_scenario(question, catalogue, header.cpus.size());
+    Facts typed = question;
+    for (const OptionHelp& option : run_options(catalogue)) {
+        if (const std::string text = fact_in(header.options, option.name);
+            text != fact_in(usual, option.name) && !text.empty()) {
+            typed.emplace(option.name, text);
+        }
+    }
+    return typed;
 }
 
 std::string as_command(const Facts& options, const Catalogue& catalogue) {

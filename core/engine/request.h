@@ -46,6 +46,9 @@ std::vector<Request> parts_of(const Request& request, std::size_t cpus);
 /// The typed options, and those of their scenario that they do not override. Throws as parse_request does.
 Facts with_scenario(const Facts& typed, const Catalogue& catalogue, std::size_t cpus);
 
+/// The reverse: what to type so that such a run is made again.
+Facts typed_options_of(const RunHeader& header, const Catalogue& catalogue);
+
 /// The `--batch` line for these options, quoted for the shell.
 std::string as_command(const Facts& options, const Catalogue& catalogue);
 

@@ -21,7 +21,7 @@ std::vector<Notice> check_environment(const Facts& machine) {
         "This is Wine. It shows that the code works, not what Windows costs: do not publish these as Windows figures.");
     warn_if(!fact("emulated_on").empty(), warnings::emulated,
             fmt::format("This x86-64 program is emulated on {}. Its figures include the emulation, so every row is "
-                        "marked suspect: do not publish them as this CPU's.",
+                        "in doubt: do not publish them as this CPU's.",
                         fact("emulated_on")));
     warn_if(!fact("hypervisor").empty(), warnings::virtual_machine,
             "This is a virtual machine: its topology may be fiction, and waking a CPU goes through the host. Measure "
@@ -118,7 +118,7 @@ std::vector<Notice> check_clock_step(const platform::Clock& clock) {
     return {{.code = warnings::coarse_clock,
              .text = fmt::format(
                  "The clock moves in steps of {}. Bursts are lengthened to suit, and single events under {} "
-                 "are marked suspect: for those, rely on the rows whose samples are averages.",
+                 "are in doubt: for those, rely on the rows whose samples are averages.",
                  format_time(clock.step_ns), format_time(2 * clock.step_ns))}};
 }
 

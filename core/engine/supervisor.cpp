@@ -7,6 +7,7 @@
 #include "core/text/words.h"
 #include "platform/entropy.h"
 #include "platform/environment.h"
+#include "platform/measuring_mark.h"
 #include "platform/names.h"
 
 #include <fmt/chrono.h>
@@ -29,8 +30,8 @@ struct Incidents {
 
 Notice repeats_warning(std::uint64_t count) {
     return {.code = warnings::repeated_slices,
-            .text = fmt::format("Repeated {} that had been disturbed. Rows that stayed disturbed are marked suspect.",
-                                count_of(count, "slice"))};
+            .text = fmt::format("Repeated {} that had been disturbed. Any figure that stayed disturbed is marked.",
+                                count_of(count, "short measurement"))};
 }
 
 /// One of a request's repeats.
@@ -241,7 +242,9 @@ private:
         }
         orders_.singly = true;
         const bool is_excused = hung && watchdog_.saw_suspend();
-        if ((in_flight.job_count > 1 || is_excused) && !resting_) {
+        // One bad pair need not fail its whole block, so a map's pairs are tried again one at a time.
+        const bool has_several_pairs = in_flight.job_count > 1 && jobs[in_flight.first_job].key.cpu_b;
+        if ((has_several_pairs || is_excused) && !resting_) {
             return;
         }
         for (std::uint32_t job = in_flight.first_job; job < in_flight.first_job + in_flight.job_count; ++job) {
@@ -351,6 +354,7 @@ Progress against_limit(Progress own, Nanoseconds elapsed, Nanoseconds limit) {
 
 bool supervise(const PreparedRun& run, const Supervision& supervision, const platform::Event& stop) {
     const auto awake = platform::keep_machine_awake();
+    const platform::Handle mark = platform::mark_as_measuring();
     const Nanoseconds began = platform::monotonic_now();
     const auto elapsed = [began] { return platform::monotonic_now() - began; };
     Supervision limited = supervision;

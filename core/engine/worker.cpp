@@ -268,6 +268,7 @@ private:
             slice.tally.probe_ns = std::accumulate(outcome.probes_ns.begin(), outcome.probes_ns.end(), 0.0);
             slice.tally.probes = static_cast<double>(outcome.probes_ns.size());
             slice.more = more;
+            slice.idle_ns = outcome.idle_ns;
             slice.thread_ops = std::move(series.thread_ops);
             slice.raw = std::move(series.samples);
             add(slice);

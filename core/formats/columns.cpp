@@ -21,12 +21,19 @@ Cell sweep_cell(std::string_view column, const RowKey& key) {
 
 Cell figure_cell(const Row& row, Figure figure) {
     // An average's resolution can be far below a picosecond.
-    constexpr std::array in_four_digits{Figure::fairness, Figure::parked, Figure::switches_per_op, Figure::kernel_share,
-                                        Figure::resolution};
+    constexpr std::array in_four_digits{Figure::fairness,     Figure::parked,     Figure::switches_per_op,
+                                        Figure::kernel_share, Figure::resolution, Figure::cpu_share,
+                                        Figure::met};
     const auto value = row.figures[figure];
     return {.column = figure_names[static_cast<std::size_t>(figure)],
             .text = std::ranges::count(in_four_digits, figure) != 0 ? ratio_cell(value) : time_cell(value),
             .is_number = true};
+}
+
+void add_figure_cells(Cells& cells, const Row& row, std::initializer_list<Figure> figures) {
+    for (const Figure figure : figures) {
+        cells.push_back(figure_cell(row, figure));
+    }
 }
 
 } // namespace
@@ -43,7 +50,7 @@ std::string ratio_cell(std::optional<double> ratio) { return ratio ? fmt::format
 void add_own_sweeps(OwnSweeps& own, const RowKey& key) {
     for (const Setting::Entry& entry : key.setting.entries()) {
         if (entry.column.starts_with(own_sweep_prefix)) {
-            own.insert(entry.column);
+            own[entry.column].insert(key.test);
         }
     }
 }
@@ -59,8 +66,12 @@ OwnSweeps own_sweeps_of(const Results& results) {
 }
 
 void add_own_cells(Cells& cells, const OwnSweeps& own, const RowKey& key) {
-    for (const std::string& column : own) {
-        cells.push_back(sweep_cell(column, key));
+    for (const auto& [column, tests] : own) {
+        const Sweep sweep = sweep_in_column(column).value();
+        const bool is_at_default =
+            sweep.omits_default && tests.contains(key.test) && key.setting.find(column) == nullptr;
+        cells.push_back(is_at_default ? whole_cell(column, std::optional(std::get<std::int64_t>(default_of(sweep))))
+                                      : sweep_cell(column, key));
     }
 }
 
@@ -97,10 +108,27 @@ void set_row_cells(Cells& cells, const RunColumns& run, const Row& row, const Ow
     cells.push_back({.column = "primitive", .text = row.primitive.text()});
     cells.push_back({.column = "relation", .text = row.relation.text()});
     cells.push_back({.column = "status", .text = std::string(name_of(row.verdict.status))});
-    const auto first_after_note = static_cast<std::size_t>(Figure::resolution);
-    for (std::size_t index = 0; index < first_after_note; ++index) {
-        cells.push_back(figure_cell(row, static_cast<Figure>(index)));
-    }
+    add_figure_cells(cells, row,
+                     {Figure::samples,
+                      Figure::min,
+                      Figure::p10,
+                      Figure::p50,
+                      Figure::p90,
+                      Figure::p99,
+                      Figure::p999,
+                      Figure::max,
+                      Figure::mean,
+                      Figure::p50_low,
+                      Figure::p50_high,
+                      Figure::ops_per_s,
+                      Figure::fairness,
+                      Figure::parked,
+                      Figure::switches_per_op,
+                      Figure::kernel_share,
+                      Figure::level,
+                      Figure::elapsed,
+                      Figure::ops_per_sample,
+                      Figure::method});
     cells.push_back({.column = "reason", .text = row.verdict.reason.text()});
     cells.push_back({.column = "note", .text = with_flag(row.verdict)});
     cells.push_back(figure_cell(row, Figure::resolution));
@@ -108,7 +136,9 @@ void set_row_cells(Cells& cells, const RunColumns& run, const Row& row, const Ow
     cells.push_back({.column = "started", .text = run.started});
     cells.push_back({.column = "cpu_model", .text = run.cpu_model});
     cells.push_back({.column = "kernel", .text = run.kernel});
-    cells.push_back(figure_cell(row, Figure::cache_line));
+    add_figure_cells(cells, row, {Figure::cache_line, Figure::cpu_per_op, Figure::cpu_share});
+    cells.push_back({.column = "idle_state", .text = row.idle_state.text()});
+    add_figure_cells(cells, row, {Figure::margin, Figure::met, Figure::threshold});
     add_own_cells(cells, own, row.key);
 }
 

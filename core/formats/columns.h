@@ -21,8 +21,9 @@ using Cells = std::vector<Cell>;
 /// Takes output piece by piece.
 using Sink = std::function<void(std::string_view)>;
 
-/// The columns of a program's own sweeps. They stand last in every table, and only where a row has them.
-using OwnSweeps = std::set<std::string>;
+/// The columns that start with `sweep_`, each with the tests that have it. They stand last in every table, and only
+/// where a row has them.
+using OwnSweeps = std::map<std::string, std::set<std::string>>;
 
 void add_own_sweeps(OwnSweeps& own, const RowKey& key);
 OwnSweeps own_sweeps_of(const Results& results);

@@ -222,7 +222,7 @@ private:
         Setting setting;
         for (const Sweep& sweep : sweeps_) {
             // The column of a sweep that this build lacks does not say whether it holds numbers or words.
-            const bool is_own = sweep.column.starts_with(own_sweep_prefix);
+            const bool is_own = !is_stock(sweep);
             const bool is_word =
                 sweep.unit == Sweep::Unit::word || (is_own && !read_number(cell(column_of(sweep.column))));
             if (is_word) {
@@ -230,6 +230,8 @@ private:
                 if (!(is_own ? is_blank_sweep_cell(value) : is_blank_cell(value))) {
                     setting.set(sweep, lower_case(printable(text(sweep.column))));
                 }
+            } else if (sweep.unit == Sweep::Unit::percent && cell(column_of(sweep.column)).ends_with('%')) {
+                setting.set(sweep, std::int64_t{std::llround(100 * number(column_of(sweep.column), 1).value_or(0))});
             } else if (const auto value = whole(sweep.column)) {
                 setting.set(sweep, std::int64_t{*value});
             }
@@ -296,7 +298,7 @@ private:
             }
         }
         const auto has_column = [this](const Sweep* sweep) { return columns_.contains(sweep->column); };
-        if (!std::ranges::all_of(sweeps::stock, has_column) || word("started").empty()) {
+        if (!std::ranges::all_of(sweeps::in_column_order, has_column) || word("started").empty()) {
             throw std::runtime_error(describe(row.key) +
                                      " comes twice in one run; a column that tells the two apart may be missing");
         }
@@ -329,6 +331,7 @@ private:
             throw std::runtime_error(in_quotes(word("status")) + " is not ok, suspect, skipped or failed");
         }
         row.primitive = Word(word("primitive"));
+        row.idle_state = Word(word("idle_state"));
         row.relation = Word(lower_case(word("relation")));
         row.verdict = {.status = *status, .reason = Reason(word("reason")), .note = word("note")};
         for (std::size_t figure = 0; figure < figure_columns_.size(); ++figure) {

@@ -61,6 +61,12 @@ std::string header_of(Cells cells) {
 
 } // namespace
 
+std::string csv_text(std::string_view text) {
+    std::string cell;
+    append_text(cell, text);
+    return cell;
+}
+
 void write_summary_csv(const Results& results, const Sink& out) {
     const OwnSweeps own = own_sweeps_of(results);
     Cells cells;
@@ -81,7 +87,7 @@ Export summary_csv_export() {
             .ending = "csv",
             .title = "CSV",
             .shortcut = "Ctrl+E",
-            .write = write_summary_csv};
+            .write = [](const Results& results, const TestList&, const Sink& out) { write_summary_csv(results, out); }};
 }
 
 OwnSweeps own_sweeps_of(const Comparison& comparison) {

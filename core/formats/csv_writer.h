@@ -8,6 +8,9 @@ namespace threadlat {
 /// What makes a spreadsheet run a cell's text. Such text gets an apostrophe in front.
 inline constexpr std::string_view formula_starts = "=+-@\t\r\n";
 
+/// As a cell that no spreadsheet takes for a formula, or for several cells.
+std::string csv_text(std::string_view text);
+
 void write_summary_csv(const Results& results, const Sink& out);
 
 Export summary_csv_export();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/formats/columns.h"
+#include "core/model/test_list.h"
 
 namespace threadlat {
 
@@ -21,7 +22,7 @@ struct Export {
     std::string_view ending{}; ///< "csv"
     std::string_view title{};  ///< "CSV"
     std::string_view shortcut{};
-    void (*write)(const Results&, const Sink&) = nullptr;
+    void (*write)(const Results&, const TestList& known, const Sink&) = nullptr;
     std::optional<Need> need{};
     /// Warnings about what the format has no place for.
     std::vector<Notice> (*caveats)(const Results&) = nullptr;
@@ -30,6 +31,6 @@ struct Export {
 const std::vector<Export>& export_formats();
 
 /// `-` is standard output. Throws as an OutputFile does.
-void export_to_file(const Export& format, const Results& results, const std::string& name);
+void export_to_file(const Export& format, const Results& results, const TestList& known, const std::string& name);
 
 } // namespace threadlat

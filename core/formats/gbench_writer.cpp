@@ -157,7 +157,7 @@ void add_entries(OrderedJson& entries, const std::string& name, std::size_t fami
     }
 }
 
-void write_gbench(const Results& results, const Sink& out) {
+void write_gbench(const Results& results, const TestList& /*known*/, const Sink& out) {
     const Measurements measurements = measurements_of(results);
     Benchmarks benchmarks;
     add_rows(benchmarks, measurements);

@@ -30,6 +30,8 @@ Json json_of(const as::ChosenTime& time) { return time.span.count(); }
 Json json_of(const as::Share& share) { return share.value; }
 Json json_of(const as::ChosenShare& share) { return share.value; }
 Json json_of(const as::Ratio& ratio) { return ratio.value; }
+Json json_of(const as::Rate& rate) { return rate.per_second; }
+Json json_of(const as::Flag& flag) { return flag.is_set; }
 Json json_of(const as::Count& count) { return count.value; }
 Json json_of(const as::Cpus& cpus) { return cpus.list; }
 Json json_of(const as::Groups& groups) { return groups.all; }
@@ -51,6 +53,9 @@ Json findings_json(const std::vector<Finding>& findings) {
             data[name] = std::visit([](const auto& figure) { return json_of(figure); }, datum);
         }
         list.push_back({{"code", finding.code.text()}, {"text", with_flag(finding)}, {"data", data}});
+        if (!finding.decision.empty()) {
+            list.back()["decision"] = decision_of(finding);
+        }
     }
     return list;
 }
@@ -118,10 +123,10 @@ std::string topology_json(const Topology& topology) {
 }
 
 void write_results_json(const Results& results, const Overview& overview, const Sink& out) {
-    Json rest{{"machine", overview.lead().machine()},
-              {"headlines", headlines_json(overview.headlines)},
-              {"findings", findings_json(overview.findings)},
-              {"warnings", notices_json(overview.warnings)}};
+    const Card card = card_for(overview);
+    Json rest{{"decision", decision_of(card.finding)},        {"reason", reason_of(card.finding)},
+              {"machine", overview.lead().machine()},         {"headlines", headlines_json(overview.headlines)},
+              {"findings", findings_json(overview.findings)}, {"warnings", notices_json(overview.warnings)}};
     if (overview.map) {
         rest["cpus"] = overview.map->latencies.cpus();
         rest["tiers"] = Json::array();
@@ -143,12 +148,14 @@ void write_results_json(const Results& results, const Overview& overview, const 
     object.close();
 }
 
-void write_comparison_json(const Comparison& comparison, const Sink& out) {
+void write_comparison_json(const Comparison& comparison, const Card& card, const Sink& out) {
     Json changes = Json::array();
     for (const FactChange& change : comparison.changes) {
         changes.push_back({{"key", change.key}, {"base", change.base}, {"new", change.next}});
     }
     RowsObject object({{"verdict", name_of(comparison.gate)},
+                       {"decision", decision_of(card.finding)},
+                       {"reason", reason_of(card.finding)},
                        {"side_by_side", comparison.is_side_by_side},
                        {"changes", changes},
                        {"findings", findings_json(findings_of(comparison))},

@@ -2,6 +2,7 @@
 
 // The --json output of each command.
 
+#include "core/analysis/answers/card.h"
 #include "core/analysis/answers/overview.h"
 #include "core/analysis/compare/comparison.h"
 #include "core/analysis/maps/advice.h"
@@ -13,7 +14,7 @@ std::string topology_json(const Topology& topology);
 
 void write_results_json(const Results& results, const Overview& overview, const Sink& out);
 
-void write_comparison_json(const Comparison& comparison, const Sink& out);
+void write_comparison_json(const Comparison& comparison, const Card& card, const Sink& out);
 
 std::string advice_json(const Advice& advice);
 

@@ -13,7 +13,9 @@ TieredMap first_map(const Results& results) {
     return plain_map(measurements, measurements.map_tests.front());
 }
 
-void write_first_map(const Results& results, const Sink& out) { write_matrix_csv(first_map(results).latencies, out); }
+void write_first_map(const Results& results, const TestList& /*known*/, const Sink& out) {
+    write_matrix_csv(first_map(results).latencies, out);
+}
 
 std::vector<Notice> doubts_of_first_map(const Results& results) { return warnings_of(first_map(results)); }
 

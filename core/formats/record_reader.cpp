@@ -170,8 +170,7 @@ bool read_key_part(RowKey& key, const Field& field) {
     } else if (name == "cpu_b") {
         key.cpu_b = field.cpu();
     } else if (const auto sweep = sweep_in_column(name)) {
-        const bool is_word =
-            sweep->unit == Sweep::Unit::word || (name.starts_with(own_sweep_prefix) && field.is_text());
+        const bool is_word = sweep->unit == Sweep::Unit::word || (!is_stock(*sweep) && field.is_text());
         key.setting.set(*sweep, is_word ? SweepValue(field.word()) : SweepValue(std::int64_t{field.whole()}));
     } else {
         return false;
@@ -202,6 +201,12 @@ bool read_verdict_part(Verdict& verdict, const Field& field) {
     return true;
 }
 
+std::map<std::string, double> read_amounts(const Field& object) {
+    std::map<std::string, double> amounts;
+    object.each([&amounts](const Field& entry) { amounts[printable(entry.name())] = entry.number(); });
+    return amounts;
+}
+
 /// `each` calls its argument with each of the record's fields.
 template <typename Each> Slice read_slice(Each each) {
     Slice slice;
@@ -228,6 +233,8 @@ template <typename Each> Slice read_slice(Each each) {
             slice.more = field.flag();
         } else if (name == "cpus") {
             slice.cpus = field.cpus();
+        } else if (name == "idle_ns") {
+            slice.idle_ns = read_amounts(field);
         } else if (name == "thread_ops" || name == "raw") {
             (name == "raw" ? slice.raw : slice.thread_ops) = field.list(&Field::number);
         } else if (const auto tally = std::ranges::find(tally_fields, name, &decltype(tally_fields)::value_type::first);
@@ -276,14 +283,18 @@ bool read_stall_total(StallTotals& totals, const Field& field) {
     const std::string_view name = field.name();
     if (std::ranges::count(times, name, &Time::first) != 0) {
         totals.*std::ranges::find(times, name, &Time::first)->second = field.time();
-    } else if (name == "counts" || name == "lost_ns") {
+    } else if (name == "counts" || name == "lost_ns" || name == "lost_to") {
         field.each([&](const Field& entry) {
             const StallCause cause = find_cause([&entry](std::string_view known) { return known == entry.name(); });
             StallTotals::OfCause& total = totals.by_cause[static_cast<std::size_t>(cause)];
-            (name == "counts" ? total.count : total.lost_ns) += entry.number();
+            if (name == "lost_to") {
+                total.lost_to = read_amounts(entry);
+            } else {
+                (name == "counts" ? total.count : total.lost_ns) += entry.number();
+            }
         });
     } else if (name == "interrupts") {
-        field.each([&totals](const Field& source) { totals.interrupts[printable(source.name())] = source.number(); });
+        totals.interrupts = read_amounts(field);
     } else {
         return false;
     }
@@ -295,6 +306,7 @@ StallLog read_stalls(const Field& object) {
     std::vector<Nanoseconds> times;
     std::vector<Nanoseconds> lengths;
     std::string initials;
+    std::vector<std::string> culprits;
     object.each([&](const Field& field) {
         if (read_key_part(log.key, field) || read_stall_total(log.totals, field)) {
             return;
@@ -305,14 +317,25 @@ StallLog read_stalls(const Field& object) {
             lengths = field.list(&Field::time);
         } else if (field.name() == "causes") {
             initials = field.text();
+        } else if (field.name() == "culprits") {
+            culprits = field.list(&Field::word);
         }
     });
-    if (!log.key.cpu_a || lengths.size() != times.size() || initials.size() != times.size()) {
-        throw std::runtime_error("stalls need a `cpu_a`, and as many of `length_ns` and `causes` as of `at_ns`");
+    if (culprits.empty()) {
+        culprits.resize(times.size());
+    }
+    if (!log.key.cpu_a || lengths.size() != times.size() || initials.size() != times.size() ||
+        culprits.size() != times.size()) {
+        throw std::runtime_error(
+            "stalls need a `cpu_a`, and as many of `length_ns`, `causes` and `culprits` as of `at_ns`");
     }
     for (std::size_t i = 0; i < times.size(); ++i) {
         const StallCause cause = find_cause([&](std::string_view known) { return known.front() == initials[i]; });
-        log.stalls.push_back({.at = times[i], .length = lengths[i], .cpu = log.key.cpu_a.value(), .cause = cause});
+        log.stalls.push_back({.at = times[i],
+                              .length = lengths[i],
+                              .cpu = log.key.cpu_a.value(),
+                              .cause = cause,
+                              .culprit = Word(culprits[i])});
     }
     return log;
 }

@@ -161,6 +161,9 @@ void encode(std::string& lines, const Slice& slice, bool with_raw) {
     }
     fields.list("cpus", slice.cpus);
     fields.list("thread_ops", slice.thread_ops);
+    if (!slice.idle_ns.empty()) {
+        fields.tree("idle_ns", slice.idle_ns);
+    }
     if (with_raw) {
         fields.list("raw", slice.raw);
     }
@@ -177,24 +180,34 @@ void encode(std::string& lines, const StallLog& log, bool /*with_raw*/) {
     fields.json("watched_ns", totals.watched.count());
     std::map<std::string, double> counts;
     std::map<std::string, double> lost_ns;
+    std::map<std::string, std::map<std::string, double>> lost_to;
     for (std::size_t cause = 0; cause < stall_cause_names.size(); ++cause) {
         counts.emplace(stall_cause_names[cause], totals.by_cause[cause].count);
         lost_ns.emplace(stall_cause_names[cause], totals.by_cause[cause].lost_ns);
+        if (!totals.by_cause[cause].lost_to.empty()) {
+            lost_to.emplace(stall_cause_names[cause], totals.by_cause[cause].lost_to);
+        }
     }
     fields.tree("counts", counts);
     fields.tree("lost_ns", lost_ns);
+    fields.tree("lost_to", lost_to);
     fields.tree("interrupts", totals.interrupts);
     std::vector<std::int64_t> times;
     std::vector<std::int64_t> lengths;
     std::string causes;
+    std::vector<std::string> culprits;
     for (const Stall& stall : log.stalls) {
         times.push_back(stall.at.count());
         lengths.push_back(stall.length.count());
         causes += name_of(stall.cause).front();
+        culprits.push_back(stall.culprit.text());
     }
     fields.list("at_ns", times);
     fields.list("length_ns", lengths);
     fields.text("causes", causes);
+    if (!lost_to.empty()) {
+        fields.tree("culprits", culprits);
+    }
     fields.finish();
 }
 

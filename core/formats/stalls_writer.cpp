@@ -1,16 +1,19 @@
 #include "core/formats/stalls_writer.h"
+#include "core/formats/csv_writer.h"
 
 #include <fmt/format.h>
 
 namespace threadlat {
 namespace {
 
-void write_stalls(const Results& results, const Sink& out) {
-    out("run,cpu,at_ns,length_ns,cause\n");
+void write_stalls(const Results& results, const TestList& /*known*/, const Sink& out) {
+    out("run,cpu,at_ns,length_ns,cause,culprit,threshold_ns\n");
     for (std::size_t run = 0; run < results.runs.size(); ++run) {
-        for (const Stall& stall : results.runs[run].stalls.longest.in_order_of_time()) {
-            out(fmt::format("{},{},{},{},{}\n", run + 1, stall.cpu, stall.at.count(), stall.length.count(),
-                            name_of(stall.cause)));
+        const Stalls& stalls = results.runs[run].stalls;
+        for (const Stall& stall : stalls.longest.in_order_of_time()) {
+            out(fmt::format("{},{},{},{},{},{},{}\n", run + 1, stall.cpu, stall.at.count(), stall.length.count(),
+                            name_of(stall.cause), csv_text(stall.culprit.text()),
+                            stalls.totals.begin()->second.threshold.count()));
         }
     }
 }

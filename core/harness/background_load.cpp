@@ -14,7 +14,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::uint64_t most_buffer_bytes = 512'000'000;
+constexpr std::uint64_t bytes_for_an_unknown_cache = 512'000'000;
 constexpr std::uint64_t caches_in_the_buffers = 4;
 constexpr std::size_t cache_line_bytes = 64;
 
@@ -32,7 +32,8 @@ constexpr double least_share_of_the_cpus = 0.4;
 class LoadBuffers {
 public:
     explicit LoadBuffers(const Bench& bench)
-        : bytes_each_(share_of(memory_load_bytes(last_level_cache_bytes(bench.cpus)), bench.cpus.size())),
+        : cache_bytes_(last_level_cache_bytes(bench.cpus)),
+          bytes_each_(share_of(memory_load_bytes(cache_bytes_, platform::available_memory()), bench.cpus.size())),
           memory_(bytes_each_ * bench.cpus.size()) {
         if (!memory_.commit(0, memory_.size())) {
             throw std::bad_alloc();
@@ -43,6 +44,8 @@ public:
         return {memory_.data() + (index * bytes_each_), bytes_each_};
     }
 
+    [[nodiscard]] Verdict verdict() const { return check_load_size(memory_.size(), cache_bytes_); }
+
     /// True only the first time.
     bool need_touching() { return std::exchange(are_fresh_, false); }
 
@@ -51,6 +54,7 @@ private:
         return std::max<std::size_t>(1, bytes / threads / bytes_in_a_turn) * bytes_in_a_turn;
     }
 
+    std::uint64_t cache_bytes_;
     std::size_t bytes_each_;
     platform::Reservation memory_;
     bool are_fresh_ = true;
@@ -138,9 +142,23 @@ private:
 
 } // namespace
 
-std::uint64_t memory_load_bytes(std::uint64_t last_level_cache_bytes) {
-    const std::uint64_t wanted = caches_in_the_buffers * last_level_cache_bytes;
-    return wanted == 0 ? most_buffer_bytes : std::min(wanted, most_buffer_bytes);
+std::uint64_t memory_load_bytes(std::uint64_t last_level_cache_bytes, std::optional<std::uint64_t> available_bytes) {
+    const std::uint64_t wanted =
+        last_level_cache_bytes == 0 ? bytes_for_an_unknown_cache : caches_in_the_buffers * last_level_cache_bytes;
+    return std::min(wanted, available_bytes ? *available_bytes / 2 : bytes_for_an_unknown_cache);
+}
+
+Verdict check_load_size(std::uint64_t buffer_bytes, std::uint64_t last_level_cache_bytes) {
+    constexpr std::uint64_t fewest_caches = 2;
+    if (buffer_bytes >= fewest_caches * last_level_cache_bytes) {
+        return {};
+    }
+    return {.status = Status::suspect,
+            .reason = reasons::weak_load,
+            .note =
+                fmt::format("There was free memory for a load of only {}B, and the caches hold {}B. Free some memory.",
+                            format_rate(static_cast<double>(buffer_bytes)),
+                            format_rate(static_cast<double>(last_level_cache_bytes)))};
 }
 
 Verdict check_load_ran(Nanoseconds cpu_time, Nanoseconds capacity) {
@@ -172,8 +190,12 @@ std::vector<Outcome> measure_beside_load(Bench& bench, std::span<const Job> jobs
     const Verdict weakness =
         check_load_ran(platform::process_cpu_time() - cpu_before + rounding, wall * std::ssize(bench.cpus));
     for (Outcome& outcome : outcomes) {
-        if (outcome.disturbance.reason == reasons::shared_cpu) { // That is what is being measured.
+        const Reason reason = outcome.disturbance.reason;
+        if (reason == reasons::shared_cpu || reason == reasons::steal_time) { // A lost CPU is what is being measured.
             outcome.disturbance = {};
+        }
+        if (writes) {
+            outcome.verdict.worsen(bench.kept<LoadBuffers>().verdict());
         }
         outcome.disturbance.worsen(weakness);
         outcome.elapsed = outcome.elapsed.value_or(wall / std::ssize(jobs));

@@ -6,7 +6,10 @@
 namespace threadlat {
 
 /// The size of all the `memory` load's buffers together. Zero stands for a cache of unknown size.
-std::uint64_t memory_load_bytes(std::uint64_t last_level_cache_bytes);
+std::uint64_t memory_load_bytes(std::uint64_t last_level_cache_bytes, std::optional<std::uint64_t> available_bytes);
+
+/// `suspect` if so much of the buffers fits into the caches that they would not load the memory.
+Verdict check_load_size(std::uint64_t buffer_bytes, std::uint64_t last_level_cache_bytes);
 
 /// `suspect` if the process, with its load and its measuring threads, kept the CPUs too little busy.
 Verdict check_load_ran(Nanoseconds cpu_time, Nanoseconds capacity);

@@ -52,9 +52,16 @@ double foreign_share(const SeatAccount& seat) {
     return std::max(by_seat, share_of(std::max(confirmed, beyond_doubt), thread.wall));
 }
 
-Verdict check_foreign_share(double share) {
+Verdict check_foreign_share(double share, double stolen_share) {
     if (share <= largest_foreign_share) {
         return {};
+    }
+    if (share - stolen_share <= largest_foreign_share) {
+        return {.status = Status::suspect,
+                .reason = reasons::steal_time,
+                .note = fmt::format("A measured CPU lost {:.0f}% of its time while the host ran something else. Use "
+                                    "dedicated CPUs, or measure when the host is quiet.",
+                                    100 * share)};
     }
     return {.status = Status::suspect,
             .reason = reasons::shared_cpu,

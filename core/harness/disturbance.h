@@ -31,8 +31,9 @@ struct SeatAccount {
 /// The share of the seat's time that surely went to something else.
 double foreign_share(const SeatAccount& seat);
 
-/// `suspect` if that share is too large.
-Verdict check_foreign_share(double share);
+/// `suspect` if that share is too large. `stolen_share` is the part of it that a virtual machine's host is known to
+/// have taken.
+Verdict check_foreign_share(double share, double stolen_share = 0);
 
 /// Whether a thread can sleep while it is watched. One that cannot is cheaper to watch, and can be on any system.
 enum class Sleeps : std::uint8_t { never, maybe };

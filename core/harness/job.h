@@ -20,6 +20,9 @@ struct Job {
     std::optional<std::uint32_t> block{};
     /// Above 1, the jobs of a block are measured side by side, and there are at most so many.
     std::uint32_t at_once = 1;
+    /// The run's time is split evenly among so many shifts, and all the job's slices fall into one of them.
+    std::uint8_t shift = 0;
+    std::uint8_t shifts = 1;
 
     Metric only_metric{}; ///< If set, the others give no row.
 
@@ -38,7 +41,8 @@ struct Budget {
 
     Nanoseconds time{};
     std::uint64_t samples = unlimited;
-    std::uint64_t trips = unlimited; ///< Round trips, for a test whose samples are bursts of them.
+    std::uint64_t trips = unlimited;  ///< Round trips, for a test whose samples are bursts of them.
+    Nanoseconds time_of_all_slices{}; ///< Set where this is the budget of one slice among several.
 };
 
 /// One metric's samples from one slice.
@@ -68,6 +72,7 @@ struct Outcome {
     Verdict disturbance{};                ///< A doubt that measuring again may lift.
     std::optional<Nanoseconds> elapsed{}; ///< Where it is not the wall time of the call.
     std::vector<double> probes_ns{};      ///< What a cache line took between its CPUs, just before and just after.
+    IdleStays idle_ns{};                  ///< Of the CPU that is woken.
     std::vector<StallLog> stall_logs{}; ///< Of a test that watches for stalls. Their times are on the monotonic clock.
 };
 

@@ -25,6 +25,12 @@ std::optional<Verdict> danger_of_priority(const Job& job) {
                        .note = "A real-time thread would spin through each gap, and freeze its CPU for too long.",
                        .remedy = by_option(sweeps::gap.option, format_duration(longest_realtime_gap))};
     }
+    if (job.key.threads() >= job.cpus.size() && job.key.setting.duration(sweeps::spin) > longest_realtime_gap) {
+        return Verdict{.status = Status::skipped,
+                       .reason = reasons::unsafe_priority,
+                       .note = "A real-time worker would keep the others off its CPU for as long as it spins.",
+                       .remedy = by_option(sweeps::spin.option, format_duration(longest_realtime_gap))};
+    }
     return std::nullopt;
 }
 

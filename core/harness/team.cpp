@@ -108,7 +108,7 @@ Seats compact_seats(const Job& job) {
 
 Tally usage_since(const Bench& bench, const platform::ThreadUsage& before, double ops) {
     const platform::ThreadUsage now = platform::thread_usage();
-    Tally tally;
+    Tally tally{.busy_ns = static_cast<double>((now.cpu - before.cpu).count()), .busy_ops = ops};
     if (bench.counts_switches) {
         tally.switches = static_cast<double>(now.switches - before.switches);
         tally.sleeps = static_cast<double>(now.sleeps - before.sleeps);

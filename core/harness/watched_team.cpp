@@ -52,7 +52,7 @@ public:
     [[nodiscard]] std::uint64_t progress() const { return steps_ + (team_.progress ? team_.progress() : 0); }
 
     /// Once all members have ended.
-    [[nodiscard]] double worst_foreign_share() const {
+    [[nodiscard]] Verdict verdict() const {
         const Nanoseconds ended = platform::monotonic_now();
         const Totals after{.idle = read_idle_times(), .process_cpu = platform::process_cpu_time(), .wall = ended};
         // What the process used besides its members' work: their helpers, and waking and ending them.
@@ -61,6 +61,7 @@ public:
             extra_cpu -= report.cpu;
         }
         double worst = 0;
+        double stolen_from_worst = 0;
         for (const auto& [seat, members] : members_of_) {
             SeatAccount account{.capacity = (after.wall - before_.wall) * std::ssize(seat),
                                 .own = part_of_extra_cpu(std::max(extra_cpu, Nanoseconds{}), seat),
@@ -70,9 +71,12 @@ public:
                 account.own += reports_[member].cpu;
                 account.only_thread = reports_[member].account;
             }
-            worst = std::max(worst, foreign_share(account));
+            if (const double share = foreign_share(account); share > worst) {
+                worst = share;
+                stolen_from_worst = std::chrono::duration<double>(stolen_from(seat, after)) / account.capacity;
+            }
         }
-        return worst;
+        return check_foreign_share(worst, stolen_from_worst);
     }
 
 private:
@@ -83,6 +87,16 @@ private:
 
     [[nodiscard]] bool has_one_thread(const CpuList& seat) const {
         return seat.size() == 1 && members_of_.at(seat).size() == 1 && seat != team_.helpers_seat;
+    }
+
+    [[nodiscard]] Nanoseconds stolen_from(const CpuList& seat, const Totals& after) const {
+        Nanoseconds stolen{};
+        for (const CpuId cpu : seat) {
+            if (before_.idle.stolen.contains(cpu) && after.idle.stolen.contains(cpu)) {
+                stolen += after.idle.stolen.at(cpu) - before_.idle.stolen.at(cpu);
+            }
+        }
+        return stolen;
     }
 
     [[nodiscard]] platform::IdleTimes read_idle_times() const {
@@ -118,10 +132,10 @@ Verdict run_watched(const Bench& bench, const WatchedTeam& team, const std::func
              {.is_realtime = team.is_realtime,
               .once_seated = [&watch] { watch.begin(); },
               .on_progress = [&watch] { watch.note_progress(); }});
-    const double share = watch.worst_foreign_share();
+    Verdict verdict = watch.verdict();
     heartbeat.reset();
     bench.report_progress();
-    return check_foreign_share(share);
+    return verdict;
 }
 
 } // namespace threadlat

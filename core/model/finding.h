@@ -33,6 +33,12 @@ struct ChosenShare { ///< 12.5%
 struct Ratio { ///< 4.8
     double value = 0;
 };
+struct Rate { ///< 2.91 M
+    double per_second = 0;
+};
+struct Flag { ///< yes
+    bool is_set = false;
+};
 struct Count { ///< 3 runs, or a bare number if it has no noun.
     Count(std::uint64_t number, std::string_view singular = {}) : value(number), noun(singular) {}
     std::uint64_t value;
@@ -57,8 +63,8 @@ struct Names { ///< a, b and 3 more
 
 } // namespace as
 
-using Datum = std::variant<as::Time, as::Times, as::ChosenTime, as::Share, as::ChosenShare, as::Ratio, as::Count,
-                           as::Cpus, as::Groups, as::Name, as::Names>;
+using Datum = std::variant<as::Time, as::Times, as::ChosenTime, as::Share, as::ChosenShare, as::Ratio, as::Rate,
+                           as::Flag, as::Count, as::Cpus, as::Groups, as::Name, as::Names>;
 using Data = std::map<std::string, Datum, std::less<>>;
 
 struct Finding {
@@ -67,9 +73,24 @@ struct Finding {
     Data data{};
     Remedy remedy{};
 
+    // Patterns too, for a finding that advises. Its sentence is the decision, then `pattern` as the reason, then the
+    // details.
+    std::string decision{}; ///< A few words, with no full stop.
+    std::string details{};
+
     /// Goes on with more words, and their figures.
     void add(std::string_view words, Data figures = {}) {
         pattern += words;
+        data.merge(figures);
+    }
+
+    void decide(std::string_view words, Data figures = {}) {
+        decision += words;
+        data.merge(figures);
+    }
+
+    void add_detail(std::string_view words, Data figures = {}) {
+        details += words;
         data.merge(figures);
     }
 };

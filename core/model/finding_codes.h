@@ -17,6 +17,8 @@ inline constexpr NoticeCode::Known uneven_parts{"uneven-parts"};
 // Of other rows.
 inline constexpr NoticeCode::Known thread_or_pool{"thread-or-pool"};
 inline constexpr NoticeCode::Known spin_or_sleep{"spin-or-sleep"};
+inline constexpr NoticeCode::Known deep_idle{"deep-idle"};
+inline constexpr NoticeCode::Known unpinned_start{"unpinned-start"};
 inline constexpr NoticeCode::Known false_sharing{"false-sharing"};
 inline constexpr NoticeCode::Known lock_collapse{"lock-collapse"};
 inline constexpr NoticeCode::Known long_tail{"long-tail"};

@@ -17,6 +17,12 @@ inline constexpr Metric::Known round_trip{"round-trip"};
 inline constexpr Metric::Known first{"first"};
 inline constexpr Metric::Known last{"last"};
 inline constexpr Metric::Known length{"length"};
+
+// What a comparison judges stalls by. No run has rows of these.
+inline constexpr Metric::Known lost{"lost"}; ///< In ns for each second that was watched.
+inline constexpr Metric::Known lost_to_programs{"lost-to-programs"};
+inline constexpr Metric::Known rate{"rate"}; ///< In stalls a second.
+inline constexpr Metric::Known worst{"worst"};
 } // namespace metrics
 
 } // namespace threadlat

@@ -48,6 +48,7 @@ inline constexpr NoticeCode::Known flat_topology{"flat-topology"};
 inline constexpr NoticeCode::Known priority_dropped{"priority-dropped"};
 inline constexpr NoticeCode::Known cpus_left_out{"cpus-left-out"};
 inline constexpr NoticeCode::Known cpus_unusable{"cpus-unusable"};
+inline constexpr NoticeCode::Known other_run{"other-run"};
 inline constexpr NoticeCode::Known other_load{"other-load"};
 inline constexpr NoticeCode::Known steal_time{"steal-time"};
 inline constexpr NoticeCode::Known cpu_quota{"cpu-quota"};

@@ -81,10 +81,17 @@ struct Tally {
     double probes = 0;
     double watched_ns = 0; ///< Where the samples are events, of which there may rightly be none.
 
+    double busy_ns = 0;    ///< The threads' CPU time, as exactly as the OS tells it.
+    double busy_ops = 0;   ///< The operations that they finished in that time, where they work.
+    double waiting_ns = 0; ///< Their wall time, where they only wait.
+    double frames = 0;
+    double frames_met = 0;
+    double margin_ns = 0; ///< Of each frame.
+
     Tally& operator+=(const Tally& other);
 };
 
-inline constexpr std::array<std::pair<std::string_view, double Tally::*>, 24> tally_fields{{
+inline constexpr std::array<std::pair<std::string_view, double Tally::*>, 30> tally_fields{{
     {"elapsed_ns", &Tally::elapsed_ns}, {"sample_ops", &Tally::sample_ops},     {"rejected", &Tally::rejected},
     {"migrated", &Tally::migrated},     {"unsampled_ns", &Tally::unsampled_ns}, {"ops", &Tally::ops},
     {"wall_ns", &Tally::wall_ns},       {"thread_ns", &Tally::thread_ns},       {"parked", &Tally::parked},
@@ -93,6 +100,8 @@ inline constexpr std::array<std::pair<std::string_view, double Tally::*>, 24> ta
     {"cpu_ticks", &Tally::cpu_ticks},   {"solo_ns", &Tally::solo_ns},           {"bare_ns", &Tally::bare_ns},
     {"atomic_ns", &Tally::atomic_ns},   {"syscall_ns", &Tally::syscall_ns},     {"solo_ops", &Tally::solo_ops},
     {"watched_ns", &Tally::watched_ns}, {"probe_ns", &Tally::probe_ns},         {"probes", &Tally::probes},
+    {"busy_ns", &Tally::busy_ns},       {"busy_ops", &Tally::busy_ops},         {"waiting_ns", &Tally::waiting_ns},
+    {"frames", &Tally::frames},         {"frames_met", &Tally::frames_met},     {"margin_ns", &Tally::margin_ns},
 }};
 
 inline Tally& Tally::operator+=(const Tally& other) {
@@ -101,6 +110,9 @@ inline Tally& Tally::operator+=(const Tally& other) {
     }
     return *this;
 }
+
+/// The time that a CPU spent in each idle state, in ns, by the state's name.
+using IdleStays = std::map<std::string, double>;
 
 /// New samples for one row.
 struct Slice {
@@ -111,6 +123,7 @@ struct Slice {
     bool more = false; ///< Further slices of this row are planned.
     CpuList cpus{};    ///< Where the key does not name them.
     std::vector<double> thread_ops{};
+    IdleStays idle_ns{};
     std::vector<double> raw{}; ///< Each sample, when asked for. Never saved in a result file.
 };
 

@@ -15,9 +15,23 @@ void accumulate(Slice& total, const Slice& slice) {
     total.tally += slice.tally;
     total.verdict.worsen(slice.verdict);
     total.more = slice.more;
+    constexpr std::size_t most_idle_states = 16; // A file can name any number.
+    for (const auto& [state, ns] : slice.idle_ns) {
+        if (total.idle_ns.size() < most_idle_states || total.idle_ns.contains(state)) {
+            total.idle_ns[state] += ns;
+        }
+    }
     total.thread_ops.resize(std::max(total.thread_ops.size(), slice.thread_ops.size()));
     for (std::size_t thread = 0; thread < slice.thread_ops.size(); ++thread) {
         total.thread_ops[thread] += slice.thread_ops[thread];
+    }
+}
+
+void note_thresholds(Run& run) {
+    for (Row& row : run.rows) {
+        if (const auto watch = run.stalls.totals.find(row.key); watch != run.stalls.totals.end()) {
+            row.figures.set(Figure::threshold, static_cast<double>(watch->second.threshold.count()));
+        }
     }
 }
 
@@ -134,6 +148,7 @@ void Fold::close_run(bool complete) {
                                           .reason = reasons::incomplete,
                                           .note = "The run ended before this row had all its samples."});
     }
+    note_thresholds(results_.runs.back());
     if (std::exchange(loaded_, false)) {
         std::ranges::for_each(results_.runs.back().rows, note_other_load);
     }

@@ -11,11 +11,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace threadlat {
 
-/// The numeric columns of the CSV, in its order. `reason` and `note` stand before `resolution`, and others after it.
+/// The numeric columns of the CSV.
 enum class Figure : std::uint8_t {
+    // Nearly every row has these.
     samples,
     min,
     p10,
@@ -27,23 +29,31 @@ enum class Figure : std::uint8_t {
     mean,
     p50_low,
     p50_high,
+    elapsed,
+    ops_per_sample,
+    method,
+    resolution,
+    // Only some suites' rows have these.
     ops_per_s,
     fairness,
     parked,
     switches_per_op,
     kernel_share,
     level,
-    elapsed,
-    ops_per_sample,
-    method,
-    resolution,
     cache_line,
+    cpu_per_op,
+    cpu_share,
+    margin,
+    met,
+    threshold,
 };
-inline constexpr std::array<std::string_view, 22> figure_names{
-    "samples",        "min_ns", "p10_ns",          "p50_ns",       "p90_ns",      "p99_ns",
-    "p999_ns",        "max_ns", "mean_ns",         "p50_low_ns",   "p50_high_ns", "ops_per_s",
-    "fairness",       "parked", "switches_per_op", "kernel_share", "level",       "elapsed_ns",
-    "ops_per_sample", "method", "resolution_ns",   "cache_line_ns"};
+
+inline constexpr std::array<std::string_view, 27> figure_names{
+    "samples",         "min_ns",       "p10_ns",        "p50_ns",        "p90_ns",        "p99_ns",
+    "p999_ns",         "max_ns",       "mean_ns",       "p50_low_ns",    "p50_high_ns",   "elapsed_ns",
+    "ops_per_sample",  "method",       "resolution_ns", "ops_per_s",     "fairness",      "parked",
+    "switches_per_op", "kernel_share", "level",         "cache_line_ns", "cpu_per_op_ns", "cpu_share",
+    "margin_ns",       "met",          "threshold_ns"};
 
 /// The share of the samples that lie below a percentile. Zero for any other figure.
 constexpr double share_of(Figure figure) {
@@ -60,27 +70,20 @@ constexpr double share_of(Figure figure) {
 /// Each is absent where it does not apply or the samples cannot support it.
 class Figures {
 public:
-    Figures() { values_.fill(absent); }
+    Figures() { usual_.fill(absent); }
 
-    std::optional<double> operator[](Figure figure) const {
-        const double value = values_[static_cast<std::size_t>(figure)];
-        return std::isfinite(value) ? std::optional(value) : std::nullopt;
-    }
+    std::optional<double> operator[](Figure figure) const;
+    void set(Figure figure, std::optional<double> value);
+
     /// Absent figures are equal too.
-    bool operator==(const Figures& other) const {
-        return std::ranges::equal(values_, other.values_,
-                                  [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); });
-    }
-
-    void set(Figure figure, std::optional<double> value) {
-        values_[static_cast<std::size_t>(figure)] = value.value_or(absent);
-    }
+    bool operator==(const Figures& other) const;
 
 private:
-    // Half the size of an array of optionals, which matters for half a million pairs.
+    // A map can have half a million rows. So these are no optionals, and a row without the rarer figures has no room
+    // for them.
     static constexpr double absent = std::numeric_limits<double>::quiet_NaN();
-
-    std::array<double, figure_names.size()> values_{};
+    std::array<double, static_cast<std::size_t>(Figure::ops_per_s)> usual_{};
+    std::vector<std::pair<Figure, double>> rarer_;
 };
 
 /// A line of the CSV, and the distribution behind it where that is known.
@@ -88,6 +91,7 @@ struct Row {
     RowKey key;
     Word primitive{};
     Word relation{};
+    Word idle_state{}; ///< The one in which the woken CPU spent most of its idle time.
     Verdict verdict{};
     Figures figures{};
     Histogram histogram{};

@@ -34,6 +34,12 @@ void set_evidence(Figures& figures, const Slice& total) {
     }
     figures.set(Figure::ops_per_s, ratio(tally.ops * 1e9, tally.wall_ns));
     figures.set(Figure::cache_line, ratio(tally.probe_ns, tally.probes));
+    figures.set(Figure::margin, ratio(tally.margin_ns, tally.frames));
+    figures.set(Figure::met, ratio(tally.frames_met, tally.frames));
+    if (tally.busy_ns > 0) { // A coarse CPU clock may not have moved at all.
+        figures.set(Figure::cpu_per_op, ratio(tally.busy_ns, tally.busy_ops));
+        figures.set(Figure::cpu_share, ratio(std::min(tally.busy_ns, tally.waiting_ns), tally.waiting_ns));
+    }
     figures.set(Figure::parked, ratio(tally.parked, tally.parked_of));
     figures.set(Figure::switches_per_op, ratio(tally.switches, tally.switch_ops));
     figures.set(Figure::ops_per_sample, tally.sample_ops > 0 ? tally.sample_ops / samples : 1);
@@ -198,6 +204,9 @@ Row summarise(Slice&& total, const Run& run, const Layout& layout) {
     if (row.verdict.has_figures() && !total.histogram.empty()) {
         set_distribution(row.figures, total.histogram);
         set_evidence(row.figures, total);
+        if (!total.idle_ns.empty()) {
+            row.idle_state = Word(std::ranges::max_element(total.idle_ns, {}, &IdleStays::value_type::second)->first);
+        }
         row.histogram = std::move(total.histogram);
         check_emulation(row, run.header);
         check_migrations(row, total.tally);

@@ -67,8 +67,13 @@ std::optional<std::size_t> RowKey::threads() const {
     return count ? std::optional(static_cast<std::size_t>(*count)) : std::nullopt;
 }
 
+Nanoseconds RowKey::period() const {
+    static const auto usual = std::get<std::int64_t>(default_of(sweeps::period));
+    return Nanoseconds(setting.number(sweeps::period).value_or(usual));
+}
+
 bool RowKey::had_its_cpus_chosen() const {
-    constexpr std::array<std::string_view, 1> tests_on_any_cpu{"timer.sleep"};
+    constexpr std::array tests_on_any_cpu{sleep_test, precise_sleep_test, frame_loop_test};
     return !setting.word(sweeps::placement).empty() || std::ranges::count(tests_on_any_cpu, test) != 0;
 }
 

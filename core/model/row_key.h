@@ -2,6 +2,7 @@
 
 #include "core/model/metric.h"
 #include "core/model/sweep.h"
+#include <algorithm>
 
 namespace threadlat {
 
@@ -47,6 +48,16 @@ inline constexpr std::string_view imported_map_test = "c2c.imported";
 /// The default run's map. Other tools measure as it does, so a selection that names it takes their matrices too.
 inline constexpr std::string_view usual_map_test = "c2c.cas";
 
+/// These sleep on one CPU, and any would do.
+inline constexpr std::string_view sleep_test = "timer.sleep";
+inline constexpr std::string_view precise_sleep_test = "timer.precise";
+inline constexpr std::string_view frame_loop_test = "timer.frames";
+
+/// A frame meets its deadline if it starts no later than this.
+inline Nanoseconds frame_tolerance(Nanoseconds period) {
+    return std::min<Nanoseconds>(std::chrono::microseconds(50), period / 10);
+}
+
 inline constexpr std::size_t most_cpus_in_a_map = 1024;
 
 /// The part of a test's id before its dot.
@@ -65,6 +76,9 @@ struct RowKey {
     [[nodiscard]] std::optional<std::size_t> threads() const;
     [[nodiscard]] bool is_under_load() const { return setting.find(sweeps::load.column) != nullptr; }
     [[nodiscard]] bool is_realtime() const { return setting.word(sweeps::priority) == priorities::realtime; }
+    /// For a test that sleeps to deadlines.
+    [[nodiscard]] Nanoseconds period() const;
+
     /// Whether threadlat chose the row's CPUs. The same row may then have other CPUs in another run.
     [[nodiscard]] bool had_its_cpus_chosen() const;
     /// Its load and its priority, where those are not the defaults.

@@ -6,8 +6,26 @@
 namespace threadlat {
 namespace {
 
-/// A file can name any number of sources.
-constexpr std::size_t most_sources = 64;
+/// Keeps only the largest amounts, since there can be any number of names.
+void add_amount(std::map<std::string, double>& amounts, const std::string& name, double amount) {
+    constexpr std::size_t most_names = 64;
+    amounts[name] += amount;
+    if (amounts.size() > most_names) {
+        amounts.erase(std::ranges::min_element(amounts, {}, [](const auto& entry) { return entry.second; }));
+    }
+}
+
+StallStretch stretch_of(const StallLog& log) {
+    const StallTotals::OfCause all = log.totals.of_all_causes();
+    StallStretch stretch{.watched_ns = static_cast<double>(log.totals.watched.count()),
+                         .count = all.count,
+                         .lost_ns = all.lost_ns,
+                         .preempted_ns = log.totals.by_cause[static_cast<std::size_t>(StallCause::preempted)].lost_ns};
+    for (const Stall& stall : log.stalls) {
+        stretch.worst_ns = std::max(stretch.worst_ns, static_cast<double>(stall.length.count()));
+    }
+    return stretch;
+}
 
 bool ranks_higher(const Stall& a, const Stall& b) {
     return std::tie(a.length, b.at, b.cpu) > std::tie(b.length, a.at, a.cpu);
@@ -19,6 +37,9 @@ void StallTotals::count(const Stall& stall) {
     OfCause& total = by_cause[static_cast<std::size_t>(stall.cause)];
     ++total.count;
     total.lost_ns += static_cast<double>(stall.length.count());
+    if (!stall.culprit.empty()) {
+        add_amount(total.lost_to, stall.culprit.text(), static_cast<double>(stall.length.count()));
+    }
 }
 
 void StallTotals::add(const StallTotals& later) {
@@ -27,11 +48,12 @@ void StallTotals::add(const StallTotals& later) {
     for (std::size_t cause = 0; cause < by_cause.size(); ++cause) {
         by_cause[cause].count += later.by_cause[cause].count;
         by_cause[cause].lost_ns += later.by_cause[cause].lost_ns;
+        for (const auto& [culprit, ns] : later.by_cause[cause].lost_to) {
+            add_amount(by_cause[cause].lost_to, culprit, ns);
+        }
     }
     for (const auto& [source, times] : later.interrupts) {
-        if (interrupts.size() < most_sources || interrupts.contains(source)) {
-            interrupts[source] += times;
-        }
+        add_amount(interrupts, source, times);
     }
 }
 
@@ -63,10 +85,26 @@ std::vector<Stall> LongestStalls::in_order_of_time() const {
     return stalls;
 }
 
+StallStretch& StallStretch::operator+=(const StallStretch& more) {
+    watched_ns += more.watched_ns;
+    count += more.count;
+    lost_ns += more.lost_ns;
+    preempted_ns += more.preempted_ns;
+    worst_ns = std::max(worst_ns, more.worst_ns);
+    return *this;
+}
+
 void Stalls::add(const StallLog& log) {
     if (const auto [row, is_new] = totals.try_emplace(log.key, log.totals); !is_new) {
         row->second.add(log.totals);
     }
+    constexpr double least_share_of_a_stretch = 1.0 / 32; // Of the watch so far.
+    const auto watched_ns = static_cast<double>(totals.at(log.key).watched.count());
+    std::vector<StallStretch>& own = stretches[log.key];
+    if (own.empty() || own.back().watched_ns > least_share_of_a_stretch * watched_ns) {
+        own.emplace_back();
+    }
+    own.back() += stretch_of(log);
     for (const Stall& stall : log.stalls) {
         longest.add(stall);
     }

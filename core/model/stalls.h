@@ -22,6 +22,7 @@ struct Stall {
     Nanoseconds length{};
     CpuId cpu = 0;
     StallCause cause = StallCause::unknown;
+    Word culprit{}; ///< The program or interrupt that most likely took the CPU; empty if that is not known.
 
     bool operator==(const Stall&) const = default;
 };
@@ -31,6 +32,7 @@ struct StallTotals {
     struct OfCause {
         double count = 0;
         double lost_ns = 0;
+        std::map<std::string, double> lost_to{}; ///< The part of it that each of the largest culprits took.
     };
 
     Nanoseconds threshold{};
@@ -68,9 +70,21 @@ private:
     std::vector<Stall> heap_; ///< With the shortest on top.
 };
 
+/// The stalls of a part of one row's watch. The parts differ by as much as chance can move the whole.
+struct StallStretch {
+    double watched_ns = 0;
+    double count = 0;
+    double lost_ns = 0;
+    double preempted_ns = 0;
+    double worst_ns = 0;
+
+    StallStretch& operator+=(const StallStretch& more);
+};
+
 /// A run's stalls.
 struct Stalls {
     std::map<RowKey, StallTotals> totals{};
+    std::map<RowKey, std::vector<StallStretch>> stretches{}; ///< In order of time. A day has a few hundred.
     LongestStalls longest{};
 
     void add(const StallLog& log);

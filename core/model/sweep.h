@@ -1,6 +1,6 @@
 // A sweep is an option that takes a list, and measures a test at each value. One row describes it. The option and its
 // limits, the CSV's column, the record's field, the window's control and a plot's axis all follow from that row.
-// The stock sweeps' columns have fixed places. A new sweep's column starts with `sweep_`, and goes at the end.
+// Eight sweeps have columns in fixed places. Any other's column starts with `sweep_`, and goes at the end.
 #pragma once
 
 #include "core/text/quantities.h"
@@ -15,7 +15,13 @@ namespace threadlat {
 using SweepValue = std::variant<std::int64_t, std::string>;
 
 struct Sweep {
-    enum class Unit : std::uint8_t { count, duration, word };
+    enum class Unit : std::uint8_t {
+        count,
+        duration,
+        word,
+        percent,
+        period, ///< A duration that can be typed as a rate too: 144Hz.
+    };
 
     std::string_view option{}; ///< Without its dashes.
     std::string_view column{};
@@ -127,11 +133,39 @@ inline constexpr Sweep think{.option = "think",
                              .help = "Work outside a lock, between two acquisitions",
                              .omits_default = true};
 
-/// Those that every build knows, in the order of their options.
-inline constexpr std::array stock{&threads, &hold, &think, &gap, &placement, &clients, &load, &priority};
+inline constexpr Sweep reads{.option = "reads",
+                             .column = "sweep_reads",
+                             .unit = Sweep::Unit::percent,
+                             .most = 100,
+                             .defaults = "0",
+                             .example = "0,90%",
+                             .help = "The share of a lock's acquisitions that only read",
+                             .omits_default = true};
+inline constexpr Sweep spin{.option = "spin",
+                            .column = "sweep_spin_ns",
+                            .unit = Sweep::Unit::duration,
+                            .most = 1'000'000'000,
+                            .defaults = "0",
+                            .example = "0,20us",
+                            .help = "How long a pool's worker spins before it sleeps",
+                            .omits_default = true};
+inline constexpr Sweep period{.option = "period",
+                              .column = "sweep_period_ns",
+                              .unit = Sweep::Unit::period,
+                              .least = 100'000,
+                              .most = 1'000'000'000,
+                              .defaults = "1ms",
+                              .example = "1ms,60Hz,144Hz",
+                              .help = "The time between the deadlines of a sleep",
+                              .omits_default = true};
 
-/// The same, in the order of their columns.
-inline constexpr std::array in_column_order{&placement, &threads, &clients, &gap, &hold, &load, &priority, &think};
+/// Those that every build knows, in the order of their options.
+inline constexpr auto stock =
+    std::to_array({&threads, &hold, &think, &reads, &gap, &spin, &period, &placement, &clients, &load, &priority});
+
+/// Those whose columns have fixed places, in that order.
+inline constexpr auto in_column_order =
+    std::to_array({&placement, &threads, &clients, &gap, &hold, &load, &priority, &think});
 
 } // namespace sweeps
 
@@ -143,11 +177,20 @@ inline constexpr std::string_view own_sweep_prefix = "sweep_";
 /// `column`.
 std::optional<Sweep> sweep_in_column(std::string_view column);
 
+/// Whether every build knows it, and so knows what its values are.
+bool is_stock(const Sweep& sweep);
+
 /// The stock columns in their order, and then any others by name.
 bool column_precedes(std::string_view a, std::string_view b);
 
 /// A list as the user types it. A value that is given twice counts once. Throws UsageError.
 std::vector<SweepValue> parse_sweep(const Sweep& sweep, std::string_view text);
+
+/// The first of its defaults. It must have one.
+inline SweepValue default_of(const Sweep& sweep) { return parse_sweep(sweep, sweep.defaults).front(); }
+
+/// The rate that has this period, if people would name it so: 144 for 6.944444 ms, and none for 1 ms.
+std::optional<std::int64_t> whole_rate_of(Nanoseconds period);
 
 /// As the user would type it: "4", "100us" or "near".
 std::string as_typed(const Sweep& sweep, const SweepValue& value);

@@ -13,9 +13,11 @@ using Trait = Code<struct TraitKind>;
 
 namespace traits {
 inline constexpr Trait::Known lock{"lock"};
-inline constexpr Trait::Known spins{"spins"};         ///< A thread that waits keeps its CPU busy.
-inline constexpr Trait::Known no_convoy{"no-convoy"}; ///< Waiters sleep, and whoever runs may take the lock.
-inline constexpr Trait::Known all_tail{"all-tail"};   ///< Each sample is a worst case, so a long tail is no news.
+inline constexpr Trait::Known spins{"spins"};             ///< A thread that waits keeps its CPU busy.
+inline constexpr Trait::Known no_convoy{"no-convoy"};     ///< Whoever runs may take the lock, so no queue forms.
+inline constexpr Trait::Known shared_mode{"shared-mode"}; ///< Several readers can hold the lock at once.
+inline constexpr Trait::Known teaches{"teaches"};   ///< It is there to show a mistake, and nobody would choose it.
+inline constexpr Trait::Known all_tail{"all-tail"}; ///< Each sample is a worst case, so a long tail is no news.
 } // namespace traits
 
 /// What a run's header says of a test, so that a program that lacks the test can still explain it.

@@ -27,6 +27,7 @@ inline constexpr Reason::Known other_load{"other-load"};
 
 // Of one that is suspect.
 inline constexpr Reason::Known shared_cpu{"shared-cpu"};
+inline constexpr Reason::Known steal_time{"steal-time"};
 inline constexpr Reason::Known cpu_quota{"cpu-quota"};
 inline constexpr Reason::Known emulated{"emulated"};
 inline constexpr Reason::Known migrated{"migrated"};

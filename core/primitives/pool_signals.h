@@ -2,7 +2,8 @@
 
 // Ways for one thread to wake a pool. A round goes: the caller signals; each worker's wait() returns once. The caller
 // signals again only after it has heard from them all, and a signal that comes before the wait is not lost. What the
-// caller wrote before signal() is visible after wait().
+// caller wrote before signal() is visible after wait(). has_come() says whether wait() would return at once, so that a
+// worker can spin first.
 
 #include "core/primitives/padded.h"
 #include "platform/address_wait.h"
@@ -31,6 +32,7 @@ public:
         ++round_.value;
         platform::address_wake_all(round_.value);
     }
+    [[nodiscard]] bool has_come(std::size_t worker) { return round_.value != seen_[worker]; }
     void wait(std::size_t worker) { seen_[worker] = platform::sleep_while_equal(round_.value, seen_[worker]); }
 
 private:
@@ -50,6 +52,7 @@ public:
             platform::address_wake_one(rounds_[worker].value);
         }
     }
+    [[nodiscard]] bool has_come(std::size_t worker) { return rounds_[worker].value != seen_[worker]; }
     void wait(std::size_t worker) { seen_[worker] = platform::sleep_while_equal(rounds_[worker].value, seen_[worker]); }
     [[nodiscard]] std::size_t size() const { return rounds_.size(); }
 
@@ -63,6 +66,7 @@ class OneByOneSignal {
 public:
     explicit OneByOneSignal(std::size_t workers) : words_(workers) {}
     void signal() { words_.wake(0, words_.size()); }
+    [[nodiscard]] bool has_come(std::size_t worker) { return words_.has_come(worker); }
     void wait(std::size_t worker) { words_.wait(worker); }
 
 private:
@@ -75,6 +79,8 @@ class TreeSignal {
 public:
     explicit TreeSignal(std::size_t workers) : words_(workers) {}
     void signal() { words_.wake(0, branches); }
+    [[nodiscard]] bool has_come(std::size_t worker) { return words_.has_come(worker); }
+
     void wait(std::size_t worker) {
         words_.wait(worker);
         const std::size_t first_child = branches * (worker + 1);
@@ -94,10 +100,12 @@ public:
     void signal() {
         {
             const std::scoped_lock guard(mutex_);
-            ++round_;
+            round_.store(round_ + 1, std::memory_order_relaxed); // The mutex does the ordering.
         }
         changed_.notify_all();
     }
+    [[nodiscard]] bool has_come(std::size_t worker) { return round_ != seen_[worker]; }
+
     void wait(std::size_t worker) {
         std::unique_lock guard(mutex_);
         changed_.wait(guard, [&] { return round_ != seen_[worker]; });
@@ -107,7 +115,7 @@ public:
 private:
     std::mutex mutex_;
     std::condition_variable changed_;
-    std::uint32_t round_ = 0;
+    std::atomic<std::uint32_t> round_ = 0;
     RoundsSeen seen_;
 };
 

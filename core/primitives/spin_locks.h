@@ -6,6 +6,7 @@
 #include "platform/cpu.h"
 #include "platform/scheduler.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 
@@ -58,6 +59,77 @@ public:
 private:
     std::atomic<std::uint32_t> next_ = 0;
     std::atomic<std::uint32_t> serving_ = 0;
+};
+
+/// Test, then test and set, with exponential back-off (Anderson, 1990). A waiter only reads while the lock is held, and
+/// looks half as often after each failure. That leaves the cache line to the holder, who often takes the lock again.
+class BackoffLock {
+public:
+    static constexpr bool never_sleeps = true;
+
+    void lock() {
+        constexpr unsigned most_pauses = 64;
+        unsigned pauses = 1;
+        while (held_.load(std::memory_order_relaxed) || held_.exchange(true, std::memory_order_acquire)) {
+            for (unsigned pause = 0; pause < pauses; ++pause) {
+                platform::cpu_relax();
+            }
+            pauses = std::min(2 * pauses, most_pauses);
+        }
+    }
+
+    void unlock() { held_.store(false, std::memory_order_release); }
+
+private:
+    std::atomic<bool> held_ = false;
+};
+
+/// A queue in which each waiter spins on a cache line of its own (Mellor-Crummey and Scott, 1991), so a hand-over costs
+/// the same however many wait. It is fair, with the ticket lock's weakness. A thread has one node, and so may hold only
+/// one such lock at a time.
+class McsLock {
+public:
+    static constexpr bool never_sleeps = true;
+    static constexpr bool first_come_first_served = true;
+
+    void lock() {
+        Node& self = own_node();
+        // Relaxed: the exchange below publishes both to the next in line.
+        self.next.store(nullptr, std::memory_order_relaxed);
+        self.waits.store(true, std::memory_order_relaxed);
+        if (Node* before = last_.exchange(&self)) {
+            before->next.store(&self, std::memory_order_release); // Pairs with the acquire in its unlock().
+            while (self.waits.load(std::memory_order_acquire)) {
+                platform::cpu_relax();
+            }
+        }
+    }
+
+    void unlock() {
+        Node& self = own_node();
+        Node* heir = self.next.load(std::memory_order_acquire);
+        if (Node* last = &self; heir == nullptr && last_.compare_exchange_strong(last, nullptr)) {
+            return;
+        }
+        while (heir == nullptr) { // One has joined the queue, and has yet to link itself.
+            platform::cpu_relax();
+            heir = self.next.load(std::memory_order_acquire);
+        }
+        heir->waits.store(false, std::memory_order_release);
+    }
+
+private:
+    struct alignas(platform::line_spacing) Node {
+        std::atomic<Node*> next = nullptr;
+        std::atomic<bool> waits = false;
+    };
+
+    static Node& own_node() {
+        thread_local Node node;
+        return node;
+    }
+
+    std::atomic<Node*> last_ = nullptr;
 };
 
 } // namespace threadlat

@@ -6,12 +6,7 @@
 namespace threadlat {
 namespace {
 
-constexpr std::size_t blocks_in_a_sitting = 8;
 constexpr std::size_t least_runs_in_a_block = 2;
-
-/// Quick drift averages out over a sitting, and slow drift does not. Whole sittings vary by about this share of the
-/// variance of their blocks, if the machine forgets its state within a block or two.
-constexpr double lasting_share_of_drift = 0.45;
 
 /// For a variance that is stated, and not estimated.
 constexpr double known_exactly = 1000;

@@ -6,6 +6,12 @@
 
 namespace threadlat {
 
+inline constexpr std::size_t blocks_in_a_sitting = 8;
+
+/// Quick drift averages out over a sitting, and slow drift does not. Whole sittings vary by about this share of the
+/// variance of their blocks, if the machine forgets its state within a block or two.
+inline constexpr double lasting_share_of_drift = 0.45;
+
 /// The values of each sitting, in the order of time. No sitting is empty.
 using Sittings = std::vector<std::vector<double>>;
 

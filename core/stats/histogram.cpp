@@ -129,6 +129,17 @@ void Histogram::merge(const Histogram& other) {
     sum_ += other.sum_;
 }
 
+Histogram::Excess Histogram::excess_over(double limit_ns) const {
+    Excess excess;
+    for (BucketReader reader = buckets(); const auto bucket = reader.next();) {
+        if (const double ns = value_of(*bucket); ns > limit_ns) {
+            excess.count += static_cast<double>(bucket->count);
+            excess.ns += static_cast<double>(bucket->count) * (ns - limit_ns);
+        }
+    }
+    return excess;
+}
+
 double Histogram::value_of(Bucket bucket) const {
     const std::uint64_t index = bucket.index;
     return index == 0 ? min_ : std::clamp((lower_edge(index) + lower_edge(index + 1)) / 2, min_, max_);

@@ -42,6 +42,13 @@ public:
 
     /// The least value that this share of the samples does not exceed.
     [[nodiscard]] double quantile(double share) const;
+    /// Of the samples that exceed a limit: how many there are, and by how much they exceed it in all.
+    struct Excess {
+        double count = 0;
+        double ns = 0;
+    };
+    [[nodiscard]] Excess excess_over(double limit_ns) const;
+
     /// What a bucket's samples are taken to be: its middle, kept between the minimum and the maximum.
     [[nodiscard]] double value_of(Bucket bucket) const;
 

@@ -173,9 +173,13 @@ std::string format_ratio(double ratio) { return fmt::format("{:.{}f}", ratio, ra
 std::string format_percent(double share) {
     constexpr double least_whole = 9.95;
     constexpr double least_shown = 0.001;
+    constexpr double nearly_all = 98;
     const double percent = 100 * share;
     if (percent > 0 && percent < least_shown) {
         return fmt::format("under {}%", least_shown);
+    }
+    if (percent > nearly_all && percent < 100) { // Rounded down, since 99.96% is not all.
+        return fmt::format("{:g}%", std::floor((10 * percent) + 1e-9) / 10);
     }
     return percent >= least_whole ? fmt::format("{:.0f}%", percent) : fmt::format("{:.2g}%", percent);
 }

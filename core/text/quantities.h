@@ -59,7 +59,7 @@ std::string format_rate(double per_second);
 /// 4.8, or 130.
 std::string format_ratio(double ratio);
 
-/// Two digits of a share: 0.031%, 4.2% or 87%.
+/// Two digits of a share: 0.031%, 4.2% or 87%. Near the whole it has three: 99.6%.
 std::string format_percent(double share);
 
 /// "1 thread", "2 threads".

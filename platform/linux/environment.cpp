@@ -1,9 +1,12 @@
 #include "platform/environment.h"
 
 #include "platform/hypervisor.h"
+#include "platform/idle_states.h"
 #include "platform/linux/kernel_files.h"
 
 #include <cstdlib>
+#include <fmt/ranges.h>
+#include <set>
 #include <sys/auxv.h>
 #include <sys/utsname.h>
 
@@ -54,6 +57,51 @@ std::string preemption_model(std::string_view kernel_version) {
     return model;
 }
 
+std::string enabled_idle_states() {
+    std::vector<std::string> names;
+    for (const IdleState& state : idle_states(0)) {
+        if (state.is_enabled) {
+            names.push_back(state.name);
+        }
+    }
+    return fmt::format("{}", fmt::join(names, ", "));
+}
+
+/// "mitigated: spectre_v1 spectre_v2; vulnerable: mds"
+std::string mitigations(const std::filesystem::path& folder) {
+    std::map<std::string, std::set<std::string>> by_state;
+    std::error_code ignored;
+    for (const auto& flaw : std::filesystem::directory_iterator(folder, ignored)) {
+        const std::string state = first_line(flaw.path());
+        if (state.find("Mitigation") != std::string::npos) {
+            by_state["mitigated"].insert(flaw.path().filename());
+        } else if (state != "Not affected") {
+            by_state[state.starts_with("Unknown") ? "unknown" : "vulnerable"].insert(flaw.path().filename());
+        }
+    }
+    std::string text;
+    for (const auto& [state, flaws] : by_state) {
+        text += fmt::format("{}{}: {}", text.empty() ? "" : "; ", state, fmt::join(flaws, " "));
+    }
+    return text;
+}
+
+/// intel_pstate has a switch of its own, with the opposite sense.
+std::string boost(const std::filesystem::path& cpus_folder) {
+    const std::string is_on = first_line(cpus_folder / "cpufreq/boost");
+    const std::string is_off = first_line(cpus_folder / "intel_pstate/no_turbo");
+    if (is_on.empty() && is_off.empty()) {
+        return {};
+    }
+    return is_on == "1" || is_off == "0" ? "on" : "off";
+}
+
+/// The start of a random number that the kernel draws anew at each boot.
+std::string boot_mark() {
+    constexpr std::size_t digits = 6;
+    return first_line("/proc/sys/kernel/random/boot_id").substr(0, digits);
+}
+
 } // namespace
 
 std::map<std::string, std::string> describe_system() {
@@ -70,7 +118,12 @@ std::map<std::string, std::string> describe_system() {
         {"frequency_driver", first_line(cpu / "cpu0/cpufreq/scaling_driver")},
         {"energy_preference", first_line(cpu / "cpu0/cpufreq/energy_performance_preference")},
         {"idle_driver", first_line(cpu / "cpuidle/current_driver")},
+        {"idle_states", enabled_idle_states()},
         {"isolated_cpus", first_line(cpu / "isolated")},
+        {"nohz_full", first_line(cpu / "nohz_full")},
+        {"mitigations", mitigations(cpu / "vulnerabilities")},
+        {"boost", boost(cpu)},
+        {"boot", boot_mark()},
         {"hypervisor", hypervisor()},
         {"power_source", power_source()},
         {"preemption", preemption_model(system.version)},
@@ -79,7 +132,8 @@ std::map<std::string, std::string> describe_system() {
 #ifdef __aarch64__
     facts["lse_atomics"] = (getauxval(AT_HWCAP) & HWCAP_ATOMICS) != 0 ? "yes" : "no";
 #endif
-    std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
+    // Some kernels write "(null)" for a list of CPUs that was never set.
+    std::erase_if(facts, [](const auto& fact) { return fact.second.empty() || fact.second.ends_with("(null)"); });
     return facts;
 }
 

@@ -1,9 +1,12 @@
 #include "platform/priority.h"
 
+#include "platform/environment.h"
 #include "platform/handle.h"
+#include "platform/linux/kernel_files.h"
 
 #include <algorithm>
 #include <sched.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 
 namespace threadlat::platform {
@@ -44,12 +47,20 @@ bool make_thread_ordinary() {
     return true;
 }
 
+std::shared_ptr<void> make_sleeps_precise() {
+    prctl(PR_SET_TIMERSLACK, 1UL); // Zero would mean the default. The slack ends with the thread.
+    return nullptr;
+}
+
 std::map<std::string, std::string> describe_scheduling() {
     constexpr int extensible = 7; // SCHED_EXT, from Linux 6.12.
     const std::map<int, std::string> names{{SCHED_OTHER, "other"}, {SCHED_FIFO, "fifo"}, {SCHED_RR, "rr"},
                                            {SCHED_BATCH, "batch"}, {SCHED_IDLE, "idle"}, {extensible, "ext"}};
     const int policy = current_policy();
-    return {{"scheduling_policy", names.contains(policy) ? names.at(policy) : std::to_string(policy)},
+    const bool is_preloaded = environment_variable("LD_PRELOAD") || !first_line("/etc/ld.so.preload").empty();
+    return {{"timer_slack", std::to_string(prctl(PR_GET_TIMERSLACK)) + " ns"},
+            {"preloaded_library", is_preloaded ? "yes" : "no"},
+            {"scheduling_policy", names.contains(policy) ? names.at(policy) : std::to_string(policy)},
             {"nice", std::to_string(getpriority(PRIO_PROCESS, 0))}};
 }
 

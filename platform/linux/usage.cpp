@@ -1,6 +1,7 @@
 #include "platform/usage.h"
 
 #include "platform/interference.h"
+#include "platform/linux/control_groups.h"
 #include "platform/linux/kernel_files.h"
 #include "platform/linux/posix_time.h"
 #include "platform/scheduler.h"
@@ -59,22 +60,10 @@ std::uint64_t count_in(const std::filesystem::path& file, std::string_view key) 
 /// The cpu.stat of each control group that sets this process a quota, in either version of cgroups.
 std::vector<std::filesystem::path> find_quota_files() {
     std::vector<std::filesystem::path> files;
-    std::ifstream groups("/proc/self/cgroup");
-    for (std::string number, controllers, group;
-         std::getline(groups, number, ':') && std::getline(groups, controllers, ':') && std::getline(groups, group);) {
-        if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) {
-            continue;
-        }
-        const auto root = std::filesystem::path("/sys/fs/cgroup") / controllers;
-        for (auto folder = std::filesystem::path(group).relative_path();; folder = folder.parent_path()) {
-            const std::string quota =
-                first_line(root / folder / (controllers.empty() ? "cpu.max" : "cpu.cfs_quota_us"));
-            if (std::strtoll(quota.c_str(), nullptr, 10) > 0) { // No quota reads "max" or -1.
-                files.push_back(root / folder / "cpu.stat");
-            }
-            if (folder.empty()) {
-                break;
-            }
+    for (const auto& [folder, is_version_1] : control_groups("cpu")) {
+        const std::string quota = first_line(folder / (is_version_1 ? "cpu.cfs_quota_us" : "cpu.max"));
+        if (std::strtoll(quota.c_str(), nullptr, 10) > 0) { // No quota reads "max" or -1.
+            files.push_back(folder / "cpu.stat");
         }
     }
     return files;
@@ -83,11 +72,13 @@ std::vector<std::filesystem::path> find_quota_files() {
 } // namespace
 
 ThreadUsage thread_usage() {
-    thread_cpu_time(); // Brings the kernel's total up to date; getrusage alone can lag by a tick.
+    const nanoseconds cpu =
+        thread_cpu_time(); // Brings the kernel's total up to date; getrusage alone can lag by a tick.
     rusage usage{};
     getrusage(RUSAGE_THREAD, &usage);
     return {.user = from_timeval(usage.ru_utime),
             .kernel = from_timeval(usage.ru_stime),
+            .cpu = cpu,
             .switches = static_cast<std::uint64_t>(usage.ru_nvcsw + usage.ru_nivcsw),
             .sleeps = static_cast<std::uint64_t>(usage.ru_nvcsw)};
 }
@@ -127,6 +118,7 @@ IdleTimes idle_times() {
     IdleTimes times{.step = proc_stat_unit(), .read_at = monotonic_now()};
     for (const CpuTimes& each : read_proc_stat()) {
         times.of_cpu[each.cpu] = each.idle + each.interrupts;
+        times.stolen[each.cpu] = each.stolen;
         times.counted += each.counted;
     }
     return times;

@@ -68,6 +68,16 @@ std::string emulating_processor() {
     return ask != nullptr && ask(GetCurrentProcess(), &process, &native) != 0 ? foreign_machine_name(native) : "";
 }
 
+/// Windows counts its boots.
+std::string boot_count() {
+    DWORD count = 0;
+    DWORD size = sizeof count;
+    RegGetValueW(HKEY_LOCAL_MACHINE,
+                 LR"(SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management\PrefetchParameters)", L"BootId",
+                 RRF_RT_REG_DWORD, nullptr, &count, &size);
+    return count != 0 ? std::to_string(count) : "";
+}
+
 } // namespace
 
 std::map<std::string, std::string> describe_system() {
@@ -81,6 +91,7 @@ std::map<std::string, std::string> describe_system() {
         {"architecture", "x86_64"},
         {"microcode", microcode()},
         {"bios", registry_text(bios_key, L"BIOSVersion")},
+        {"boot", boot_count()},
         {"power_plan", power_plan()},
         {"power_mode", power_mode()},
         {"power_source", power_source()},

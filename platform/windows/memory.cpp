@@ -17,4 +17,10 @@ bool Reservation::commit(std::size_t offset, std::size_t bytes) const {
     return VirtualAlloc(data_ + offset, bytes, MEM_COMMIT, PAGE_READWRITE) != nullptr;
 }
 
+std::optional<std::uint64_t> available_memory() {
+    MEMORYSTATUSEX status{};
+    status.dwLength = sizeof status;
+    return GlobalMemoryStatusEx(&status) != 0 ? std::optional<std::uint64_t>(status.ullAvailPhys) : std::nullopt;
+}
+
 } // namespace threadlat::platform

@@ -2,6 +2,8 @@
 
 #include "platform/windows/win32.h"
 
+#include <timeapi.h>
+
 namespace threadlat::platform {
 
 bool make_thread_realtime() {
@@ -12,6 +14,12 @@ bool make_thread_realtime() {
 const char* how_to_allow_realtime() { return "Run it outside any job or sandbox that limits its priority."; }
 
 bool make_thread_ordinary() { return false; } // Neither a new thread nor a new process inherits a raised priority.
+
+std::shared_ptr<void> make_sleeps_precise() {
+    constexpr UINT tick_ms = 1;
+    timeBeginPeriod(tick_ms);
+    return {GetCurrentThread(), [](HANDLE) { timeEndPeriod(tick_ms); }};
+}
 
 std::map<std::string, std::string> describe_scheduling() {
     const std::map<DWORD, std::string> names{

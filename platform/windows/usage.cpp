@@ -3,6 +3,7 @@
 #include "platform/interference.h"
 #include "platform/processor_groups.h"
 #include "platform/scheduler.h"
+#include "platform/windows/cycles.h"
 #include "platform/windows/win32.h"
 
 #include <algorithm>
@@ -27,38 +28,11 @@ template <typename Query> ThreadUsage times_of(Query query, HANDLE subject) {
     return {.user = to_duration(user), .kernel = to_duration(kernel)};
 }
 
-/// Thread times move once a tick, which hides a shared CPU in a short slice. A thread's cycle count does not, but its
-/// unit is not documented, so find it by spinning: the fastest of a few tries was not interrupted. Zero under Wine.
-double ns_per_cycle() {
-    static const double scale = [] {
-        double least = 0;
-        for (int attempt = 0; attempt < 8; ++attempt) {
-            ULONG64 before = 0;
-            ULONG64 after = 0;
-            const nanoseconds start = monotonic_now();
-            QueryThreadCycleTime(GetCurrentThread(), &before);
-            while (monotonic_now() < start + std::chrono::microseconds(200)) {
-            }
-            if (QueryThreadCycleTime(GetCurrentThread(), &after) == 0 || after <= before) {
-                return 0.0;
-            }
-            const double tried =
-                static_cast<double>((monotonic_now() - start).count()) / static_cast<double>(after - before);
-            least = attempt == 0 ? tried : std::min(least, tried);
-        }
-        return least;
-    }();
-    return scale;
-}
-
-nanoseconds from_cycles(ULONG64 cycles) {
-    return nanoseconds(static_cast<std::int64_t>(static_cast<double>(cycles) * ns_per_cycle()));
-}
-
 } // namespace
 
 ThreadUsage thread_usage() {
     ThreadUsage usage = times_of(GetThreadTimes, GetCurrentThread());
+    usage.cpu = thread_cpu_time();
     usage.switches = thread_sleeps();
     return usage;
 }
@@ -84,7 +58,30 @@ std::uint64_t thread_sleeps() {
 
 std::uint64_t thread_preemptions() { return thread_sleeps(); }
 
-std::map<CpuId, Interference> read_interference() { return {}; }
+std::map<CpuId, Interference> read_interference() {
+    // SYSTEM_PROCESSOR_PERFORMANCE_INFORMATION, in units of 100 ns. The SDK calls the two that matter here Reserved1.
+    struct Times {
+        std::int64_t idle, kernel, user, dpc, interrupt;
+        std::uint32_t interrupt_count;
+    };
+    constexpr int system_processor_performance_information = 8;
+    constexpr nanoseconds unit(100);
+    static auto* const query = system_function<LONG NTAPI(int, void*, ULONG, void*, ULONG, ULONG*)>(
+        L"ntdll.dll", "NtQuerySystemInformationEx");
+    std::map<CpuId, Interference> all;
+    for (WORD group = 0; query != nullptr && group < GetActiveProcessorGroupCount(); ++group) {
+        std::vector<Times> times(GetActiveProcessorCount(group));
+        const auto bytes = static_cast<ULONG>(times.size() * sizeof(Times));
+        if (query(system_processor_performance_information, &group, sizeof group, times.data(), bytes, nullptr) != 0) {
+            continue;
+        }
+        for (CpuId index = 0; index < times.size(); ++index) {
+            all[(group * cpus_per_group) + index] = {.in_dpcs = times[index].dpc * unit,
+                                                     .in_interrupts = times[index].interrupt * unit};
+        }
+    }
+    return all;
+}
 
 std::optional<nanoseconds> thread_queue_time() { return std::nullopt; }
 
@@ -120,6 +117,11 @@ IdleTimes idle_times() {
         }
         for (CpuId index = 0; index < cycles.size(); ++index) {
             times.of_cpu[(group * cpus_per_group) + index] = from_cycles(cycles[index]);
+        }
+    }
+    for (const auto& [cpu, taken] : read_interference()) {
+        if (times.of_cpu.contains(cpu)) {
+            times.of_cpu[cpu] += taken.in_dpcs + taken.in_interrupts;
         }
     }
     return times;

@@ -4,8 +4,10 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import advice
 import agreement
 import busy
+import culprits
 import footprint
 import gate
 import scale
@@ -36,6 +38,12 @@ SLOW = [
     gate.ab_tenth,
     gate.ab_changes,
     gate.gate_changes,
+    advice.advice,
+    advice.advice_locks,
+    advice.advice_pools,
+    advice.advice_frames,
+    advice.advice_busy,
+    culprits.culprits,
     soak.soak,
 ]
 BENCHMARKS = {bench.__name__.replace("_", "-"): bench for bench in [*USUAL, *SLOW]}

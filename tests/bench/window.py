@@ -58,7 +58,8 @@ def cpu_ticks(pid: int) -> int:
 def window(rig: Rig) -> None:
     """Start-up, refresh, idle CPU and memory."""
     with rig.display() as env:
-        for what, cpus in (("curves", "12"), ("map", "384"), ("map", "1024"), ("card", "1024"), ("stalls", "100000")):
+        sizes = {"curves": ["12"], "map": ["384", "1024"], "card": ["1024"], "stalls": ["100000"], "zoom": ["100000"]}
+        for what, cpus in [(name, size) for name in sizes for size in sizes[name]]:
             print(
                 f"refresh of {what} {cpus}: {float(timed(rig.bin / 'threadlat_bench', what, cpus, env=env).out):.1f} ms"
             )

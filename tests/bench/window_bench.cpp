@@ -8,6 +8,7 @@
 #include "tests/support/synthetic.h"
 
 #include <QApplication>
+#include <QKeyEvent>
 #include <fmt/format.h>
 
 namespace threadlat::gui {
@@ -69,7 +70,7 @@ template <typename Shows> double map_ms(int cpus) {
     });
 }
 
-double stalls_ms(int count) {
+std::shared_ptr<Document> with_stalls(int count) {
     test::Random random(1);
     std::vector<std::vector<Stall>> by_cpu(16);
     for (int index = 0; index < count; ++index) {
@@ -80,16 +81,41 @@ double stalls_ms(int count) {
     records.pop_back();
     const auto document = std::make_shared<Document>(test::catalogue(), "bench");
     document->add(records);
+    return document;
+}
+
+double stalls_ms(int count) {
     CurvesPage page(test::catalogue(), test::catalogue().find_suite("timer"));
     page.resize(1050, 720);
     page.show();
-    return refresh_ms(page, document, [] { return std::vector<Record>{Notice{}}; });
+    return refresh_ms(page, with_stalls(count), [] { return std::vector<Record>{Notice{}}; });
+}
+
+/// The longest time from a key that zooms the timeline until it has been painted.
+double zoom_ms(int count) {
+    CurvesPage page(test::catalogue(), test::catalogue().find_suite("timer"));
+    page.resize(1050, 720);
+    page.show();
+    page.set_shown({with_stalls(count)});
+    QApplication::processEvents();
+    auto* view = page.findChild<DrawingView*>();
+    double longest = 0;
+    for (int step = 0; step < 20; ++step) {
+        QKeyEvent key(QEvent::KeyPress, step < 10 ? Qt::Key_Plus : Qt::Key_Minus, Qt::NoModifier);
+        const auto start = platform::monotonic_now();
+        QApplication::sendEvent(view, &key);
+        view->widget()->repaint();
+        longest =
+            std::max(longest, std::chrono::duration<double, std::milli>(platform::monotonic_now() - start).count());
+    }
+    return longest;
 }
 
 const std::map<std::string, double (*)(int)> refreshes{{"curves", [](int) { return curves_ms(); }},
                                                        {"map", map_ms<MapPage>},
                                                        {"card", map_ms<SummaryPage>},
-                                                       {"stalls", stalls_ms}};
+                                                       {"stalls", stalls_ms},
+                                                       {"zoom", zoom_ms}};
 
 } // namespace
 } // namespace threadlat::gui
@@ -106,7 +132,7 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
         gui::apply_theme(gui::Theme::light);
         fmt::print("{}\n", gui::refreshes.at(what)(cpus));
     } else {
-        fmt::print(stderr, "usage: threadlat_bench file|curves|map|card|stalls COUNT\n");
+        fmt::print(stderr, "usage: threadlat_bench file|curves|map|card|stalls|zoom COUNT\n");
         return 2;
     }
 }

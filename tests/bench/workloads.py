@@ -9,7 +9,7 @@ from load import CPUS, load_on
 from rig import Rig, timed
 
 Figures = dict[str, list[float]]
-SCENARIOS = ("overview", "map", "gate", "busy", "pool", "locks", "stalls")
+SCENARIOS = ("overview", "map", "gate", "busy", "pool", "frames", "locks", "stalls")
 
 
 def median_of(histogram: dict[str, int], above: int = -1) -> float:

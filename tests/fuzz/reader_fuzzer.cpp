@@ -34,7 +34,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                 }
             }
             write_results_json(*results, overview, nowhere);
-            write_comparison_json(compare(overview, overview, {}), nowhere);
+            const Comparison comparison = compare(overview, overview, {});
+            write_comparison_json(comparison, card_for(comparison, {"base", overview}, {"new", overview}), nowhere);
             if (overview.map) {
                 advise(*overview.map, results->header(), 2);
             }

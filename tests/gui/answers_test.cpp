@@ -5,13 +5,18 @@
 #include "app/gui/views/card.h"
 #include "app/gui/views/views.h"
 #include "core/topology/discovery.h"
+#include "platform/measuring_mark.h"
 #include "tests/gui/window.h"
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QDialog>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QRadioButton>
+#include <QSpinBox>
 #include <QTextBrowser>
+#include <QTimer>
 
 namespace threadlat::gui {
 namespace {
@@ -36,15 +41,15 @@ TEST_F(Window, OpensOnTheQuestionsEachWithItsTime) {
     QTest::qWait(20);
     EXPECT_EQ(visible_tabs(), (QStringList{"Start", "Machine"}));
     const QList<QRadioButton*> questions = tabs().currentWidget()->findChildren<QRadioButton*>();
-    ASSERT_EQ(questions.size(), 7);
+    ASSERT_EQ(questions.size(), 8);
     EXPECT_TRUE(questions[0]->isChecked());
     EXPECT_EQ(find<RunForm>().options(), Facts{});
     const auto is_a_time = [](const QLabel* label) {
         return label->text().contains(QRegularExpression("^\\d+ (s|min)"));
     };
-    EXPECT_EQ(std::ranges::count_if(tabs().currentWidget()->findChildren<QLabel*>(), is_a_time), 7);
+    EXPECT_EQ(std::ranges::count_if(tabs().currentWidget()->findChildren<QLabel*>(), is_a_time), 8);
 
-    questions[5]->click();
+    questions[6]->click();
     EXPECT_EQ(find<RunForm>().options(), (Facts{{"scenario", "locks"}}));
     EXPECT_EQ(find<QLineEdit>("think").placeholderText(), "2us");
     restart();
@@ -94,7 +99,7 @@ TEST_F(Window, TwoRunsGiveTheComparisonCardAndThreeStandSideBySide) {
     window->open({folder.filePath("a.threadlat"), folder.filePath("b.threadlat"),
                   file_with("c.threadlat", repeated("third", 1))});
     EXPECT_EQ(find<RunsList>().count(), 3);
-    EXPECT_THAT(words_on("Summary"), AllOf(HasSubstr("3 results"), HasSubstr("third")));
+    EXPECT_THAT(words_on("Summary"), AllOf(HasSubstr("Which is fastest?"), HasSubstr("third: ")));
 }
 
 TEST_F(Window, ARowThatFailedIsNamedOnEachCard) {
@@ -129,6 +134,10 @@ TEST_F(Window, BeforeAndAfterSurvivesARestartAndEndsOnTheComparison) {
     EXPECT_EQ(tabs().tabText(tabs().currentIndex()), "Summary");
     EXPECT_THAT(words_on("Summary"), AllOf(HasSubstr("From stock BIOS to After"), HasSubstr("Lock, alone: from")));
     EXPECT_EQ(find<RunsList>().shown().at(1)->results().runs.size(), 2U);
+    press("Measure the first state again");
+    ASSERT_TRUE(becomes_idle());
+    EXPECT_THAT(words_on("Summary"), AllOf(HasSubstr("Did the change or the hour"), HasSubstr("Before, again: ")));
+    EXPECT_EQ(find<RunsList>().shown().at(2)->results().runs.size(), 2U);
 }
 
 TEST_F(Window, RemembersAnOpenedMapWithTheTopologyThatWasAttached) {
@@ -137,7 +146,7 @@ TEST_F(Window, RemembersAnOpenedMapWithTheTopologyThatWasAttached) {
     restart();
     ASSERT_EQ(find<RunsList>().count(), 1);
     find<RunsList>().item(0)->setCheckState(Qt::Checked);
-    EXPECT_THAT(words_on("Summary"), HasSubstr("Crossing between the 2 L3 groups"));
+    EXPECT_THAT(words_on("Summary"), HasSubstr("Keep threads that share data inside one L3 group"));
 }
 
 TEST_F(Window, TheRankingSortsAndSaysWhichTestsTie) {
@@ -195,7 +204,88 @@ TEST_F(Window, TheTimelineMarksAStallInItsLaneAtItsTimeAndTheStallsCanBeExported
     EXPECT_LE(red.width(), 2);
     EXPECT_NEAR(static_cast<double>(red.left()) / image.width(), 0.75, 0.03);
     EXPECT_GT(red.top(), image.height() / 2);
-    EXPECT_EQ(exported("a.stalls.csv"), "run,cpu,at_ns,length_ns,cause\n1,1,4000000000,4000000,preempted\n");
+    EXPECT_EQ(exported("a.stalls.csv"),
+              "run,cpu,at_ns,length_ns,cause,culprit,threshold_ns\n1,1,4000000000,4000000,preempted,,10000\n");
+}
+
+TEST_F(Window, TheTimelineZoomsAndReadsOutTheStallUnderThePointer) {
+    const auto stall = [](Nanoseconds at, Nanoseconds length, const char* name) {
+        return Stall{.at = at, .length = length, .cause = StallCause::preempted, .culprit = Word(name)};
+    };
+    window->open(
+        {file_with("a.threadlat", to_text(stall_run({{stall(2500ms, 1ms, "<i>a"), stall(2505ms, 2ms, "b")}})))});
+    auto& view = on_tab<DrawingView>("Timers");
+    const auto point_at_the_middle = [&] {
+        QMouseEvent move(QEvent::MouseMove, QRectF(view.widget()->rect()).center() + QPointF(1, 0), QPointF(),
+                         Qt::NoButton, {}, {});
+        QApplication::sendEvent(view.widget(), &move);
+        return child_of<QLabel>(*tabs().currentWidget(), "readout").text();
+    };
+    EXPECT_EQ(point_at_the_middle(), "CPU 0 at 2.5050 s: a stall of 2.00 ms. Cause: another program, “b”");
+    const QPointF middle = QRectF(view.widget()->rect()).center() + QPointF(1, 0);
+    QWheelEvent wheel(middle, {}, {}, {0, 1200}, {}, {}, Qt::NoScrollPhase, false);
+    QApplication::sendEvent(view.widget(), &wheel);
+    EXPECT_EQ(point_at_the_middle(), "CPU 0 at 2.5000 s: a stall of 1.00 ms. Cause: another program, “<i>a”");
+    QTest::keyClick(&view, Qt::Key_0);
+    EXPECT_TRUE(point_at_the_middle().contains("“b”"));
+}
+
+TEST_F(Window, EachQuestionHasItsOwnInputsBesideRunAndKeepsItsOwnValues) {
+    const auto is_beside_run = [this](const char* option) {
+        QApplication::processEvents();
+        return find<TopBar>().isAncestorOf(&find<OptionField>(option)) && find<OptionField>(option).isVisible();
+    };
+    find<RunForm>().set_option("scenario", "locks");
+    EXPECT_TRUE(is_beside_run("reads") && is_beside_run("hold") && !is_beside_run("period"));
+    QTest::keyClicks(&find<QLineEdit>("reads"), "90%");
+    find<RunForm>().set_option("repeat", "3");
+    find<RunForm>().set_option("scenario", "frames");
+    EXPECT_TRUE(is_beside_run("period") && !is_beside_run("reads"));
+    EXPECT_EQ(find<RunForm>().options(), (Facts{{"scenario", "frames"}}));
+    for (QWidget* control : std::initializer_list<QWidget*>{&child_of<QComboBox>(find<OptionField>("period")),
+                                                            &child_of<QSpinBox>(find<OptionField>("repeat")),
+                                                            find<RunForm>().scenario_box()}) {
+        for (const int turn : {120, -120, -120}) {
+            QWheelEvent wheel({}, {}, {}, {0, turn}, {}, {}, Qt::NoScrollPhase, false);
+            QApplication::sendEvent(control, &wheel);
+            EXPECT_EQ(find<RunForm>().options(), (Facts{{"scenario", "frames"}}));
+        }
+    }
+    find<RunForm>().set_option("scenario", "locks");
+    EXPECT_EQ(find<RunForm>().options(), (Facts{{"scenario", "locks"}, {"reads", "90%"}, {"repeat", "3"}}));
+}
+
+TEST_F(Window, ARunStartedFromTheNotesShowsItsCurvesAndIsNamedByItsQuestion) {
+    window->open({file_with("a.threadlat", to_text(whole_run(two_ccx_topology())))});
+    on_tab<QTextBrowser>("Notes");
+    find<RunForm>().set_option("scenario", "frames");
+    find<RunForm>().set_option("period", "144Hz");
+    press("Run");
+    EXPECT_TRUE(QTest::qWaitFor([&] { return tabs().tabText(tabs().currentIndex()) == "Timers"; }, 60'000));
+    press("Stop");
+    ASSERT_TRUE(becomes_idle());
+    EXPECT_THAT(find<RunsList>().item(0)->text().toStdString(), testing::StartsWith("Frames, period 144Hz · "));
+}
+
+TEST_F(Window, AsksBeforeItMeasuresBesideAnotherThreadlat) {
+    const platform::Handle other = platform::mark_as_measuring();
+    QString asked;
+    QTimer::singleShot(50, [&] {
+        asked = find<QMessageBox>().text();
+        find<QMessageBox>().button(QMessageBox::Cancel)->click();
+    });
+    press("Run");
+    EXPECT_TRUE(asked.startsWith("Another threadlat is measuring"));
+    EXPECT_FALSE(window->session().is_busy());
+}
+
+TEST_F(Window, CardsAndNotesUseNoJargon) {
+    window->open({file_with("a.threadlat", repeated("old", 1)), file_with("b.threadlat", repeated("new", 2.6))});
+    for (int shown = 2; shown > 0; --shown) {
+        const std::string words = words_on("Summary") + on_tab<QTextBrowser>("Notes").toPlainText().toStdString();
+        EXPECT_THAT(words, Not(testing::ContainsRegex("p99|suspect|slice|placement|(wake|c2c|contention)\\.[a-z]")));
+        find<RunsList>().item(0)->setCheckState(Qt::Unchecked);
+    }
 }
 
 TEST_F(Window, HelpShowsTheTerms) {

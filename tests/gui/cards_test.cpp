@@ -1,8 +1,10 @@
 // A card's sentence, its picture, the JSON and the CSV give the same figure.
 #include "app/gui/views/card.h"
+#include "core/analysis/wording/sentence.h"
 #include "core/formats/json_writer.h"
 #include "tests/gui/window.h"
 
+#include <QClipboard>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -39,10 +41,25 @@ std::string runs_of(const char* scenario, const Planted& rows, int runs, std::ui
     return to_text(records);
 }
 
-QJsonObject first_data_of(const Document& document) {
+QJsonDocument json_of(const Document& document) {
     std::string text;
     write_results_json(document.results(), document.overview(), [&text](std::string_view more) { text += more; });
-    return QJsonDocument::fromJson(QByteArray::fromStdString(text))["findings"][0]["data"].toObject();
+    return QJsonDocument::fromJson(QByteArray::fromStdString(text));
+}
+
+QJsonObject first_data_of(const Document& document) { return json_of(document)["findings"][0]["data"].toObject(); }
+
+/// Of the window's card. The test fails unless the JSON and the copied text have the same.
+std::string decision_in(MainWindow& window) {
+    const Shown shown = window.findChild<RunsList*>()->shown();
+    const std::string decision = decision_of(card_for(shown).finding);
+    EXPECT_THAT(framed(card_of(shown)).description.toStdString(), HasSubstr("\n" + decision + "\n"));
+    window.findChild<QAction*>("copy-text")->trigger();
+    EXPECT_THAT(QApplication::clipboard()->text().toStdString(), testing::StartsWith("## " + decision + "\n"));
+    if (shown.size() == 1) {
+        EXPECT_EQ(json_of(*shown[0])["decision"].toString().toStdString(), decision);
+    }
+    return decision;
 }
 
 TEST_F(Window, TheLockCardsSentencePictureJsonAndCsvAgree) {
@@ -56,15 +73,15 @@ TEST_F(Window, TheLockCardsSentencePictureJsonAndCsvAgree) {
         }
         window->open({file_with(QString("%1.threadlat").arg(seed), runs_of("locks", locks, 4, seed))});
         const QJsonObject data = first_data_of(*find<RunsList>().shown().at(0));
-        const std::string time = format_time(data["fastest_ns"].toDouble());
-        EXPECT_NEAR(data["fastest_ns"].toDouble(), locks[0].second, 40);
+        const double rate = data["ops_per_s"].toDouble();
+        EXPECT_NEAR(2e9 / rate, locks[0].second, 40);
         EXPECT_EQ(data["best"].toArray(), QJsonArray{"contention.spin"});
-        EXPECT_THAT(words_on("Summary"),
-                    testing::AllOf(HasSubstr("plain spinlock is fastest, at " + time),
-                                   HasSubstr("1 of 4 runs are left out"),
-                                   ContainsRegex("1  plain spinlock: " + time + "[^\n]*1 of 4 runs left out")));
+        EXPECT_EQ(decision_in(*window), "Use the plain spinlock");
+        EXPECT_THAT(words_on("Summary"), testing::AllOf(HasSubstr("It does " + format_rate(rate)),
+                                                        HasSubstr("plain spinlock: " + format_rate(rate) +
+                                                                  "  ← recommended, 1 of 4 runs left out")));
         const Document from_csv(catalogue, "csv", read_text(exported("a.csv")));
-        EXPECT_NEAR(first_data_of(from_csv)["fastest_ns"].toDouble(), data["fastest_ns"].toDouble(), 0.002);
+        EXPECT_NEAR(first_data_of(from_csv)["ops_per_s"].toDouble(), rate, 5);
     }
 }
 
@@ -76,10 +93,11 @@ TEST_F(Window, ThePoolCardDrawsTheWaysThatItsSentenceRanks) {
     const Planted rows{
         {pool("fanout.tree", 15), 20'000}, {pool("fanout.broadcast", 15), 40'000}, {pool("fanout.condvar", 32), 5000}};
     window->open({file_with("a.threadlat", runs_of("pool", rows, 4))});
-    const std::string time = format_time(first_data_of(*find<RunsList>().shown().at(0))["fastest_ns"].toDouble());
+    const std::string time = format_time(first_data_of(*find<RunsList>().shown().at(0))["latency_ns"].toDouble());
+    EXPECT_EQ(decision_in(*window), "Wake the workers with a tree of calls");
     EXPECT_THAT(words_on("Summary"),
-                testing::AllOf(HasSubstr("a tree of calls is fastest, at " + time),
-                               HasSubstr("1  a tree of calls: " + time), testing::Not(HasSubstr("notify_all"))));
+                testing::AllOf(HasSubstr("runs after " + time), HasSubstr("a tree of calls: " + time + "  ← fastest"),
+                               testing::Not(HasSubstr("notify_all"))));
 }
 
 TEST_F(Window, TheBusyCardDrawsTheTwoFiguresOfItsSentence) {
@@ -87,12 +105,72 @@ TEST_F(Window, TheBusyCardDrawsTheTwoFiguresOfItsSentence) {
         return RowKey{.test = "timer.sleep", .metric = metrics::latency, .setting = {{sweeps::load, load}}};
     };
     window->open({file_with("a.threadlat", runs_of("busy", {{sleep("none"), 50'000}, {sleep("cpu"), 900'000}}, 4))});
-    const QJsonArray medians = first_data_of(*find<RunsList>().shown().at(0))["p50_ns"].toArray();
-    const std::string idle = format_time(medians[0].toDouble());
-    const std::string busy = format_time(medians[1].toDouble());
+    const QJsonObject data = first_data_of(*find<RunsList>().shown().at(0));
+    const std::string idle = format_time(data["idle_ns"].toDouble());
+    const std::string busy = format_time(data["busy_ns"].toDouble());
+    EXPECT_EQ(decision_in(*window), "Plan for " + busy);
     EXPECT_THAT(words_on("Summary"),
-                testing::AllOf(HasSubstr(fmt::format("rises from {} to {}", idle, busy)), HasSubstr("no load: " + idle),
-                               HasSubstr("under CPU load: " + busy)));
+                testing::AllOf(HasSubstr(fmt::format("takes {} (idle: {})", busy, idle)), HasSubstr(", idle: " + idle),
+                               HasSubstr(", busy: " + busy + "  ←")));
+}
+
+TEST_F(Window, AnyNumberOfChipsStandSideBySideAndEndInADecision) {
+    QStringList files;
+    for (const double crossing : {2.6, 1.0, 1.5, 2.0}) {
+        Topology chip = two_ccx_topology();
+        chip.model = fmt::format("Chip {}", files.size() + 1);
+        files << file_with(qt(chip.model), to_text(whole_run(chip, "", crossing)));
+        window->open(files);
+        if (files.size() > 1) {
+            EXPECT_THAT(decision_in(*window), ContainsRegex("^The fastest in 1 of . figures is Chip 2$"));
+            EXPECT_THAT(words_on("Summary"),
+                        testing::AllOf(HasSubstr(chip.model + ": "), testing::Not(HasSubstr("cannot tell"))));
+        }
+    }
+}
+
+TEST_F(Window, TwoWatchesForStallsSayWhetherStoppingAProgramHelped) {
+    std::vector<Stall> stalls;
+    for (Nanoseconds at{}; at < std::chrono::seconds(5); at += std::chrono::milliseconds(70)) {
+        stalls.push_back({.at = at,
+                          .length = std::chrono::milliseconds(2),
+                          .cause = StallCause::preempted,
+                          .culprit = Word("<b>hog")});
+    }
+    window->open({file_with("with.threadlat", to_text(stall_run({stalls})))});
+    EXPECT_THAT(words_on("Summary"), HasSubstr("Keep “<b>hog” off CPU 0"));
+    window->open({file_with("without.threadlat", to_text(stall_run({{}})))});
+    press("Compare with the run before");
+    EXPECT_EQ(decision_in(*window), "Better than before");
+    EXPECT_THAT(words_on("Summary"), HasSubstr("Time lost (CPU 0): from 3.6% to 0%, better"));
+}
+
+TEST_F(Window, AReturnToTheFirstStateTellsAChangeFromTheHour) {
+    const auto state = [this](const char* name, double ns, std::uint64_t seed) {
+        std::string text = runs_of("gate",
+                                   {{{.test = "wake.event", .metric = metrics::latency}, 900},
+                                    {{.test = "wake.pipe", .metric = metrics::latency}, ns}},
+                                   8, seed);
+        const QString marked =
+            qt(text).replace(R"("options":{)", seed == 3 ? R"("options":{"returns":"yes",)" : R"("options":{)");
+        return file_with(name, marked.toStdString());
+    };
+    window->open({state("a", 1000, 1), state("b", 2000, 2), state("c", 1000, 3)});
+    EXPECT_EQ(decision_in(*window), "The change made it worse");
+    window->open({state("a", 1000, 1), state("b", 2000, 2), state("d", 2000, 3)});
+    EXPECT_EQ(decision_in(*window), "It may have been the hour, and not the change");
+}
+
+TEST_F(Window, DeleteTakesTheRunThatIsShownAndARenamedImportKeepsItsName) {
+    const std::string text = to_text(whole_run(two_ccx_topology()));
+    window->open({file_with("kept.threadlat", text)});
+    find<RunsList>().item(0)->setText("my name");
+    window->open({file_with("shown.threadlat", text)});
+    find<RunsList>().setCurrentRow(1);
+    find<RunsList>().remove_current();
+    restart();
+    ASSERT_EQ(find<RunsList>().count(), 1);
+    EXPECT_EQ(find<RunsList>().item(0)->text(), "my name");
 }
 
 TEST_F(Window, DeletingARunAsksFirstAndThenRemovesItsFile) {

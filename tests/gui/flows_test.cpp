@@ -111,7 +111,7 @@ TEST_F(Window, WordsARemedyAsAControlAndNotAsAFlag) {
     window->open({file_with("a.threadlat", to_text(whole_run(two_ccx_topology()))),
                   file_with("b.threadlat", to_text(whole_run(two_ccx_topology())))});
     EXPECT_THAT(on_tab<QTextBrowser>("Notes").toPlainText().toStdString(),
-                testing::AllOf(HasSubstr("Set “Repeats” to 8 under Options."), Not(HasSubstr("--"))));
+                testing::AllOf(HasSubstr("Set “Repeats” to 8."), Not(HasSubstr("--"))));
 }
 
 TEST_F(Window, MarkupInALabelStaysText) {

@@ -31,7 +31,17 @@ protected:
         window->show();
     }
 
-    template <typename Widget> Widget& find(const QString& name = {}) { return *window->findChild<Widget*>(name); }
+    template <typename Widget> Widget& find(const QString& name = {}) { return child_of<Widget>(*window, name); }
+
+    /// Throws if there is none, which fails the test.
+    template <typename Widget> static Widget& child_of(const QWidget& parent, const QString& name = {}) {
+        auto* child = parent.findChild<Widget*>(name);
+        if (child == nullptr) {
+            throw std::runtime_error(std::string("there is no ") + Widget::staticMetaObject.className() + " " +
+                                     name.toStdString());
+        }
+        return *child;
+    }
 
     QTabWidget& tabs() { return find<QTabWidget>("pages"); }
 
@@ -50,7 +60,7 @@ protected:
         find<PageTabs>().show_nth(static_cast<int>(visible_tabs().indexOf(title)));
         EXPECT_EQ(tabs().tabText(tabs().currentIndex()), title);
         QTest::qWait(20);
-        return *tabs().currentWidget()->findChild<Widget*>();
+        return child_of<Widget>(*tabs().currentWidget());
     }
 
     /// From the present tab's list of that name, as the user would.
@@ -79,6 +89,7 @@ protected:
     }
 
     void press(const QString& name) {
+        QApplication::processEvents(); // A new button shows once the layout has placed it.
         for (QPushButton* button : window->findChildren<QPushButton*>()) {
             if (button->accessibleName() == name && button->isVisible()) {
                 QTest::mouseClick(button, Qt::LeftButton);

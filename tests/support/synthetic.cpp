@@ -1,5 +1,6 @@
 #include "tests/support/synthetic.h"
 
+#include "core/analysis/wording/sentence.h"
 #include "core/formats/csv_writer.h"
 #include "core/formats/input.h"
 #include "core/formats/result_file.h"
@@ -43,6 +44,14 @@ void add_sweep(std::vector<Record>& records, Random& random) {
 const Catalogue& catalogue() {
     static const Catalogue stock(stock_suites());
     return stock;
+}
+
+std::string said(const Results& results, const std::string& code) {
+    std::string text;
+    for (const Finding& finding : overview_of(results).findings) {
+        text += finding.code.text() == code ? with_flag(finding) + "\n" : "";
+    }
+    return text;
 }
 
 Topology two_ccx_topology() {
@@ -121,21 +130,28 @@ std::vector<Record> whole_run(const Topology& topology, const std::string& label
 std::vector<Record> stall_run(const std::vector<std::vector<Stall>>& stalls_by_cpu) {
     using namespace std::chrono_literals;
     std::vector<Record> records{header_for(synthetic_topology(fmt::format("core:{} pu:1", stalls_by_cpu.size())))};
+    constexpr int slices = 10;
     for (CpuId cpu = 0; cpu < stalls_by_cpu.size(); ++cpu) {
-        StallLog log;
-        log.key = {.test = "timer.stalls", .metric = metrics::length, .cpu_a = cpu};
-        log.totals = {.threshold = 10us, .until = 5s, .watched = 4s};
-        log.totals.interrupts = {{"eth0", 900}, {"nvme0", 100}};
-        log.stalls = stalls_by_cpu[cpu];
-        std::vector<double> lengths;
-        for (Stall& stall : log.stalls) {
-            stall.cpu = cpu;
-            log.totals.count(stall);
-            lengths.push_back(static_cast<double>(stall.length.count()));
+        for (int slice = 0; slice < slices; ++slice) {
+            StallLog log;
+            log.key = {.test = "timer.stalls", .metric = metrics::length, .cpu_a = cpu};
+            log.totals = {.threshold = 10us, .from = slice * 500ms, .until = (slice + 1) * 500ms, .watched = 400ms};
+            log.totals.interrupts = {{"eth0", 900}, {"nvme0", 100}};
+            std::vector<double> lengths;
+            for (Stall stall : stalls_by_cpu[cpu]) {
+                if (stall.at / 500ms == slice) {
+                    stall.cpu = cpu;
+                    log.stalls.push_back(stall);
+                    log.totals.count(stall);
+                    lengths.push_back(static_cast<double>(stall.length.count()));
+                }
+            }
+            records.emplace_back(Slice{.key = log.key,
+                                       .histogram = Histogram(lengths),
+                                       .tally = {.elapsed_ns = 4e8, .watched_ns = 4e8},
+                                       .more = slice + 1 < slices});
+            records.emplace_back(std::move(log));
         }
-        records.emplace_back(
-            Slice{.key = log.key, .histogram = Histogram(lengths), .tally = {.elapsed_ns = 4e9, .watched_ns = 4e9}});
-        records.emplace_back(std::move(log));
     }
     records.emplace_back(RunEnd{.complete = true});
     return records;

@@ -30,6 +30,9 @@ inline TieredMap tiered_map(const Results& results, std::string_view test) {
     return tiered_map(measurements_of(results), std::string(test));
 }
 
+/// The sentences of the findings with this code, each on a line.
+std::string said(const Results& results, const std::string& code);
+
 /// An AMD chip with two CCXs of eight cores, with siblings numbered as Linux does.
 Topology two_ccx_topology();
 
@@ -48,7 +51,7 @@ RunHeader header_for(const Topology& topology, const std::string& label = "");
 std::vector<Record> whole_run(const Topology& topology, const std::string& label = "", double crossing_factor = 1,
                               std::uint64_t seed = 1);
 
-/// A run that watched a CPU for each list of stalls, for 4 s out of 5.
+/// A run that watched a CPU for each list of stalls, for 4 s out of 5, in ten slices.
 std::vector<Record> stall_run(const std::vector<std::vector<Stall>>& stalls_by_cpu);
 
 std::string to_text(const std::vector<Record>& records);

@@ -5,6 +5,7 @@
 #include "app/gui/session/words.h"
 #include "core/formats/exports.h"
 #include "core/formats/input.h"
+#include "core/formats/markdown_writer.h"
 #include "core/formats/output_file.h"
 
 namespace threadlat::gui {
@@ -47,7 +48,11 @@ WindowExport from_core(const Export& format) {
         if (format.need && !format.need->is_met(document.results())) {
             refuse(Words::tr("These results hold no %1.").arg(qt(format.need->what)));
         }
-        export_to_file(format, document.results(), path);
+        if (format.option == markdown_export().option) { // Its card is that of all that is shown.
+            save_bytes(card_as_text(source.shown).toUtf8(), path);
+            return;
+        }
+        export_to_file(format, document.results(), document.catalogue().test_list(), path);
     };
     return {.action = Words::tr("Export %1…").arg(qt(format.title)),
             .keys = qt(format.shortcut),

@@ -61,7 +61,7 @@ QString comparison_html(const Shown& two, Wording word) {
     constexpr std::size_t most_rows = 15;
     const Document& base = *two[0];
     const Document& next = *two[1];
-    const SideNames sides{.base = base.name().toStdString(), .next = next.name().toStdString()};
+    const SideNames sides{.base = base.name().toStdString(), .next = next.name().toStdString(), .knows_ids = false};
     Comparison comparison = comparison_of(two);
     std::vector<Notice> found = in_words(findings_of(comparison, sides));
     QList<QStringList> changes{{QString(), base.name(), next.name()}};
@@ -77,8 +77,8 @@ QString comparison_html(const Shown& two, Wording word) {
         {Words::tr("average of the runs"), base.name(), next.name(), Words::tr("ratio"), Words::tr("verdict")}};
     const std::vector<const ComparedRow*> notable = most_notable_first(comparison);
     for (const ComparedRow* row : std::span(notable).first(std::min(most_rows, notable.size()))) {
-        rows.append({qt(short_title(*row, sides)), qt(format_time(row->base_ns.value_or(0))),
-                     qt(format_time(row->new_ns.value_or(0))), QString::number(row->ratio.value_or(0), 'g', 3),
+        rows.append({qt(short_title(*row, sides)), qt(format_value(*row, row->base_ns)),
+                     qt(format_value(*row, row->new_ns)), QString::number(row->ratio.value_or(0), 'g', 3),
                      qt(describe_change(*row, sides))});
     }
     const bool recorded = !base.machine().empty() && !next.machine().empty();
@@ -172,7 +172,7 @@ QString notes_html(const Shown& shown, Wording word) {
             if (row.verdict.status != Status::ok && std::ranges::count(problems, code, &Notice::code) == 0) {
                 problems.push_back({.code = code,
                                     .text = fmt::format("{}, {}: {}", capitalised(plain_title(row.test, row.key)),
-                                                        name_of(row.verdict.status), row.verdict.note),
+                                                        plain_status(row.verdict.status), row.verdict.note),
                                     .remedy = row.verdict.remedy});
             }
         }

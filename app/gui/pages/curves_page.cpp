@@ -22,7 +22,7 @@ constexpr std::size_t tests_drawn_at_first = 7;
 
 CurvesPage::CurvesPage(const Catalogue& catalogue, const Suite* suite)
     : catalogue_(catalogue), suite_(suite), metric_(add_choice(tr("Metric"))), setting_(add_choice(tr("Setting"))),
-      view_(add_choice(tr("View"))), sentence_(plain_label()), chart_(new CurveChart),
+      view_(add_choice(tr("View"))), sentence_(plain_label()), readout_(plain_label()), chart_(new CurveChart),
       drawing_(new DrawingView(tr("Chart"))), reset_(new QPushButton(tr("Reset zoom"))), model_(new RowModel(this)),
       table_(new QTableView) {
     auto* sorted = new QSortFilterProxyModel(this);
@@ -58,6 +58,9 @@ CurvesPage::CurvesPage(const Catalogue& catalogue, const Suite* suite)
     either_layout->setContentsMargins({});
     either_layout->addWidget(chart_);
     either_layout->addWidget(drawing_);
+    either_layout->addWidget(readout_);
+    readout_->setObjectName(QStringLiteral("readout"));
+    readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(either);
     splitter->addWidget(table_);
@@ -69,6 +72,8 @@ CurvesPage::CurvesPage(const Catalogue& catalogue, const Suite* suite)
     layout->addWidget(splitter, 1);
 
     connect(reset_, &QPushButton::clicked, chart_, &CurveChart::reset_zoom);
+    connect(reset_, &QPushButton::clicked, drawing_, &DrawingView::show_all);
+    connect(drawing_, &DrawingView::pointed_at, this, &CurvesPage::read_out);
     connect(model_, &RowModel::ticked, this, &CurvesPage::redraw);
     connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
         selected_ = table_->selectionModel()->selectedRows().value(0).data(RowModel::id_role).toString();
@@ -189,10 +194,15 @@ void CurvesPage::redraw() {
     plot_.empty_text = tr("Tick a row below that has figures.");
     chart_->set_plot(plot_);
     drawing_->set_drawing(plot_.drawing);
-    for (QWidget* of_curves : std::initializer_list<QWidget*>{chart_, reset_}) {
-        of_curves->setVisible(plot_.drawing.empty());
-    }
+    chart_->setVisible(plot_.drawing.empty());
+    reset_->setVisible(plot_.drawing.empty() || plot_.drawing.explorer);
+    readout_->setVisible(plot_.drawing.explorer != nullptr);
+    read_out({});
     drawing_->setVisible(!plot_.drawing.empty());
+}
+
+void CurvesPage::read_out(const QString& words) {
+    readout_->setText(words.isEmpty() ? tr("Point at a mark to read it. The wheel zooms, and dragging pans.") : words);
 }
 
 std::optional<Picture> CurvesPage::picture() const {

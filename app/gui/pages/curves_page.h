@@ -29,6 +29,7 @@ private:
     void offer_views();
     void fit_columns();
     void redraw();
+    void read_out(const QString& words);
     [[nodiscard]] QString explanation(const Plot& plot) const;
 
     const Catalogue& catalogue_;
@@ -40,6 +41,7 @@ private:
     QComboBox* setting_;
     QComboBox* view_;
     QLabel* sentence_;
+    QLabel* readout_;
     CurveChart* chart_;
     DrawingView* drawing_;
     QPushButton* reset_;

@@ -3,7 +3,6 @@
 #include "app/gui/pages/curves_page.h"
 #include "app/gui/pages/map_page.h"
 #include "app/gui/pages/notes_page.h"
-#include "app/gui/pages/summary_page.h"
 #include "app/gui/plots/suite_facts.h"
 #include "app/gui/plots/theme.h"
 
@@ -66,7 +65,7 @@ void PageTabs::set_shown(const Shown& shown) {
     show_page(summary_page_, !shown.empty());
     show_page(notes_page_, !shown.empty());
     if (currentWidget() != before || (is_new && before == start_page_)) { // Its tab has gone, or had no results.
-        setCurrentWidget(shown.empty() ? start_page_ : summary_page_);
+        setCurrentWidget(shown.empty() ? static_cast<Page*>(start_page_) : summary_page_);
     }
     if (is_leading) {
         lead();
@@ -88,7 +87,8 @@ void PageTabs::show_nth(int place) {
 }
 
 void PageTabs::start_leading() {
-    led_to_ = currentWidget() == start_page_ || currentWidget() == summary_page_ ? currentWidget() : nullptr;
+    const auto is_current = [this](const auto& entry) { return entry.second == currentWidget(); };
+    led_to_ = std::ranges::any_of(by_suite_, is_current) ? nullptr : currentWidget();
 }
 
 void PageTabs::lead() {

@@ -2,6 +2,7 @@
 
 #include "app/gui/pages/machine_page.h"
 #include "app/gui/pages/start_page.h"
+#include "app/gui/pages/summary_page.h"
 
 #include <QTabWidget>
 #include <map>
@@ -16,6 +17,7 @@ public:
     PageTabs(const Catalogue& catalogue, const Machine& machine);
 
     [[nodiscard]] StartPage& start_page() const { return *start_page_; }
+    [[nodiscard]] SummaryPage& summary_page() const { return *summary_page_; }
     [[nodiscard]] MachinePage& machine_page() const { return *machine_page_; }
 
     /// Leaves the questions for the card when there is something new to show.
@@ -26,7 +28,7 @@ public:
     /// Counting from 0, among those that can be seen.
     void show_nth(int place);
 
-    /// From the questions or the card, follows a run to the liveliest suite that has rows so far.
+    /// From any tab but a suite's own, follows a run to the liveliest suite that has rows so far.
     void start_leading();
     /// Goes to the card, unless the user has chosen another tab meanwhile.
     void stop_leading();
@@ -40,7 +42,7 @@ private:
 
     const Catalogue& catalogue_;
     StartPage* start_page_;
-    Page* summary_page_;
+    SummaryPage* summary_page_;
     Page* others_page_; ///< For the suites that this program lacks.
     Page* notes_page_;
     MachinePage* machine_page_;

@@ -11,9 +11,9 @@ namespace threadlat::gui {
 namespace {
 
 constexpr std::array figures{
-    Figure::mean,         Figure::p50,    Figure::p99,       Figure::p999,     Figure::max,
-    Figure::parked,       Figure::level,  Figure::ops_per_s, Figure::fairness, Figure::switches_per_op,
-    Figure::kernel_share, Figure::samples};
+    Figure::mean,         Figure::p50,        Figure::p99,       Figure::p999,     Figure::max,
+    Figure::parked,       Figure::level,      Figure::ops_per_s, Figure::fairness, Figure::switches_per_op,
+    Figure::kernel_share, Figure::cpu_per_op, Figure::cpu_share, Figure::samples};
 constexpr int status_column = figures.size() + 1;
 
 QPixmap swatch(const Entry& entry) {

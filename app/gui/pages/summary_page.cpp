@@ -1,20 +1,69 @@
 #include "app/gui/pages/summary_page.h"
 
+#include "app/gui/session/wording.h"
 #include "app/gui/views/card.h"
 
-#include <QVBoxLayout>
+#include <QBoxLayout>
+#include <QPushButton>
 
 namespace threadlat::gui {
 
-SummaryPage::SummaryPage() : view_(new DrawingView(tr("Summary card"))) {
+SummaryPage::SummaryPage() : view_(new DrawingView(tr("Summary card"))), steps_(new QHBoxLayout) {
+    steps_->setContentsMargins(6, 0, 6, 4);
+    steps_->addStretch();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(view_);
+    layout->addLayout(steps_);
 }
 
 void SummaryPage::refresh() {
     card_ = shown().empty() ? std::nullopt : std::optional(card_of(shown()));
     view_->set_drawing(card_ ? framed(*card_) : Drawing{}, usual_picture_width);
+    for (QPushButton* button : findChildren<QPushButton*>(Qt::FindDirectChildrenOnly)) {
+        button->hide();
+        button->deleteLater(); // Its own click may have led here.
+    }
+    if (card_ && std::ranges::none_of(shown(), &Document::is_live)) {
+        offer_steps();
+    }
+}
+
+void SummaryPage::offer(const QString& words, const QString& tip, const std::function<void()>& step) {
+    auto* button = new QPushButton(words);
+    button->setAccessibleName(words);
+    button->setToolTip(tip);
+    connect(button, &QPushButton::clicked, this, step);
+    steps_->insertWidget(steps_->count() - 1, button);
+}
+
+void SummaryPage::offer_steps() {
+    const Card card = card_for(shown());
+    offer(tr("Details"), tr("Every finding and warning"), [this] { Q_EMIT details_wanted(); });
+    for (const std::string_view id : card.next_scenarios) {
+        const Scenario& next = *std::ranges::find(all_scenarios(), id, &Scenario::id);
+        const QString words =
+            next.is_measured_twice ? tr("Settle it: measure before and after") : tr("Next: %1").arg(qt(next.title));
+        offer(words, qt(next.question), [this, id] { Q_EMIT question_wanted(qt(id)); });
+    }
+    if (shown().front()->header().cpus.empty()) { // An import does not say how it was measured.
+        return;
+    }
+    const bool is_change = card.kind == Card::Kind::change;
+    if (const Remedy remedy = card.finding.remedy; !remedy.value.empty() && card.next_scenarios.empty()) {
+        const QString change =
+            QStringLiteral("%1: %2").arg(option_title(remedy.option.text()), qt(remedy.value.text()));
+        offer(is_change ? tr("Settle it: measure both again") : tr("Measure again with %1").arg(change),
+              change.toHtmlEscaped(), [this, remedy] { Q_EMIT rerun_wanted(remedy); });
+    }
+    if (is_change) {
+        offer(tr("Measure the first state again"),
+              tr("Undo your change first. This shows whether the change or the hour made the difference."),
+              [this] { Q_EMIT first_state_wanted(); });
+    } else if (shown().size() == 1) {
+        offer(tr("Compare with the run before"), tr("Shows whether a change has helped"),
+              [this] { Q_EMIT earlier_run_wanted(); });
+    }
 }
 
 } // namespace threadlat::gui

@@ -8,13 +8,12 @@
 
 namespace threadlat::gui {
 
-/// An error, shown in the window without hiding what was there.
+/// An error or a piece of news, shown in the window without hiding what was there.
 class Banner : public QFrame {
     Q_OBJECT
 
 public:
     Banner() : text_(plain_label()) {
-        setStyleSheet(QStringLiteral("QFrame { background: #a8323c; color: white; border-radius: 4px }"));
         text_->setObjectName(QStringLiteral("error"));
         text_->setWordWrap(true);
         text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -28,12 +27,16 @@ public:
         hide();
     }
 
-    void report(const QString& message) {
+    void report(const QString& error) { show_in(QStringLiteral("#a8323c"), error); }
+    void inform(const QString& news) { show_in(QStringLiteral("#2b4f96"), news); }
+
+private:
+    void show_in(const QString& colour, const QString& message) {
+        setStyleSheet(QStringLiteral("QFrame { background: %1; color: white; border-radius: 4px }").arg(colour));
         text_->setText(message);
         show();
     }
 
-private:
     QLabel* text_;
 };
 

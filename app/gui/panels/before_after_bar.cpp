@@ -26,10 +26,7 @@ BeforeAfterBar::BeforeAfterBar(RunSession& session, RunsList& runs, QSettings& s
     layout->addWidget(give_up);
 
     connect(go_on, &QPushButton::clicked, this, &BeforeAfterBar::second_half_wanted);
-    connect(give_up, &QPushButton::clicked, this, [this] {
-        job_.forget();
-        hide();
-    });
+    connect(give_up, &QPushButton::clicked, this, &BeforeAfterBar::start_over);
     connect(&session, &RunSession::started, this, &QWidget::hide);
     connect(&session, &RunSession::document_added, this, [this](const auto&, const QString& path) { path_ = path; });
     connect(&session, &RunSession::ended, this, &BeforeAfterBar::on_end);
@@ -62,6 +59,19 @@ void BeforeAfterBar::measure(const Facts& options) {
     measuring_ = is_second ? Half::second : Half::first;
 }
 
+void BeforeAfterBar::start_over() {
+    job_.forget();
+    hide();
+}
+
+void BeforeAfterBar::measure_first_state_again(Facts options) {
+    compared_paths_ = runs_.shown_paths();
+    options[std::string(returns_mark)] = "yes";
+    options[std::string(options::label)] = tr("Again: %1").arg(runs_.shown().at(0)->name().left(100)).toStdString();
+    session_.run(options);
+    measuring_ = Half::first_again;
+}
+
 void BeforeAfterBar::on_end(RunSession::Ending ending) {
     const Half half = std::exchange(measuring_, Half::none);
     if (ending == RunSession::Ending::complete && half == Half::first) {
@@ -71,6 +81,11 @@ void BeforeAfterBar::on_end(RunSession::Ending ending) {
             Q_EMIT compared();
         }
         job_.forget();
+    } else if (ending == RunSession::Ending::complete && half == Half::first_again) {
+        for (const QString& path : compared_paths_) {
+            runs_.show_beside(path);
+        }
+        Q_EMIT compared();
     }
     show_if_waiting();
 }

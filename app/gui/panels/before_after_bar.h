@@ -18,12 +18,18 @@ public:
     /// Starts whichever half is due. The second takes the first's options. Throws as RunSession::run does.
     void measure(const Facts& options);
 
+    /// Forgets any first half that waits.
+    void start_over();
+
+    /// Measures with the options of the first of the two runs that are shown, and ends by showing all three.
+    void measure_first_state_again(Facts options);
+
 Q_SIGNALS:
     void second_half_wanted();
     void compared();
 
 private:
-    enum class Half : std::uint8_t { none, first, second };
+    enum class Half : std::uint8_t { none, first, second, first_again };
 
     void on_end(RunSession::Ending ending);
     void show_if_waiting();
@@ -33,6 +39,7 @@ private:
     BeforeAfter job_;
     Half measuring_ = Half::none;
     Facts options_;
+    QStringList compared_paths_;
     QString path_; ///< Of the half that is being measured.
 };
 

@@ -7,11 +7,26 @@
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QEvent>
 #include <QLineEdit>
 #include <QSpinBox>
 
 namespace threadlat::gui {
 namespace {
+
+/// The wheel scrolls the page, and never changes a value on its way past.
+class WheelGuard final : public QObject {
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+        const bool is_wheel = event->type() == QEvent::Wheel;
+        if (is_wheel) {
+            event->ignore(); // Which passes it on to the parent.
+        }
+        return is_wheel;
+    }
+};
 
 class TextField final : public OptionField {
 public:
@@ -160,6 +175,10 @@ void OptionField::add_control(QWidget* control, const QString& name) {
     control->setAccessibleName(name.isEmpty() ? title_->text() : title_->text() + QStringLiteral(": ") + name);
     control->setAccessibleDescription(help_);
     control->setFocusPolicy(Qt::StrongFocus);
+    ignore_the_wheel(*control);
+    if (focusProxy() == nullptr) {
+        setFocusProxy(control);
+    }
     control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     controls_->insertWidget(controls_->count() - 1, control);
 }
@@ -168,6 +187,8 @@ void OptionField::mark(const QString& problem) {
     problem_->setText(problem);
     problem_->setVisible(!problem.isEmpty());
 }
+
+void ignore_the_wheel(QWidget& control) { control.installEventFilter(new WheelGuard(&control)); }
 
 OptionField* make_option_field(const OptionHelp& option, const Catalogue& catalogue) {
     const auto sweep = std::ranges::find(catalogue.sweeps(), option.name, &Sweep::option);

@@ -38,6 +38,8 @@ private:
     QBoxLayout* controls_;
 };
 
+void ignore_the_wheel(QWidget& control);
+
 /// Boxes to tick for a sweep of words, a list for a choice, a spinner for a count, and else text with suggestions.
 OptionField* make_option_field(const OptionHelp& option, const Catalogue& catalogue);
 

@@ -23,12 +23,14 @@ QString key_for(std::string_view option) { return QStringLiteral("options/") + q
 
 RunForm::RunForm(const Catalogue& catalogue, std::size_t cpus)
     : catalogue_(catalogue), cpus_(std::max<std::size_t>(cpus, 1)), scenario_(new QComboBox(this)),
-      tests_(new QTreeWidget) {
+      inputs_(new QWidget(this)), other_options_(new QVBoxLayout), tests_(new QTreeWidget) {
     for (const Scenario& scenario : all_scenarios()) {
         scenario_->addItem(qt(scenario.title), qt(scenario.id));
         scenario_->setItemData(scenario_->count() - 1, qt(scenario.question), Qt::ToolTipRole);
     }
     scenario_->setAccessibleName(option_title(options::scenario));
+    ignore_the_wheel(*scenario_);
+    (new QHBoxLayout(inputs_))->setContentsMargins({});
     add_tests();
     auto* tabs = new QTabWidget;
     tabs->setAccessibleName(tr("What to measure"));
@@ -37,8 +39,8 @@ RunForm::RunForm(const Catalogue& catalogue, std::size_t cpus)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(tabs);
-    take_scenario();
-    connect(scenario_, &QComboBox::currentIndexChanged, this, &RunForm::take_scenario);
+    change_question();
+    connect(scenario_, &QComboBox::currentIndexChanged, this, &RunForm::change_question);
     connect(tests_, &QTreeWidget::itemChanged, this, [this](const QTreeWidgetItem* item) {
         if (item->parent() == nullptr) { // A suite's tick follows each change among its tests.
             Q_EMIT changed();
@@ -69,12 +71,12 @@ void RunForm::add_tests() {
 QWidget* RunForm::option_fields() {
     auto* page = new QWidget;
     auto* form = new QVBoxLayout(page);
-    form->setSpacing(8);
+    other_options_->setSpacing(8);
+    form->addLayout(other_options_);
     form->setContentsMargins(6, 6, 6, 6);
     for (const OptionHelp& option : run_options(catalogue_)) {
         if (option.name != options::tests && option.name != options::scenario) {
             OptionField* field = fields_[std::string(option.name)] = make_option_field(option, catalogue_);
-            form->addWidget(field);
             connect(field, &OptionField::changed, this, &RunForm::changed);
         }
     }
@@ -97,9 +99,49 @@ std::string RunForm::selection() const {
 
 std::string RunForm::scenario() const { return scenario_->currentData().toString().toStdString(); }
 
+const Scenario& RunForm::question() const {
+    return all_scenarios().at(static_cast<std::size_t>(scenario_->currentIndex()));
+}
+
+void RunForm::change_question() {
+    const std::string earlier = std::exchange(asked_, scenario());
+    for (const auto& [name, field] : fields_) {
+        const QSignalBlocker quiet(field);
+        values_by_question_[earlier][name] = field->text();
+        field->set_text({});
+    }
+    place_fields();
+    take_scenario(); // First, since a field tells its values from its default.
+    for (const auto& [name, text] : values_by_question_[asked_]) {
+        if (!text.isEmpty()) {
+            fields_.at(name)->set_text(text);
+        }
+    }
+}
+
+void RunForm::place_fields() {
+    constexpr int letters_in_an_input = 17;
+    for (const auto& entry : fields_) {
+        inputs_->layout()->removeWidget(entry.second);
+        other_options_->removeWidget(entry.second);
+    }
+    QWidget* previous = scenario_;
+    for (const OptionHelp& option : run_options(catalogue_)) {
+        const auto field = fields_.find(std::string(option.name));
+        if (field == fields_.end()) {
+            continue;
+        }
+        const bool is_input = std::ranges::count(question().inputs, option.name) != 0;
+        field->second->setMinimumWidth(is_input ? letters_in_an_input * fontMetrics().averageCharWidth() : 0);
+        (is_input ? inputs_->layout() : other_options_)->addWidget(field->second);
+        if (is_input) {
+            setTabOrder(std::exchange(previous, field->second), field->second);
+        }
+    }
+}
+
 void RunForm::take_scenario() {
-    Facts defaults =
-        scenario().empty() ? Facts{} : with_scenario({{std::string(options::scenario), scenario()}}, catalogue_, cpus_);
+    Facts defaults = with_scenario({{std::string(options::scenario), scenario()}}, catalogue_, cpus_);
     for (const Sweep* sweep : catalogue_.sweeps()) {
         defaults.emplace(sweep->option, sweep->defaults);
     }
@@ -159,7 +201,7 @@ QString RunForm::describe_changes() const {
     for (const auto& [name, text] : options()) {
         if (name == options::tests) {
             changes.prepend(tr("your own choice of tests"));
-        } else if (name != options::scenario) {
+        } else if (name != options::scenario && std::ranges::count(question().inputs, name) == 0) {
             changes << QStringLiteral("%1: %2").arg(option_title(name), qt(text));
         }
     }

@@ -1,15 +1,18 @@
 #pragma once
 
 #include "app/gui/panels/option_field.h"
+#include "core/analysis/answers/scenario.h"
 #include "core/text/errors.h"
 
+class QBoxLayout;
 class QComboBox;
 class QSettings;
 class QTreeWidget;
 
 namespace threadlat::gui {
 
-/// The question, the tests to tick, and every other option of `--batch`. The question gives the rest their defaults.
+/// The question, the tests to tick, and every other option of `--batch`. The question gives the rest their defaults,
+/// and each question keeps its own values.
 class RunForm : public QWidget {
     Q_OBJECT
 
@@ -24,9 +27,10 @@ public:
     void reset();
 
     [[nodiscard]] std::string scenario() const;
-    /// For the caller to place beside Run.
+    /// For the caller to place beside Run: the question, and its own few inputs.
     [[nodiscard]] QComboBox* scenario_box() const { return scenario_; }
-    /// "Repeats: 8 · Idle time: 1ms"; empty if all is as the question has it.
+    [[nodiscard]] QWidget* inputs() const { return inputs_; }
+    /// "Repeats: 8 · Idle time: 1ms"; empty if all but its inputs is as the question has it.
     [[nodiscard]] QString describe_changes() const;
 
     /// Marks each field whose value cannot be read, and the one that the run's error names, if it names one.
@@ -41,6 +45,9 @@ Q_SIGNALS:
 private:
     void add_tests();
     QWidget* option_fields();
+    [[nodiscard]] const Scenario& question() const;
+    void change_question();
+    void place_fields();
     void take_scenario();
     void tick_tests(const std::string& selection);
     [[nodiscard]] std::string selection() const;
@@ -48,7 +55,11 @@ private:
     const Catalogue& catalogue_;
     std::size_t cpus_;
     QComboBox* scenario_;
+    QWidget* inputs_;
+    QBoxLayout* other_options_;
     QTreeWidget* tests_;
+    std::string asked_; ///< The question to which the fields' values belong.
+    std::map<std::string, std::map<std::string, QString>> values_by_question_;
     std::string usual_selection_; ///< The question's.
     std::map<std::string, OptionField*> fields_;
 };

@@ -7,6 +7,7 @@
 #include <QAction>
 #include <QApplication>
 #include <QMessageBox>
+#include <QMouseEvent>
 #include <QSettings>
 
 namespace threadlat::gui {
@@ -15,6 +16,7 @@ namespace {
 
 constexpr const char* opened_key = "window/opened";
 constexpr const char* topologies_key = "window/opened-topologies";
+constexpr const char* names_key = "window/opened-names";
 constexpr qsizetype most_remembered = 20;
 
 } // namespace
@@ -29,6 +31,7 @@ struct RunsList::Item : QListWidgetItem {
     QString name;
     QString path;
     bool is_saved_run;
+    bool is_unreadable = false;
     QString topology_file;
     std::shared_ptr<Document> document; ///< Read when it is first shown.
 };
@@ -36,6 +39,7 @@ struct RunsList::Item : QListWidgetItem {
 RunsList::RunsList(const Catalogue& catalogue, RunStore store) : catalogue_(catalogue), store_(std::move(store)) {
     setAccessibleName(tr("Runs; tick several to compare them"));
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setWordWrap(true);
     setEditTriggers(DoubleClicked);
     setContextMenuPolicy(Qt::ActionsContextMenu);
     addAction(tr("&Rename run"), Qt::Key_F2, this, &RunsList::rename_current)->setShortcutContext(Qt::WidgetShortcut);
@@ -59,6 +63,10 @@ RunsList::Item& RunsList::item_at(int row) const { return dynamic_cast<Item&>(*i
 void RunsList::mousePressEvent(QMouseEvent* event) {
     click_ticked_ = false;
     QListWidget::mousePressEvent(event);
+    if (const QListWidgetItem* item = itemAt(event->pos());
+        item != nullptr && event->button() == Qt::RightButton && item->checkState() == Qt::Unchecked) {
+        show_item(item_at(row(item)), false); // Its menu acts on what is shown.
+    }
 }
 
 void RunsList::add(const std::shared_ptr<Document>& document, const QString& path, bool is_saved_run, bool beside) {
@@ -96,6 +104,30 @@ bool RunsList::show_beside(const QString& path) {
     return false;
 }
 
+void RunsList::show_earlier_too() {
+    const auto question_of = [](const Item& item) {
+        return fact_in(item.document->header().options, options::scenario);
+    };
+    const Item& latest = *ticked_.at(0);
+    for (int place = row(&latest) + 1; place < count(); ++place) {
+        Item& earlier = item_at(place);
+        try {
+            if (!earlier.document) {
+                load(earlier, earlier.topology_file);
+            }
+        } catch (const std::runtime_error&) { // Choosing that file would say why.
+            continue;
+        }
+        if (question_of(earlier) == question_of(latest)) {
+            show_item(earlier, true);
+            return;
+        }
+    }
+    update_ticks();
+    throw std::runtime_error(
+        tr("No earlier run asked this question. Make your change, and press Run again.").toStdString());
+}
+
 void RunsList::load(Item& item, const QString& topology_file) const {
     std::optional<Topology> topology;
     if (!topology_file.isEmpty()) {
@@ -111,21 +143,27 @@ void RunsList::attach_topology(const QString& xml_path) {
     if (chosen == nullptr || chosen->path.isEmpty() || chosen->document->is_live()) {
         throw std::runtime_error(tr("Open a map from a file first, and then attach its topology.").toStdString());
     }
+    const Topology before = chosen->document->topology();
     load(*chosen, xml_path);
     update_ticks();
-    for (const Notice& warning : chosen->document->results().warnings) {
-        if (warning.code == warnings::topology_differs) {
-            Q_EMIT failed(qt(warning.text));
-        }
+    const std::vector<Notice>& notices = chosen->document->results().warnings;
+    const auto mismatch = std::ranges::find(notices, NoticeCode(warnings::topology_differs), &Notice::code);
+    if (mismatch == notices.end()) {
+        Q_EMIT informed(tr("The topology is attached."));
+    } else if (chosen->document->topology().cpus.empty() || chosen->document->topology() == before) {
+        Q_EMIT failed(qt(mismatch->text));
+    } else {
+        Q_EMIT informed(tr("The topology is attached. %1").arg(qt(mismatch->text)));
     }
 }
 
 void RunsList::restore(const QSettings& settings) {
     const QStringList paths = settings.value(opened_key).toStringList();
     const QStringList topologies = settings.value(topologies_key).toStringList();
+    const QStringList names = settings.value(names_key).toStringList();
     for (qsizetype index = 0; index < paths.size(); ++index) {
         if (const QFileInfo file(paths[index]); file.isFile()) {
-            auto* opened = new Item(file.completeBaseName(), paths[index], false);
+            auto* opened = new Item(names.value(index, file.completeBaseName()), paths[index], false);
             opened->topology_file = QFileInfo::exists(topologies.value(index)) ? topologies[index] : QString();
             addItem(opened);
         }
@@ -135,14 +173,17 @@ void RunsList::restore(const QSettings& settings) {
 void RunsList::remember(QSettings& settings) const {
     QStringList paths;
     QStringList topologies;
+    QStringList names;
     for (int row = 0; row < count() && paths.size() < most_remembered; ++row) {
         if (const Item& each = item_at(row); !each.is_saved_run && !each.path.isEmpty() && !paths.contains(each.path)) {
             paths << each.path;
             topologies << each.topology_file;
+            names << each.name;
         }
     }
     settings.setValue(opened_key, paths);
     settings.setValue(topologies_key, topologies);
+    settings.setValue(names_key, names);
 }
 
 void RunsList::show_item(Item& chosen, bool beside) {
@@ -153,6 +194,7 @@ void RunsList::show_item(Item& chosen, bool beside) {
         std::erase_if(ticked_, [&](const Item* ticked) { return !beside || ticked == &chosen; });
         ticked_.push_back(&chosen);
     } catch (const std::exception& error) {
+        chosen.is_unreadable = true;
         Q_EMIT failed(describe_error(error));
     }
     update_ticks();
@@ -166,6 +208,7 @@ void RunsList::update_ticks() {
             const bool ticked = std::ranges::count(ticked_, &each) != 0;
             each.setCheckState(ticked ? Qt::Checked : Qt::Unchecked);
             each.setText(each.name);
+            each.setToolTip(QStringLiteral("<p>%1</p>").arg(each.name.toHtmlEscaped()));
             if (!ticked && each.is_saved_run && each.document && !each.document->is_live()) {
                 each.document.reset(); // It can be read again.
             }
@@ -180,8 +223,8 @@ void RunsList::on_changed(Item& changed) {
             if (!name.isEmpty()) {
                 const QString old_path = changed.path;
                 changed.path = changed.is_saved_run ? store_.rename(changed.path, name) : changed.path;
-                Q_EMIT renamed(old_path, changed.path);
                 changed.name = name;
+                Q_EMIT renamed(old_path, changed.path);
             }
             if (changed.document) {
                 changed.document->rename(changed.name);
@@ -201,18 +244,29 @@ void RunsList::on_changed(Item& changed) {
     }
 }
 
-Shown RunsList::shown() const {
+std::vector<RunsList::Item*> RunsList::ticked_by_age() const {
     std::vector<Item*> items = ticked_;
     std::ranges::sort(items, std::greater{}, [this](const Item* each) { return row(each); });
+    return items;
+}
+
+Shown RunsList::shown() const {
     Shown documents;
-    std::ranges::transform(items, std::back_inserter(documents), &Item::document);
+    std::ranges::transform(ticked_by_age(), std::back_inserter(documents), &Item::document);
     return documents;
 }
 
-QString RunsList::shown_path() const {
-    return ticked_.empty()
-               ? QString()
-               : (*std::ranges::min_element(ticked_, {}, [this](const Item* each) { return row(each); }))->path;
+QStringList RunsList::shown_paths() const {
+    QStringList paths;
+    std::ranges::transform(ticked_by_age(), std::back_inserter(paths), &Item::path);
+    return paths;
+}
+
+/// The arrow keys move the current item without showing it, so it may be another than the user sees.
+RunsList::Item* RunsList::item_to_delete() const {
+    Item* current = currentItem() != nullptr ? &item_at(currentRow()) : nullptr;
+    const bool is_meant = current != nullptr && (current->is_unreadable || current->checkState() == Qt::Checked);
+    return is_meant || ticked_.empty() ? current : ticked_.back();
 }
 
 void RunsList::rename_current() {
@@ -222,15 +276,15 @@ void RunsList::rename_current() {
 }
 
 void RunsList::remove_current() {
-    if (currentItem() == nullptr) {
+    if (item_to_delete() == nullptr) {
         return;
     }
-    Item& doomed = item_at(currentRow());
+    Item& doomed = *item_to_delete();
     if (doomed.document && doomed.document->is_live()) {
         Q_EMIT failed(tr("Stop this run before you delete it."));
         return;
     }
-    if (doomed.is_saved_run) {
+    if (doomed.is_saved_run || doomed.path.isEmpty()) {
         QMessageBox question(QMessageBox::Question, tr("Delete run"), tr("Delete the run “%1”?").arg(doomed.name),
                              QMessageBox::Yes | QMessageBox::Cancel, this);
         question.setTextFormat(Qt::PlainText);
@@ -238,12 +292,14 @@ void RunsList::remove_current() {
         if (question.exec() != QMessageBox::Yes) {
             return;
         }
-        try {
+    }
+    try {
+        if (doomed.is_saved_run) {
             RunStore::remove(doomed.path);
-        } catch (const std::runtime_error& error) {
-            Q_EMIT failed(describe_error(error));
-            return;
         }
+    } catch (const std::runtime_error& error) {
+        Q_EMIT failed(describe_error(error));
+        return;
     }
     std::erase(ticked_, &doomed);
     delete &doomed;

@@ -22,10 +22,14 @@ public:
     /// Ticks the run in this file too. Returns false if the list has none.
     bool show_beside(const QString& path);
 
+    /// Ticks the nearest earlier run that asked the question of the one that is shown. Throws std::runtime_error if
+    /// there is none.
+    void show_earlier_too();
+
     /// To the run that was ticked last, and for the next time that its file is read. Throws std::runtime_error.
     void attach_topology(const QString& xml_path);
 
-    /// The files that were opened, with their topologies.
+    /// The files that were opened, with their names and topologies.
     void restore(const QSettings& settings);
     void remember(QSettings& settings) const;
 
@@ -34,17 +38,19 @@ public:
 
     /// The older first.
     [[nodiscard]] Shown shown() const;
-    /// The file behind the last of those.
-    [[nodiscard]] QString shown_path() const;
+    /// The files behind those, and behind the last of them.
+    [[nodiscard]] QStringList shown_paths() const;
+    [[nodiscard]] QString shown_path() const { return ticked_.empty() ? QString() : shown_paths().back(); }
 
     void rename_current();
-    /// A saved run is deleted, after asking. An opened file only leaves the list.
+    /// Asks before it deletes the run that is shown. An opened file only leaves the list.
     void remove_current();
 
 Q_SIGNALS:
     void shown_changed();
     void renamed(const QString& old_path, const QString& new_path);
     void failed(const QString& message);
+    void informed(const QString& news);
 
 protected:
     void mousePressEvent(QMouseEvent* event) override;
@@ -53,6 +59,8 @@ private:
     struct Item;
 
     [[nodiscard]] Item& item_at(int row) const;
+    [[nodiscard]] std::vector<Item*> ticked_by_age() const;
+    [[nodiscard]] Item* item_to_delete() const;
     void load(Item& item, const QString& topology_file) const;
     void show_item(Item& chosen, bool beside);
     void on_changed(Item& changed);

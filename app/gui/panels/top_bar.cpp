@@ -24,7 +24,7 @@ QLabel* yielding_label(const char* name, Qt::Alignment side = Qt::AlignLeft) {
 TopBar::TopBar(RunForm& form, const RunSession& session)
     : form_(form), session_(session), estimate_(yielding_label("estimate")), changes_(yielding_label("changes")),
       reset_(new QPushButton(tr("Reset options"))), machine_(yielding_label("machine", Qt::AlignRight)),
-      warnings_(new QPushButton), first_line_(new QHBoxLayout) {
+      warnings_(new QPushButton), second_line_(new QHBoxLayout) {
     auto* run = new QPushButton(tr("▶  Run"));
     run->setAccessibleName(tr("Run"));
     run->setToolTip(tr("Measure (F5)"));
@@ -36,18 +36,21 @@ TopBar::TopBar(RunForm& form, const RunSession& session)
     setFocusProxy(run);
     warnings_->setFlat(true);
     reset_->setAccessibleName(reset_->text());
-    first_line_->addWidget(run);
-    first_line_->addWidget(form.scenario_box());
-    first_line_->addWidget(estimate_, 2);
-    first_line_->addWidget(machine_, 3);
-    first_line_->addWidget(warnings_);
-    auto* second_line = new QHBoxLayout;
-    second_line->addWidget(reset_);
-    second_line->addWidget(changes_, 1);
+    auto* first_line = new QHBoxLayout;
+    first_line->addWidget(run, 0, Qt::AlignBottom);
+    first_line->addWidget(form.scenario_box(), 0, Qt::AlignBottom);
+    first_line->addWidget(form.inputs());
+    first_line->addWidget(estimate_, 1, Qt::AlignBottom);
+    estimate_->setMinimumHeight(form.scenario_box()->sizeHint().height());
+    second_line_->addWidget(reset_);
+    second_line_->addWidget(changes_, 1);
+    second_line_->addWidget(machine_, 1);
+    second_line_->addWidget(warnings_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addLayout(first_line_);
-    layout->addLayout(second_line);
+    layout->setSpacing(2);
+    layout->addLayout(first_line);
+    layout->addLayout(second_line_);
 
     connect(run, &QPushButton::clicked, this, &TopBar::run_wanted);
     connect(warnings_, &QPushButton::clicked, this, &TopBar::warnings_wanted);
@@ -59,7 +62,7 @@ TopBar::TopBar(RunForm& form, const RunSession& session)
 void TopBar::add_button(QAction* action) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
-    first_line_->addWidget(button);
+    second_line_->addWidget(button);
 }
 
 std::optional<CpuList> TopBar::update_estimate() {

@@ -9,7 +9,8 @@ class QPushButton;
 
 namespace threadlat::gui {
 
-/// Run, the question and its estimate; below them, the options that were changed and the machine that is shown.
+/// Run, the question, its inputs and its estimate; below them, the options that were changed and the machine that is
+/// shown.
 class TopBar : public QWidget {
     Q_OBJECT
 
@@ -33,7 +34,7 @@ private:
     QPushButton* reset_;
     QLabel* machine_;
     QPushButton* warnings_;
-    QBoxLayout* first_line_;
+    QBoxLayout* second_line_;
 };
 
 } // namespace threadlat::gui

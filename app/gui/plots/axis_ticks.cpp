@@ -91,7 +91,7 @@ double round_step(double span, int most) {
 std::vector<Tick> linear_time_ticks(Range range, int most) {
     const double step = round_step(range.span(), most);
     std::vector<Tick> ticks;
-    for (int index = 0; index * step <= range.high; ++index) {
+    for (auto index = static_cast<int>(std::ceil(range.low / step)); index * step <= range.high; ++index) {
         ticks.push_back({.value = index * step, .label = qt(format_round_time(index * step))});
     }
     return ticks;

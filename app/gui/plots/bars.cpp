@@ -16,6 +16,8 @@ constexpr double axis_height = 26;
 constexpr double padding = 12;
 constexpr double room_for_a_tick = 64;
 
+double height_of(BarAxis axis) { return axis == BarAxis::bare ? padding / 2 : axis_height; }
+
 double height_in_bars(const std::vector<BarGroup>& groups) {
     double height = 0;
     for (const BarGroup& group : groups) {
@@ -56,19 +58,21 @@ public:
         }
         constexpr double largest_share_for_words = 0.7;
         const double squeeze = std::min(1.0, area_.width() * largest_share_for_words / (label_width + text_width + 4));
-        pitch_ = std::min(most_bar_pitch, (area_.height() - axis_height) / height_in_bars(groups));
+        pitch_ = std::min(most_bar_pitch, (area_.height() - height_of(axis)) / height_in_bars(groups));
         bars_ = area_.adjusted(((label_width + 2) * squeeze) + padding, 0, -((text_width + 2) * squeeze) - padding, 0);
         bars_.setHeight(pitch_ * height_in_bars(groups));
 
         const Range times = extremes_of(groups);
         constexpr double shortest_bar = 0.15; // In powers of ten.
-        range_ = axis == BarAxis::linear ? Range{.low = 0, .high = std::max(times.high, 0.01)}
-                                         : Range{.low = std::floor(log_time(times.low) - shortest_bar),
-                                                 .high = log_time(times.high) + 0.02};
+        range_ = axis != BarAxis::logarithmic ? Range{.low = 0, .high = times.high > 0 ? times.high : 1}
+                                              : Range{.low = std::floor(log_time(times.low) - shortest_bar),
+                                                      .high = log_time(times.high) + 0.02};
     }
 
     void paint() {
-        paint_axis();
+        if (axis_ != BarAxis::bare) {
+            paint_axis();
+        }
         double top = bars_.top() + (pitch_ * gap_between_groups / 2);
         for (const BarGroup& group : groups_) {
             paint_label(group, QRectF(area_.left(), top, bars_.left() - area_.left() - padding,
@@ -85,7 +89,7 @@ private:
     [[nodiscard]] double x_at(double value) const {
         return bars_.left() + (bars_.width() * (value - range_.low) / range_.span());
     }
-    [[nodiscard]] double x_of(double ns) const { return x_at(axis_ == BarAxis::linear ? ns : log_time(ns)); }
+    [[nodiscard]] double x_of(double ns) const { return x_at(axis_ == BarAxis::logarithmic ? log_time(ns) : ns); }
 
     void paint_axis() {
         const int most = std::max(1, static_cast<int>(bars_.width() / room_for_a_tick));
@@ -121,7 +125,8 @@ private:
         if (bar.ns) {
             painter_.setPen(bar.is_doubtful ? QPen(bar.colour, 1.5) : QPen(Qt::NoPen));
             painter_.setBrush(bar.is_doubtful ? QBrush() : QBrush(bar.colour));
-            painter_.drawRect(QRectF(QPointF(bars_.left(), middle - reach), QPointF(x_of(*bar.ns), middle + reach)));
+            painter_.drawRect(QRectF(QPointF(bars_.left(), middle - reach),
+                                     QPointF(std::max(x_of(*bar.ns), bars_.left() + 1), middle + reach)));
         }
         if (bar.ns && bar.whisker_ns) {
             const double end = x_of(*bar.whisker_ns);
@@ -164,7 +169,7 @@ Bar bar_of(const Measurement& row, Figure figure, const QColor& colour) {
         parts << QCoreApplication::translate("Bars", "99% in %1").arg(qt(format_time(*bar.whisker_ns)));
     }
     if (bar.is_doubtful) {
-        parts << qt(name_of(row.verdict.status));
+        parts << qt(plain_status(row.verdict.status));
     }
     if (const Omissions left_out = row.runs.omissions(); left_out.count != 0) {
         parts << qt(describe(left_out));
@@ -185,7 +190,7 @@ Drawing bars_drawing(std::vector<BarGroup> groups, BarAxis axis) {
         }
     }
     const auto height =
-        static_cast<int>(std::ceil((least_bar_pitch * height_in_bars(groups)) + axis_height + (padding / 2)));
+        static_cast<int>(std::ceil((least_bar_pitch * height_in_bars(groups)) + height_of(axis) + (padding / 2)));
     return {.paint = [all = std::move(groups),
                       axis](QPainter& painter, const QRect& area) { BarPainter(painter, area, all, axis).paint(); },
             .height = height,

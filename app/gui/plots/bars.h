@@ -27,7 +27,11 @@ struct BarGroup {
     bool stands_out = false;
 };
 
-enum class BarAxis : std::uint8_t { linear, logarithmic };
+enum class BarAxis : std::uint8_t {
+    linear,
+    logarithmic,
+    bare, ///< Linear, with no scale. The values need not be times.
+};
 
 /// Empty if no bar has a time.
 Drawing bars_drawing(std::vector<BarGroup> groups, BarAxis axis);

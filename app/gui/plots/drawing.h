@@ -3,8 +3,26 @@
 #include <QApplication>
 #include <QPainter>
 #include <functional>
+#include <memory>
 
 namespace threadlat::gui {
+
+/// A drawing's answer to the mouse and the keys. `area` is where it is painted.
+class Explorer {
+public:
+    Explorer() = default;
+    Explorer(const Explorer&) = delete;
+    Explorer& operator=(const Explorer&) = delete;
+    virtual ~Explorer() = default;
+
+    /// What lies under `x` stays there. A factor above 1 zooms in.
+    virtual void zoom(const QRect& area, double x, double factor) = 0;
+    virtual void pan(const QRect& area, double pixels) = 0;
+    virtual void show_all() = 0;
+
+    /// Plain text; empty if nothing is there.
+    [[nodiscard]] virtual QString describe(const QRect& area, QPointF point) const = 0;
+};
 
 /// Something that paints itself, the same on the screen as in a file.
 struct Drawing {
@@ -12,6 +30,7 @@ struct Drawing {
     std::function<void(QPainter&, const QRect&)> paint{};
     int height = 0;        ///< The least at which nothing is crowded.
     QString description{}; ///< For a screen reader.
+    std::shared_ptr<Explorer> explorer{};
 
     [[nodiscard]] bool empty() const { return !paint; }
 };

@@ -1,8 +1,16 @@
 #include "app/gui/plots/drawing_view.h"
 
+#include <QMouseEvent>
 #include <QScrollBar>
+#include <cmath>
 
 namespace threadlat::gui {
+
+namespace {
+
+constexpr double zoom_of_a_notch = 1.5;
+
+} // namespace
 
 DrawingView::DrawingView(const QString& name) {
     setAccessibleName(name);
@@ -11,6 +19,7 @@ DrawingView::DrawingView(const QString& name) {
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setWidget(new QWidget);
     widget()->setAttribute(Qt::WA_OpaquePaintEvent);
+    widget()->setMouseTracking(true);
     widget()->installEventFilter(this);
 }
 
@@ -40,10 +49,65 @@ void DrawingView::resizeEvent(QResizeEvent* event) {
     QScrollArea::resizeEvent(event);
 }
 
-bool DrawingView::eventFilter(QObject* watched, QEvent* event) {
-    if (watched != widget() || event->type() != QEvent::Paint) {
-        return QScrollArea::eventFilter(watched, event);
+void DrawingView::show_all() {
+    if (drawing_.explorer) {
+        drawing_.explorer->show_all();
+        widget()->update();
     }
+}
+
+void DrawingView::keyPressEvent(QKeyEvent* event) {
+    constexpr double pan_share = 0.2;
+    const QRect area = widget()->rect();
+    const int key = drawing_.explorer ? event->key() : 0;
+    if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
+        drawing_.explorer->zoom(area, area.center().x(), key == Qt::Key_Minus ? 1 / zoom_of_a_notch : zoom_of_a_notch);
+    } else if (key == Qt::Key_Left || key == Qt::Key_Right) {
+        drawing_.explorer->pan(area, (key == Qt::Key_Left ? pan_share : -pan_share) * area.width());
+    } else if (key == Qt::Key_0) {
+        drawing_.explorer->show_all();
+    } else {
+        QScrollArea::keyPressEvent(event);
+        return;
+    }
+    widget()->update();
+}
+
+bool DrawingView::explore(const QEvent& event) {
+    const QRect area = widget()->rect();
+    if (const auto* wheel = dynamic_cast<const QWheelEvent*>(&event)) {
+        const double notches =
+            static_cast<double>(wheel->angleDelta().y()) / static_cast<double>(QWheelEvent::DefaultDeltasPerStep);
+        drawing_.explorer->zoom(area, wheel->position().x(), std::pow(zoom_of_a_notch, notches));
+        widget()->update();
+        return true;
+    }
+    const auto* mouse = dynamic_cast<const QMouseEvent*>(&event);
+    if (mouse == nullptr) {
+        return false;
+    }
+    const double moved = mouse->position().x() - std::exchange(pointer_x_, mouse->position().x());
+    if (event.type() == QEvent::MouseMove && mouse->buttons() == Qt::LeftButton) {
+        drawing_.explorer->pan(area, moved);
+        widget()->update();
+    }
+    Q_EMIT pointed_at(drawing_.explorer->describe(area, mouse->position()));
+    return true;
+}
+
+bool DrawingView::eventFilter(QObject* watched, QEvent* event) {
+    if (watched == widget() && event->type() == QEvent::Paint) {
+        paint_drawing();
+        return true;
+    }
+    if (watched == widget() && drawing_.explorer && explore(*event)) {
+        event->accept();
+        return true;
+    }
+    return QScrollArea::eventFilter(watched, event);
+}
+
+void DrawingView::paint_drawing() {
     QPainter painter(widget());
     painter.fillRect(widget()->rect(), palette().base());
     painter.setFont(picture_font());
@@ -56,7 +120,6 @@ bool DrawingView::eventFilter(QObject* watched, QEvent* event) {
     if (!drawing_.empty()) {
         drawing_.paint(painter, area);
     }
-    return true;
 }
 
 } // namespace threadlat::gui

@@ -9,6 +9,8 @@
 namespace threadlat::gui {
 namespace {
 
+constexpr double gap_between_cpus = 2;
+
 class HeatmapPainter {
     Q_DECLARE_TR_FUNCTIONS(HeatmapPainter)
 
@@ -139,8 +141,10 @@ private:
         const double cell = grid.width() / window.count;
         const auto text_of = [&scale = heatmap.scale, &window](double value) {
             value /= scale.in_micro() ? 1000 : 1;
-            const bool has_a_decimal = (window.count <= most_cells_with_decimals || scale.in_micro()) && value < 100;
-            return QString::number(value, 'f', scale.is_ratio ? 2 : (has_a_decimal ? 1 : 0));
+            // Rounded too far, a figure would contradict its colour.
+            const bool needs_a_decimal = window.count <= most_cells_with_decimals || scale.in_micro() || scale.step < 2;
+            const int decimals = needs_a_decimal && value < 100 ? 1 : 0;
+            return QString::number(value, 'f', scale.is_ratio || value < 1 ? 2 : decimals);
         };
         const double widest = width_of(text_of(heatmap.scale.high)) + 3;
         const auto pixels = static_cast<int>(metrics_.ascent() * std::min(1.2, 0.9 * cell / std::max(widest, line_)));
@@ -167,7 +171,32 @@ private:
         painter_.setFont(usual);
     }
 
+    void use_font(const QFont& font) {
+        painter_.setFont(font);
+        metrics_ = QFontMetricsF(font);
+        line_ = std::ceil(metrics_.height());
+    }
+
+    /// Smaller, if that makes room for every CPU's number.
+    [[nodiscard]] QFont font_for_cpus(const Heatmap& heatmap, double cell) const {
+        constexpr int least_pixels = 8;
+        QFont font = painter_.font();
+        for (int pixels = QFontInfo(font).pixelSize(); pixels >= least_pixels; --pixels) {
+            font.setPixelSize(pixels);
+            const QFontMetricsF metrics(font);
+            if (std::max(std::ceil(metrics.height()),
+                         metrics.horizontalAdvance(QString::number(std::ranges::max(heatmap.cpus))) +
+                             gap_between_cpus) <= cell) {
+                return font;
+            }
+        }
+        return painter_.font();
+    }
+
     void paint_cpus(const Heatmap& heatmap, const CellWindow& window, const QRectF& grid) {
+        label(tr("CPU"), {grid.center().x(), grid.bottom() + 3 + (1.5 * line_)}, 0.7);
+        const QFont usual = painter_.font();
+        use_font(font_for_cpus(heatmap, grid.width() / window.count));
         const double cell = grid.width() / window.count;
         const auto stride_for = [cell](double room) {
             return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(room / cell))));
@@ -177,14 +206,15 @@ private:
         };
         for (int shown = 0; shown < window.count; ++shown) {
             const double along = (shown + 0.5) * cell;
-            if (const int place = window.corner.x() + shown; place % stride_for(cpu_width(heatmap) + 4) == 0) {
+            if (const int place = window.corner.x() + shown;
+                place % stride_for(cpu_width(heatmap) + gap_between_cpus) == 0) {
                 label(number_at(place), {grid.left() + along, grid.bottom() + 2 + (line_ / 2)}, 0.7);
             }
             if (const int place = window.corner.y() + shown; place % stride_for(line_) == 0) {
                 label(number_at(place), {grid.left() - 5 - (width_of(number_at(place)) / 2), grid.top() + along}, 0.7);
             }
         }
-        label(tr("CPU"), {grid.center().x(), grid.bottom() + 3 + (1.5 * line_)}, 0.7);
+        use_font(usual);
     }
 
     /// One row of brackets, along the top or down the left. `offset` is its distance from the cells.
@@ -267,7 +297,7 @@ private:
 
     /// As high as `beside`.
     void paint_legend(const ColourScale& scale, double left, const QRectF& beside) {
-        constexpr int stops = 8;
+        constexpr int stops = 64; // With few, the legend would have colours between them that no cell has.
         const QRectF bar(std::round(left), beside.top() + line_ + 8, 14,
                          std::max(1.0, beside.height() - (1.5 * line_) - 8));
         QLinearGradient gradient(bar.bottomLeft(), bar.topLeft());

@@ -132,7 +132,17 @@ std::optional<Setting> usual_setting(const Shown& shown, const RowFilter& filter
             best = &row.key;
         }
     }
-    return best != nullptr ? std::optional(best->setting) : std::nullopt;
+    if (best != nullptr) {
+        return best->setting;
+    }
+    // The default run tries one test at a second setting. That need not stand among all the others.
+    const auto is_headline = [&filter](const Measurement& row) {
+        return filter.takes_suite_of(row.key) && headline_title_of(row.key);
+    };
+    const std::vector<Measurement>& rows = shown.front()->overview().rows;
+    const auto headline = std::ranges::find_if(rows, is_headline);
+    const bool is_default_run = !shown.front()->header().options.contains(std::string(options::tests));
+    return headline != rows.end() && is_default_run ? std::optional(headline->key.setting) : std::nullopt;
 }
 
 QList<QPointF> distribution_points(const Row& row, Scale y) {

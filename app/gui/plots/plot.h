@@ -106,7 +106,8 @@ std::vector<Entry> entries_of(const Shown& shown, const RowFilter& filter, std::
 
 std::vector<RowKey> keys_of(const std::vector<Entry>& entries);
 
-/// The setting to show first: for rows of several threads, the most that fit the CPUs, and otherwise all.
+/// The setting to show first: for rows of several threads, the most that fit the CPUs; in the default run, the
+/// headline's; and otherwise all.
 std::optional<Setting> usual_setting(const Shown& shown, const RowFilter& filter);
 
 /// A few hundred points. The tail stops where the samples can no longer support it.

@@ -2,6 +2,7 @@
 
 #include "app/gui/plots/axis_ticks.h"
 #include "app/gui/plots/theme.h"
+#include "app/gui/session/words.h"
 
 #include <algorithm>
 #include <bit>
@@ -20,6 +21,12 @@ QColor colour_of(StallCause cause) {
     return {colours.at(static_cast<std::size_t>(cause))};
 }
 
+QString words_for(StallCause cause) {
+    constexpr std::array<const char*, stall_cause_names.size()> words{"another program", "the host", "an interrupt",
+                                                                      "unknown"};
+    return Words::tr(words.at(static_cast<std::size_t>(cause)));
+}
+
 /// What the axes have to hold.
 struct Extents {
     std::vector<const Run*> runs;
@@ -27,7 +34,8 @@ struct Extents {
     std::vector<double> run_starts_ns{};
     double end_ns = 0;
     Range lengths{.low = std::numeric_limits<double>::max(), .high = 0}; ///< As logarithms.
-    std::array<double, stall_cause_names.size()> counts{};
+    StallTotals totals{};                                                ///< Of all runs and CPUs.
+    std::vector<std::pair<CpuId, Range>> watches{};                      ///< When each CPU was watched.
 };
 
 /// Those whose stalls count.
@@ -53,9 +61,11 @@ Extents extents_of(const Measurements& measurements) {
                 std::max(extents.end_ns, extents.run_starts_ns.back() + static_cast<double>(totals.until.count()));
             extents.lengths.low =
                 std::min(extents.lengths.low, log_time(static_cast<double>(totals.threshold.count())));
-            for (std::size_t cause = 0; cause < extents.counts.size(); ++cause) {
-                extents.counts[cause] += totals.by_cause[cause].count;
-            }
+            extents.totals.add(totals);
+            const double start_ns = extents.run_starts_ns.back();
+            extents.watches.emplace_back(key.cpu_a.value_or(0),
+                                         Range{.low = start_ns + static_cast<double>(totals.from.count()),
+                                               .high = start_ns + static_cast<double>(totals.until.count())});
         }
         if (const std::vector<Stall>& stalls = run->stalls.longest.in_any_order(); !stalls.empty()) {
             const Nanoseconds longest = std::ranges::max(stalls, {}, &Stall::length).length;
@@ -71,13 +81,28 @@ Extents extents_of(const Measurements& measurements) {
     return extents;
 }
 
+QRectF lanes_in(const QRect& area) {
+    return area.adjusted(left_margin, legend_height, -right_margin, -time_axis_height);
+}
+
+/// Visits each stall that overlaps the times, with its start on the axis.
+template <typename Visit> void each_stall(const Extents& extents, Range times, Visit visit) {
+    for (std::size_t run = 0; run < extents.runs.size(); ++run) {
+        for (const Stall& stall : extents.runs[run]->stalls.longest.in_any_order()) {
+            const double start_ns = extents.run_starts_ns[run] + static_cast<double>(stall.at.count());
+            if (start_ns <= times.high && start_ns + static_cast<double>(stall.length.count()) >= times.low) {
+                visit(stall, start_ns);
+            }
+        }
+    }
+}
+
 class TimelinePainter {
     Q_DECLARE_TR_FUNCTIONS(Timeline)
 
 public:
-    TimelinePainter(QPainter& painter, const QRect& area, const Extents& extents)
-        : painter_(painter), extents_(extents), area_(area),
-          lanes_(area.adjusted(left_margin, legend_height, -right_margin, -time_axis_height)),
+    TimelinePainter(QPainter& painter, const QRect& area, const Extents& extents, Range times)
+        : painter_(painter), extents_(extents), times_(times), area_(area), lanes_(lanes_in(area)),
           lane_height_(lanes_.height() / static_cast<double>(extents.lanes.size())) {}
 
     void paint() {
@@ -87,13 +112,16 @@ public:
         for (const Mark& mark : marks_of()) {
             const double bottom = lanes_.top() + ((mark.lane + 1) * lane_height_);
             const double height = std::max(1.0, height_of(log_time(static_cast<double>(mark.length.count()))));
-            painter_.fillRect(QRectF(lanes_.left() + mark.column, bottom - height, 1.2, height), colour_of(mark.cause));
+            const double width = std::max(1.2, x_of(mark.end_ns) - lanes_.left() - mark.column);
+            painter_.fillRect(QRectF(lanes_.left() + mark.column, bottom - height, width, height),
+                              colour_of(mark.cause));
         }
     }
 
 private:
     struct Mark {
         Nanoseconds length{};
+        double end_ns = 0;
         int lane = 0;
         int column = 0;
         StallCause cause = StallCause::unknown;
@@ -103,23 +131,27 @@ private:
     [[nodiscard]] std::vector<Mark> marks_of() const {
         const int columns = std::max(1, static_cast<int>(lanes_.width()));
         std::vector<Mark> marks(extents_.lanes.size() * static_cast<std::size_t>(columns));
-        for (std::size_t run = 0; run < std::min(extents_.runs.size(), extents_.run_starts_ns.size()); ++run) {
-            for (const Stall& stall : extents_.runs[run]->stalls.longest.in_any_order()) {
-                const auto lane = extents_.lanes.find(stall.cpu);
-                if (lane == extents_.lanes.end()) {
-                    continue;
-                }
-                const double share =
-                    (extents_.run_starts_ns[run] + static_cast<double>(stall.at.count())) / extents_.end_ns;
-                const auto column = static_cast<int>(std::min(share, 1.0) * (columns - 1));
-                const int place = (lane->second * columns) + column;
-                if (Mark& mark = marks[static_cast<std::size_t>(place)]; stall.length > mark.length) {
-                    mark = {.length = stall.length, .lane = lane->second, .column = column, .cause = stall.cause};
-                }
+        each_stall(extents_, times_, [&](const Stall& stall, double start_ns) {
+            const auto lane = extents_.lanes.find(stall.cpu);
+            if (lane == extents_.lanes.end()) {
+                return;
             }
-        }
+            const int column = std::min(static_cast<int>(x_of(start_ns) - lanes_.left()), columns - 1);
+            const int place = (lane->second * columns) + std::max(column, 0);
+            if (Mark& mark = marks[static_cast<std::size_t>(place)]; stall.length > mark.length) {
+                mark = {.length = stall.length,
+                        .end_ns = start_ns + static_cast<double>(stall.length.count()),
+                        .lane = lane->second,
+                        .column = column,
+                        .cause = stall.cause};
+            }
+        });
         std::erase_if(marks, [](const Mark& mark) { return mark.length == Nanoseconds{}; });
         return marks;
+    }
+
+    [[nodiscard]] double x_of(double ns) const {
+        return lanes_.left() + (lanes_.width() * std::clamp((ns - times_.low) / times_.span(), 0.0, 1.0));
     }
 
     [[nodiscard]] double height_of(double log_ns) const {
@@ -129,13 +161,18 @@ private:
     void paint_legend() {
         constexpr double swatch = 10;
         constexpr double spacing = 18;
-        const QStringList names{tr("preempted"), tr("host"), tr("interrupt"), tr("unknown")};
+        constexpr qsizetype longest_name = 24;
         double x = lanes_.left();
         painter_.setPen(faded(palette_, 0.85));
-        for (std::size_t cause = 0; cause < extents_.counts.size(); ++cause) {
-            const QString text = QStringLiteral("%1: %2")
-                                     .arg(names[static_cast<qsizetype>(cause)])
-                                     .arg(extents_.counts[cause], 0, 'f', 0);
+        for (std::size_t cause = 0; cause < stall_cause_names.size(); ++cause) {
+            const StallTotals::OfCause& total = extents_.totals.by_cause[cause];
+            QString text =
+                QStringLiteral("%1: %2").arg(words_for(static_cast<StallCause>(cause))).arg(total.count, 0, 'f', 0);
+            const auto largest =
+                std::ranges::max_element(total.lost_to, {}, [](const auto& entry) { return entry.second; });
+            if (largest != total.lost_to.end() && 2 * largest->second > total.lost_ns) {
+                text += tr(", mostly “%1”").arg(qt(largest->first).left(longest_name));
+            }
             painter_.fillRect(QRectF(x, area_.top() + ((legend_height - swatch) / 2), swatch, swatch),
                               colour_of(static_cast<StallCause>(cause)));
             x += swatch + 5;
@@ -147,9 +184,14 @@ private:
     void paint_lanes() {
         const double line = painter_.fontMetrics().height();
         const auto stride = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(line / lane_height_))));
+        for (const auto& [cpu, span] : extents_.watches) {
+            const int lane = extents_.lanes.at(cpu);
+            painter_.fillRect(QRectF(x_of(span.low), lanes_.top() + (lane * lane_height_),
+                                     x_of(span.high) - x_of(span.low), lane_height_),
+                              faded(palette_, lane % 2 == 0 ? 0.05 : 0.09));
+        }
         for (const auto& [cpu, lane] : extents_.lanes) {
             const QRectF box(lanes_.left(), lanes_.top() + (lane * lane_height_), lanes_.width(), lane_height_);
-            painter_.fillRect(box, faded(palette_, lane % 2 == 0 ? 0.03 : 0.07));
             if (lane % stride == 0) {
                 painter_.setPen(palette_.text().color());
                 painter_.drawText(box.translated(-box.width() - 6, 0),
@@ -185,9 +227,9 @@ private:
     void paint_times() {
         constexpr double room_for_a_time = 90;
         painter_.setPen(faded(palette_, 0.7));
-        for (const Tick& tick : linear_time_ticks({.low = 0, .high = extents_.end_ns},
-                                                  std::max(1, static_cast<int>(lanes_.width() / room_for_a_time)))) {
-            const double x = lanes_.left() + (lanes_.width() * tick.value / extents_.end_ns);
+        for (const Tick& tick :
+             linear_time_ticks(times_, std::max(1, static_cast<int>(lanes_.width() / room_for_a_time)))) {
+            const double x = x_of(tick.value);
             painter_.drawLine(QLineF(x, lanes_.bottom(), x, lanes_.bottom() + 4));
             painter_.drawText(QRectF(x, lanes_.bottom() + 4, 0, time_axis_height - 6),
                               Qt::AlignCenter | Qt::TextDontClip, tick.label);
@@ -196,29 +238,96 @@ private:
 
     QPainter& painter_;
     const Extents& extents_;
+    Range times_;
     QPalette palette_ = QApplication::palette();
     QRectF area_;
     QRectF lanes_;
     double lane_height_;
 };
 
+/// The stalls, and the stretch of time that is in view.
+class Timeline final : public Explorer {
+public:
+    explicit Timeline(std::shared_ptr<const Document> document)
+        : document_(std::move(document)), extents_(extents_of(document_->overview())),
+          times_{.low = 0, .high = extents_.end_ns} {}
+
+    [[nodiscard]] const Extents& extents() const { return extents_; }
+
+    void paint(QPainter& painter, const QRect& area) const { TimelinePainter(painter, area, extents_, times_).paint(); }
+
+    void zoom(const QRect& area, double x, double factor) override {
+        constexpr double largest_zoom = 2000; // Further in, the axis's labels would not differ.
+        const double span = std::clamp(times_.span() / factor, extents_.end_ns / largest_zoom, extents_.end_ns);
+        const double fixed_ns = time_at(area, x);
+        show(fixed_ns - ((fixed_ns - times_.low) * span / times_.span()), span);
+    }
+
+    void pan(const QRect& area, double pixels) override {
+        show(times_.low - (pixels * times_.span() / lanes_in(area).width()), times_.span());
+    }
+
+    void show_all() override { show(0, extents_.end_ns); }
+
+    /// The longest stall within a few pixels.
+    [[nodiscard]] QString describe(const QRect& area, QPointF point) const override {
+        constexpr double reach = 3;
+        const QRectF lanes = lanes_in(area);
+        const double lane =
+            std::floor((point.y() - lanes.top()) / lanes.height() * static_cast<double>(extents_.lanes.size()));
+        Stall longest;
+        double at_ns = 0;
+        each_stall(extents_, {.low = time_at(area, point.x() - reach), .high = time_at(area, point.x() + reach)},
+                   [&](const Stall& stall, double start_ns) {
+                       if (stall.length > longest.length && extents_.lanes.contains(stall.cpu) &&
+                           extents_.lanes.at(stall.cpu) == lane) {
+                           longest = stall;
+                           at_ns = start_ns;
+                       }
+                   });
+        if (longest.length == Nanoseconds{}) {
+            return {};
+        }
+        const QString culprit =
+            longest.culprit.empty() ? QString() : QStringLiteral(", “%1”").arg(qt(longest.culprit.text()));
+        return Words::tr("CPU %1 at %2 s: a stall of %3. Cause: %4%5")
+            .arg(QString::number(longest.cpu), QString::number(at_ns / 1e9, 'f', 4),
+                 qt(format_time(static_cast<double>(longest.length.count()))), words_for(longest.cause), culprit);
+    }
+
+private:
+    [[nodiscard]] double time_at(const QRect& area, double x) const {
+        return times_.low + (times_.span() * (x - lanes_in(area).left()) / lanes_in(area).width());
+    }
+
+    void show(double from_ns, double span) {
+        times_.low = std::clamp(from_ns, 0.0, std::max(0.0, extents_.end_ns - span));
+        times_.high = times_.low + span;
+    }
+
+    std::shared_ptr<const Document> document_; ///< The extents point into it.
+    Extents extents_;
+    Range times_;
+};
+
 } // namespace
 
 Drawing timeline_drawing(const std::shared_ptr<const Document>& document) {
-    constexpr int usual_height = 200;
+    constexpr int usual_height = 150;
     constexpr int least_lane_height = 6;
     constexpr int most_height = 1600;
-    const Extents extents = extents_of(document->overview());
+    const auto timeline = std::make_shared<Timeline>(document);
+    const Extents& extents = timeline->extents();
     if (extents.lanes.empty() || extents.end_ns <= 0) {
         return {};
     }
     const int for_lanes =
         std::clamp(least_lane_height * static_cast<int>(extents.lanes.size()), usual_height, most_height);
-    return {.paint = [document, extents](QPainter& painter,
-                                         const QRect& area) { TimelinePainter(painter, area, extents).paint(); },
+    return {.paint = [timeline](QPainter& painter, const QRect& area) { timeline->paint(painter, area); },
             .height = legend_height + for_lanes + time_axis_height,
             .description = QCoreApplication::translate(
-                "Timeline", "Each CPU's stalls over time. The table has their counts and lengths.")};
+                "Timeline", "Each CPU's stalls over time. The table has their counts and lengths."),
+            .explorer = timeline};
 }
 
 } // namespace threadlat::gui

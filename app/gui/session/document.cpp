@@ -1,7 +1,9 @@
 #include "app/gui/session/document.h"
 
 #include "app/gui/session/wording.h"
+#include "app/gui/session/words.h"
 #include "core/formats/input.h"
+#include "core/formats/markdown_writer.h"
 #include "core/text/words.h"
 
 #include <QCoreApplication>
@@ -95,6 +97,31 @@ std::shared_ptr<Document> open_document(const Catalogue& catalogue, const std::s
 
 Comparison comparison_of(const Shown& two) {
     return compare(two.at(0)->overview(), two.at(1)->overview(), {.known_tests = two[0]->catalogue().test_list()});
+}
+
+Card card_for(const Shown& shown) {
+    std::vector<NamedOverview> all;
+    for (const auto& document : shown) {
+        all.push_back({.name = document->name().toStdString(), .overview = document->overview()});
+    }
+    if (shown.size() <= 2) {
+        return shown.size() == 1 ? card_for(all[0].overview) : card_for(comparison_of(shown), all[0], all[1]);
+    }
+    if (shown.size() == 3 && shown.back()->header().options.contains(std::string(returns_mark))) {
+        return card_for_return(all[0].overview, all[1].overview, all[2].overview,
+                               {.known_tests = shown[0]->catalogue().test_list()});
+    }
+    return card_for(all);
+}
+
+QString card_as_text(const Shown& shown) {
+    if (std::ranges::any_of(shown, &Document::is_live)) {
+        throw std::runtime_error(Words::tr("This run is still measuring. Let it end, or stop it.").toStdString());
+    }
+    std::vector<const Overview*> sources;
+    std::ranges::transform(shown, std::back_inserter(sources),
+                           [](const auto& document) { return &document->overview(); });
+    return qt(markdown_of(card_for(shown), sources));
 }
 
 QString name_among(const Shown& shown, const Document& document) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/answers/overview.h"
+#include "core/analysis/answers/card.h"
 #include "core/analysis/compare/comparison.h"
 #include "core/harness/catalogue.h"
 
@@ -59,6 +59,15 @@ using Shown = std::vector<std::shared_ptr<const Document>>;
 
 /// The second against the first, as `compare` would have it.
 Comparison comparison_of(const Shown& two);
+
+/// Among a run's options, it says that the run measured the first state of a before and after again.
+inline constexpr std::string_view returns_mark = "returns";
+
+/// What one document says, how two differ, or how more stand side by side. None may be live.
+Card card_for(const Shown& shown);
+
+/// That card, as Markdown.
+QString card_as_text(const Shown& shown);
 
 /// Its name, after its CPU if the others have another.
 QString name_among(const Shown& shown, const Document& document);

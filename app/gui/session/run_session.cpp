@@ -3,8 +3,6 @@
 #include "app/gui/session/wording.h"
 #include "core/text/errors.h"
 
-#include <QDateTime>
-
 namespace threadlat::gui {
 
 RunSession::RunSession(const Catalogue& catalogue, platform::Command worker, RunStore store)
@@ -34,11 +32,13 @@ void RunSession::run(const Facts& options) {
         machine_ = inspect_machine(); // The governor or the power source may have changed since the start.
     }
     const PreparedRun prepared = prepare(options);
+    typed_ = options;
     start(std::make_unique<Feed>(prepared, worker_));
 }
 
 void RunSession::follow(Source stream) {
     if (!is_busy()) {
+        typed_.reset();
         start(std::make_unique<Feed>(std::move(stream)));
     }
 }
@@ -66,7 +66,7 @@ void RunSession::on_arrival(Feed::Batch& batch) {
     }
     if (!live_) {
         const auto* header = std::get_if<RunHeader>(batch.records.data());
-        begin_document(header != nullptr ? qt(header->label) : QString());
+        begin_document(header != nullptr ? *header : RunHeader{});
     }
     record(batch.records);
     try {
@@ -78,9 +78,10 @@ void RunSession::on_arrival(Feed::Batch& batch) {
     Q_EMIT grew(batch.progress);
 }
 
-void RunSession::begin_document(const QString& label) {
-    const QString name =
-        label.isEmpty() ? QDateTime::currentDateTime().toString(QStringLiteral("yyyy-MM-dd HH:mm")) : label;
+void RunSession::begin_document(const RunHeader& header) {
+    const QString label = qt(header.label);
+    const Facts question{{std::string(options::scenario), fact_in(header.options, options::scenario)}};
+    const QString name = label.isEmpty() ? name_for_run(typed_.value_or(question)) : label;
     try {
         recording_ = store_.start(name);
     } catch (const std::runtime_error& error) {

@@ -43,7 +43,7 @@ Q_SIGNALS:
 private:
     void start(std::unique_ptr<Feed> feed);
     void on_arrival(Feed::Batch& batch);
-    void begin_document(const QString& label);
+    void begin_document(const RunHeader& header);
     void record(const std::vector<Record>& records);
     void on_end(const QString& error);
 
@@ -52,6 +52,7 @@ private:
     RunStore store_;
     Machine machine_;
     std::string machine_error_;
+    std::optional<Facts> typed_; ///< The options of the run under way. A stream has none.
     std::shared_ptr<Document> live_;
     std::optional<RunStore::Recording> recording_;
     std::unique_ptr<Feed> feed_;

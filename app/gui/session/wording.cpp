@@ -1,9 +1,11 @@
 #include "app/gui/session/wording.h"
 
 #include "app/gui/session/words.h"
+#include "core/analysis/answers/scenario.h"
 #include "core/text/errors.h"
 #include "core/text/words.h"
 
+#include <QDateTime>
 #include <array>
 #include <optional>
 
@@ -26,15 +28,18 @@ constexpr auto option_words = std::to_array<OptionWords>({
     {"threads", "Threads", "1, 2, 4 and so on"},
     {"hold", "Work inside the lock"},
     {"think", "Work outside the lock"},
+    {"reads", "Share of reads"},
     {"gap", "Idle time"},
-    {"placement", "Placement"},
+    {"spin", "Spin before sleeping"},
+    {"period", "Frame rate or period"},
+    {"placement", "Where threads run"},
     {"clients", "Clients"},
     {"load", "Background load"},
     {"priority", "Priority"},
     {"threshold", "Shortest stall", "10us"},
     {"parallel", "Pairs at once", "1"},
     {"repeat", "Repeats", "1"},
-    {"label", "Name of the run", "the date and time"},
+    {"label", "Name of the run", "its question and time"},
 });
 
 std::optional<OptionWords> words_for(std::string_view option) {
@@ -58,6 +63,20 @@ QString words_for_default(std::string_view option) {
     return words ? Words::tr(words->by_default) : QString();
 }
 
+QString name_for_run(const Facts& typed) {
+    const Scenario* scenario = scenario_of(typed);
+    const bool has_own_tests = scenario == nullptr && typed.contains(std::string(options::tests));
+    QStringList parts{has_own_tests ? Words::tr("Chosen tests")
+                                    : qt((scenario != nullptr ? *scenario : usual_scenario()).title)};
+    for (const auto& [option, text] : typed) {
+        if (option != options::scenario && option != options::tests && words_for(option)) {
+            parts << qt(option + " " + text);
+        }
+    }
+    return parts.join(QStringLiteral(", ")) +
+           QDateTime::currentDateTime().toString(QStringLiteral(" · yyyy-MM-dd HH:mm"));
+}
+
 QString describe_error(const std::exception& error) {
     if (const auto* bad = dynamic_cast<const OptionError*>(&error)) {
         return QStringLiteral("%1: %2").arg(option_title(bad->option), qt(bad->problem));
@@ -73,9 +92,9 @@ QString with_control(const std::string& sentence, const Remedy& remedy) {
         return Words::tr("%1 Under Tests, tick %2.").arg(qt(sentence), qt(remedy.value.text()));
     }
     if (remedy.value.empty()) {
-        return Words::tr("%1 See “%2” under Options.").arg(qt(sentence), option_title(remedy.option.text()));
+        return Words::tr("%1 See “%2”.").arg(qt(sentence), option_title(remedy.option.text()));
     }
-    return Words::tr("%1 Set “%2” to %3 under Options.")
+    return Words::tr("%1 Set “%2” to %3.")
         .arg(qt(sentence), option_title(remedy.option.text()), qt(remedy.value.text()));
 }
 

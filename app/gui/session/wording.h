@@ -1,7 +1,7 @@
 // The core's text, as the window shows it.
 #pragma once
 
-#include "core/model/remedy.h"
+#include "core/model/records.h"
 
 #include <QString>
 
@@ -15,8 +15,11 @@ QString option_title(std::string_view option);
 /// What an option does when it has no value, where no value could say that.
 QString words_for_default(std::string_view option);
 
-/// The sentence, and its remedy as a control: "... Set “Repeats” to 8 under Options."
+/// The sentence, and its remedy as a control: "... Set “Repeats” to 8."
 QString with_control(const std::string& sentence, const Remedy& remedy);
+
+/// "Locks, reads 90% · 2026-01-31 14:02"
+QString name_for_run(const Facts& typed);
 
 /// With the control's name in place of the flag, if it is about an option.
 QString describe_error(const std::exception& error);

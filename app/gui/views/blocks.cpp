@@ -1,7 +1,10 @@
 #include "app/gui/views/blocks.h"
 
+#include "app/gui/plots/bars.h"
 #include "app/gui/plots/theme.h"
+#include "app/gui/session/words.h"
 #include "app/gui/views/views.h"
+#include "core/analysis/wording/sentence.h"
 
 #include <QRegularExpression>
 #include <algorithm>
@@ -74,7 +77,7 @@ Drawing stack_with_gaps(std::vector<Block> blocks, int gap) {
 void paint_tile(QPainter& painter, const QRectF& box, const Tile& tile) {
     constexpr double corner_radius = 8;
     const QPalette palette = QApplication::palette();
-    painter.setPen(Qt::NoPen);
+    painter.setPen(tile.is_chosen ? QPen(nth_colour(0), 2) : QPen(Qt::NoPen));
     painter.setBrush(faded(palette, 0.055));
     painter.drawRoundedRect(box, corner_radius, corner_radius);
     const auto write = [&](const QString& text, const QFont& font, const QColor& colour, double at_share) {
@@ -84,9 +87,27 @@ void paint_tile(QPainter& painter, const QRectF& box, const Tile& tile) {
                          Qt::AlignCenter | Qt::TextDontClip,
                          QFontMetricsF(font).elidedText(text, Qt::ElideRight, box.width() - corner_radius));
     };
-    write(tile.title, picture_font(body_pixels), faded(palette, 0.8), 0.2);
-    write(tile.figure, picture_font(2 * body_pixels, true), faded(palette, tile.is_doubtful ? 0.55 : 1), 0.51);
-    write(tile.remark, picture_font(), tile.is_doubtful ? warning_colour(palette) : faded(palette, 0.68), 0.82);
+    write(tile.title, picture_font(body_pixels), faded(palette, 0.8), 0.12);
+    write(tile.figure, picture_font(2 * body_pixels, true), faded(palette, tile.is_doubtful ? 0.55 : 1), 0.33);
+    write(tile.remark, picture_font(), tile.is_doubtful ? warning_colour(palette) : faded(palette, 0.68), 0.53);
+    painter.setPen(faded(palette, 0.85));
+    painter.drawText(box.adjusted(corner_radius, 0.63 * box.height(), -corner_radius, 0),
+                     Qt::AlignHCenter | Qt::TextWordWrap, tile.meaning);
+}
+
+Drawing chart_drawing(const Chart& chart, int width) {
+    std::vector<BarGroup> groups;
+    for (const Chart::Bar& bar : chart.bars) {
+        const QColor colour = bar.is_chosen ? nth_colour(0) : faded(QApplication::palette(), 0.35);
+        groups.push_back({.label = qt(bar.label),
+                          .bars = {{.ns = bar.value,
+                                    .colour = colour,
+                                    .text = qt(bar.text + "  " + chart.words_beside(bar)).trimmed(),
+                                    .is_doubtful = bar.is_doubtful}},
+                          .stands_out = bar.is_chosen});
+    }
+    return headed(qt(chart.title),
+                  bars_drawing(std::move(groups), chart.is_logarithmic ? BarAxis::logarithmic : BarAxis::bare), width);
 }
 
 } // namespace
@@ -127,29 +148,65 @@ Drawing bullets(const QStringList& sentences) {
                          card_width);
 }
 
-Drawing answer_box(const QStringList& paragraphs) {
+Drawing decision_box(const Card& card) {
     constexpr int rule_width = 4;
-    Drawing text =
-        paragraphs_of(paragraphs, {.font = picture_font(body_pixels + 2), .indent = 16, .gap = 10}, card_width);
-    if (!text.empty()) {
-        text.paint = [write = text.paint](QPainter& painter, const QRect& area) {
-            painter.fillRect(QRect(area.topLeft(), QSize(rule_width, area.height())),
-                             QApplication::palette().highlight());
-            write(painter, area);
-        };
-    }
+    constexpr int indent = 16;
+    Drawing text = stack_with_gaps(
+        {{paragraphs_of({qt(decision_of(card.finding))},
+                        {.font = picture_font((2 * body_pixels) + 2, true), .indent = indent}, card_width)},
+         {paragraphs_of({qt(reason_of(card.finding))}, {.font = picture_font(body_pixels + 1), .indent = indent},
+                        card_width)}},
+        4);
+    text.paint = [write = text.paint](QPainter& painter, const QRect& area) {
+        painter.fillRect(QRect(area.topLeft(), QSize(rule_width, area.height())), nth_colour(0));
+        write(painter, area);
+    };
     return text;
 }
 
+Drawing charts_of(const Card& card) {
+    constexpr std::size_t most_in_one_column = 3;
+    constexpr int half = card_width / 2;
+    const std::vector<Chart>& charts = card.charts;
+    const std::size_t columns = charts.size() > most_in_one_column ? 2 : 1;
+    const Drawing blank{.paint = [](QPainter&, const QRect&) {}};
+    std::vector<Block> rows;
+    for (std::size_t left = 0; left < charts.size(); left += columns) {
+        Drawing row = chart_drawing(charts[left], columns == 1 ? card_width : half - gap_between_blocks);
+        if (columns == 2) {
+            row = side_by_side(row, left + 1 < charts.size() ? chart_drawing(charts[left + 1], half) : blank, half);
+        }
+        rows.push_back({row, true});
+    }
+    return stack_with_gaps(std::move(rows), 4);
+}
+
+Drawing other_decisions_of(const Card& card) {
+    constexpr qsizetype most_lines = 5;
+    QStringList lines;
+    std::ranges::transform(card.other_decisions, std::back_inserter(lines), qt);
+    if (const qsizetype more = lines.size() - most_lines; more > 0) {
+        lines.resize(most_lines);
+        lines.back() += Words::tr(" (and %1 more in the notes)").arg(more);
+    }
+    return paragraphs_of(lines,
+                         {.font = picture_font(usual_font_pixels + 1),
+                          .strength = 0.85,
+                          .indent = 16,
+                          .gap = 2,
+                          .marker = QStringLiteral("•")},
+                         card_width);
+}
+
 Drawing tiles(const std::vector<Tile>& all) {
-    constexpr int height = 104;
+    constexpr int height = 150;
     constexpr double gap = 10;
     if (all.empty()) {
         return {};
     }
     QStringList lines;
     for (const Tile& tile : all) {
-        lines << QStringLiteral("%1: %2 %3").arg(tile.title, tile.figure, tile.remark);
+        lines << QStringLiteral("%1: %2 %3. %4").arg(tile.title, tile.figure, tile.remark, tile.meaning);
     }
     const auto paint = [all](QPainter& painter, const QRect& area) {
         painter.setRenderHint(QPainter::Antialiasing);

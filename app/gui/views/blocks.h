@@ -26,14 +26,22 @@ Drawing footnote(const QString& text, int width = card_width);
 
 Drawing bullets(const QStringList& sentences);
 
-/// The card's answer: larger, and beside a coloured rule.
-Drawing answer_box(const QStringList& paragraphs);
+/// The decision in large words and its reason, beside a coloured rule.
+Drawing decision_box(const Card& card);
+
+/// The card's charts, in two columns if there are many.
+Drawing charts_of(const Card& card);
+
+/// The first few of the card's other decisions.
+Drawing other_decisions_of(const Card& card);
 
 struct Tile {
     QString title;
     QString figure;
     QString remark{};
+    QString meaning{};
     bool is_doubtful = false;
+    bool is_chosen = false;
 };
 
 Drawing tiles(const std::vector<Tile>& all);

@@ -86,7 +86,7 @@ QString doubts_about(const Shown& shown, const std::function<bool(const RowKey&)
         sentences << Words::tr("Some measurements failed, of %1.").arg(few_of(doubts.failed_tests));
     }
     if (!doubts.reasons.empty()) {
-        sentences << Words::tr("Some figures are suspect: %1.").arg(few_of(doubts.reasons));
+        sentences << Words::tr("Some figures are in doubt: %1.").arg(few_of(doubts.reasons));
     }
     if (!doubts.left_out.empty()) {
         sentences << Words::tr("Figures from %1 are left out: %2.")

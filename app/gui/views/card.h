@@ -5,11 +5,10 @@
 
 namespace threadlat::gui {
 
-/// One of the three below, by the number of documents.
 Picture card_of(const Shown& shown);
 
+/// The two kinds that card_of chooses between, besides machines side by side.
 Picture run_card(const std::shared_ptr<const Document>& document);
-Picture comparison_card(const Shown& two);
-Picture card_of_many(const Shown& shown);
+Picture comparison_card(const Shown& two, const Card& card);
 
 } // namespace threadlat::gui

@@ -1,12 +1,9 @@
 #include "app/gui/plots/theme.h"
 #include "app/gui/views/blocks.h"
 #include "app/gui/views/card.h"
-#include "core/analysis/compare/changes.h"
-#include "core/model/finding_codes.h"
 
 #include "app/gui/session/words.h"
 #include "core/analysis/answers/comparison_findings.h"
-#include "core/analysis/wording/sentence.h"
 
 #include <algorithm>
 #include <ranges>
@@ -19,10 +16,6 @@ constexpr int text_pixels = 15;
 constexpr int green = 2; // Places among the curves' colours.
 constexpr int red = 4;
 
-SideNames card_sides() {
-    return {.base = Words::tr("the first").toStdString(), .next = Words::tr("the second").toStdString()};
-}
-
 /// One line of the table.
 struct ChangeLine {
     QString title;
@@ -34,49 +27,21 @@ struct ChangeLine {
     Change change = Change::inconclusive;
 };
 
-ChangeLine line_of(const ComparedRow& row, bool has_verdict) {
-    const auto time = [](std::optional<double> ns) { return ns ? qt(format_time(*ns)) : QStringLiteral("–"); };
+ChangeLine line_of(const ComparedRow& row) {
+    const auto figure = [&row](std::optional<double> value) {
+        return value ? qt(format_value(row, value)) : QStringLiteral("–");
+    };
     const bool has_ratio = row.ratio && row.is_comparable();
-    const std::string detail = has_ratio ? ", " + format_change(*row.ratio) : "";
+    const std::string change = has_ratio ? format_change(*row.ratio) : "";
+    const bool is_only_a_ratio = has_ratio && !row.interval && row.change == Change::inconclusive;
     return {.title = qt(short_title(row, card_sides())),
-            .before = time(row.base_ns),
-            .after = time(row.new_ns),
-            .verdict =
-                qt(has_verdict || !has_ratio ? std::string(change_in_words(row)) + detail : format_change(*row.ratio)),
+            .before = figure(row.base_ns),
+            .after = figure(row.new_ns),
+            .verdict = qt(is_only_a_ratio ? change + ", unsure"
+                                          : std::string(change_in_words(row)) + (has_ratio ? ", " : "") + change),
             .ratio = has_ratio ? row.ratio : std::nullopt,
             .interval = row.interval,
             .change = row.change};
-}
-
-bool is_headline(const ComparedRow& row) {
-    const bool is_of_usual_map = row.key.test == usual_map_test || row.key.test == imported_map_test;
-    return row.tier ? is_of_usual_map : headline_title_of(row.key).has_value();
-}
-
-/// The headlines, and then the most notable of the other rows.
-std::vector<ChangeLine> lines_of(const Comparison& comparison) {
-    constexpr std::size_t most_others = 4;
-    constexpr std::size_t most_without_headlines = 8;
-    if (!comparison.has_common_rows()) {
-        return {};
-    }
-    std::vector<const ComparedRow*> rows;
-    std::vector<const ComparedRow*> others;
-    for (const ComparedRow* row : most_notable_first(comparison)) {
-        (is_headline(*row) ? rows : others).push_back(row);
-    }
-    std::ranges::sort(rows, {}, [](const ComparedRow* row) {
-        return std::pair(headline_place_of(row->key).value_or(SIZE_MAX), row); // Tiers keep their order.
-    });
-    if (!rows.empty()) {
-        std::erase_if(others, [&comparison](const ComparedRow* row) { return !is_notable(*row, comparison); });
-    }
-    std::ranges::copy(others | std::views::take(rows.empty() ? most_without_headlines : most_others),
-                      std::back_inserter(rows));
-    std::vector<ChangeLine> lines;
-    std::ranges::transform(rows, std::back_inserter(lines),
-                           [&comparison](const ComparedRow* row) { return line_of(*row, comparison.has_verdict); });
-    return lines;
 }
 
 QColor colour_of(Change change, const QPalette& palette) {
@@ -112,7 +77,7 @@ void paint_change(QPainter& painter, const QRectF& box, const ChangeLine& line, 
     }
 }
 
-void paint_table(QPainter& painter, const QRect& area, const std::vector<ChangeLine>& lines, bool is_side_by_side) {
+void paint_table(QPainter& painter, const QRect& area, const std::vector<ChangeLine>& lines) {
     // Where each column ends, as a share of the width: title, before, after, bar and verdict.
     constexpr std::array ends{0.0, 0.385, 0.48, 0.575, 0.795, 1.0};
     constexpr double padding = 14;
@@ -135,9 +100,9 @@ void paint_table(QPainter& painter, const QRect& area, const std::vector<ChangeL
                          text);
     };
     painter.setPen(faded(palette, 0.68));
-    write(1, is_side_by_side ? Words::tr("first") : Words::tr("before"), Qt::AlignRight);
-    write(2, is_side_by_side ? Words::tr("second") : Words::tr("after"), Qt::AlignRight);
-    write(3, Words::tr("← faster     slower →"), Qt::AlignHCenter);
+    write(1, Words::tr("before"), Qt::AlignRight);
+    write(2, Words::tr("after"), Qt::AlignRight);
+    write(3, Words::tr("← better     worse →"), Qt::AlignHCenter);
     for (const ChangeLine& line : lines) {
         row.translate(0, row.height());
         painter.setPen(faded(palette, 0.13));
@@ -160,7 +125,11 @@ void paint_table(QPainter& painter, const QRect& area, const std::vector<ChangeL
     }
 }
 
-Drawing change_table(const std::vector<ChangeLine>& lines, bool is_side_by_side) {
+Drawing change_table(const Comparison& comparison) {
+    std::vector<ChangeLine> lines;
+    for (const ComparedRow* row : leading_rows(comparison)) {
+        lines.push_back(line_of(*row));
+    }
     if (lines.empty()) {
         return {};
     }
@@ -168,7 +137,7 @@ Drawing change_table(const std::vector<ChangeLine>& lines, bool is_side_by_side)
     for (const ChangeLine& line : lines) {
         texts << Words::tr("%1: from %2 to %3, %4").arg(line.title, line.before, line.after, line.verdict);
     }
-    return {.paint = [=](QPainter& painter, const QRect& area) { paint_table(painter, area, lines, is_side_by_side); },
+    return {.paint = [=](QPainter& painter, const QRect& area) { paint_table(painter, area, lines); },
             .height = row_height * static_cast<int>(lines.size() + 1),
             .description = texts.join(u'\n')};
 }
@@ -190,51 +159,24 @@ QStringList environment_of(const Comparison& comparison, const Shown& two) {
     return lines.empty() && is_recorded ? QStringList{Words::tr("Nothing that is recorded.")} : lines;
 }
 
-/// What the maps' tiers leave unsaid, and why the first row that stands in the way of a verdict does so.
-QStringList remarks_on(const Comparison& comparison) {
-    QStringList remarks;
-    for (const Finding& finding : findings_of(comparison, card_sides())) {
-        if (finding.code == findings::unmatched_tier || finding.code == findings::pair_range ||
-            finding.code == findings::pass) {
-            remarks << qt(sentence(finding));
-        } else if (finding.code == findings::cannot_tell && comparison.has_common_rows()) {
-            const ComparedRow& row = *std::ranges::find(comparison.rows, Gate::inconclusive, &ComparedRow::gate);
-            remarks.prepend(Words::tr("Cannot tell for “%1”: %2. More repeats or a quieter machine may settle it.")
-                                .arg(qt(short_title(row, card_sides())), qt(note_of(row, card_sides()))));
-        }
-    }
-    return remarks;
-}
-
-/// The verdict, and the largest change that is sure.
-QString lead_of(const Comparison& comparison) {
-    QString lead = qt(describe_gate(comparison));
-    if (const auto changes = sure_changes(comparison); !changes.empty() && comparison.has_verdict) {
-        lead += Words::tr(" The largest sure change: %1, %2.")
-                    .arg(qt(short_title(*changes.front(), card_sides())),
-                         qt(format_change(changes.front()->ratio.value())));
-    }
-    return lead;
-}
-
 } // namespace
 
-Picture comparison_card(const Shown& two) {
+Picture comparison_card(const Shown& two, const Card& card) {
     constexpr int heatmap_height = 340;
     const Comparison comparison = comparison_of(two);
-    const QString title = comparison.is_side_by_side ? Words::tr("%1 beside %2") : Words::tr("From %1 to %2");
-    Picture card = titled(two, title.arg(name_among(two, *two[0]), name_among(two, *two[1])),
-                          Words::tr("A time is the average of its runs' medians, or for a lock of their means. A bar "
-                                    "is the change, and its whisker the interval in which the true change lies."),
-                          [](const RowKey&) { return true; });
-    card.machine = two[0]->topology() == two[1]->topology() ? qt(describe(two[0]->topology())) : QString();
-    card.drawing =
-        stacked({{answer_box({lead_of(comparison)})},
-                 {change_table(lines_of(comparison), comparison.is_side_by_side), true},
-                 {bullets(remarks_on(comparison))},
+    Picture picture =
+        titled(two, Words::tr("From %1 to %2").arg(name_among(two, *two[0]), name_among(two, *two[1])),
+               Words::tr("A time is the average of its runs' medians, or for a lock of their means. A bar "
+                         "is the change, and its whisker the interval in which the true change lies."),
+               [](const RowKey&) { return true; });
+    picture.machine = two[0]->topology() == two[1]->topology() ? qt(describe(two[0]->topology())) : QString();
+    picture.drawing =
+        stacked({{decision_box(card)},
+                 {change_table(comparison), true},
+                 {other_decisions_of(card)},
                  {headed(Words::tr("What changed in the environment"), bullets(environment_of(comparison, two)))},
                  {small_heatmaps(two, heatmap_height), true}});
-    return card;
+    return picture;
 }
 
 } // namespace threadlat::gui

@@ -45,7 +45,7 @@ std::optional<SweepValue> value_in(const RowKey& key, const Sweep& sweep) {
     if (const SweepValue* value = key.setting.find(sweep.column)) {
         return *value;
     }
-    return sweep.omits_default ? std::optional(parse_sweep(sweep, sweep.defaults).front()) : std::nullopt;
+    return sweep.omits_default ? std::optional(default_of(sweep)) : std::nullopt;
 }
 
 /// The rows that differ from an entry's only along the sweep, by their values.
@@ -126,7 +126,7 @@ std::map<SweepValue, Tick> places_along(const std::vector<Line>& lines, const Sw
         for (const auto& row : line.rows) {
             const auto number = static_cast<double>(std::get<std::int64_t>(row.first));
             const std::string label =
-                sweep.unit == Sweep::Unit::duration ? format_round_time(number) : describe(sweep, row.first);
+                sweep.unit == Sweep::Unit::duration ? format_round_time(number) : plain_value(sweep, &row.first);
             places[row.first] = {.value = number > 0 ? std::log10(number) : 0, .label = qt(label)};
         }
     }

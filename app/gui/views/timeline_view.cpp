@@ -41,8 +41,8 @@ QString remark_on_settings(const Measurements& measurements) {
 Plot timeline_plot(const RowView::Source& source) {
     const std::size_t place = std::stoul(source.variant);
     return {.caption = with_run(source.shown, place, Words::tr("over time").toStdString()),
-            .hint = Words::tr("A mark's height is a stall's length, and its colour the likely cause. The gaps are "
-                              "rests, in which no CPU is watched.") +
+            .hint = Words::tr("A mark's height is a stall's length, and its colour the likely cause. A CPU is watched "
+                              "where its lane is shaded, but for short rests.") +
                     remark_on_settings(source.shown.at(place)->overview()),
             .drawing = timeline_drawing(source.shown.at(place))};
 }

@@ -1,7 +1,6 @@
 #include "core/analysis/answers/answer.h"
 
 #include "core/analysis/wording/doubts.h"
-#include "core/analysis/wording/plain_names.h"
 
 #include <set>
 
@@ -19,17 +18,37 @@ Finding with_omissions(const Answer& answer, const Measurements& measurements) {
     }
     Finding finding = answer.finding;
     if (omissions.count != 0) {
-        finding.add(" Figures from {runs_left_out} of {runs} are left out: {left_out_for}.",
-                    {{"runs_left_out", as::Count(left_out.size())},
-                     {"runs", as::Count(measurements.runs.size(), "run")},
-                     {"left_out_for", as::Name(omissions.reason().text(), plain_reason(omissions.reason()))}});
+        finding.add_detail(" Figures from {runs_left_out} of {runs} are left out: {left_out_for}.",
+                           {{"runs_left_out", as::Count(left_out.size())},
+                            {"runs", as::Count(measurements.runs.size(), "run")},
+                            {"left_out_for", as::Name(omissions.reason().text(), plain_reason(omissions.reason()))}});
     }
     return finding;
 }
 
-void add_conditions(Finding& finding, const RowKey& key) {
-    if (key.conditions() != Setting()) {
-        finding.add(" {conditions}", {{"conditions", as::Name(plain_conditions(key))}});
+std::string Chart::words_beside(const Bar& bar) const {
+    if (!bar.is_chosen || mark.empty()) {
+        return bar.remark;
+    }
+    return "← " + std::string(mark) + (bar.remark.empty() ? "" : ", " + bar.remark);
+}
+
+Chart::Bar time_bar(std::string label, const Measurement& row, Figure figure) {
+    const std::optional<double> ns = row.figures[figure];
+    const bool is_doubtful = row.verdict.status != Status::ok;
+    return {.label = std::move(label),
+            .value = ns,
+            .text = ns ? format_time(*ns) : "too few samples",
+            .remark = is_doubtful ? "in doubt" : describe(row.runs.omissions()),
+            .is_doubtful = is_doubtful};
+}
+
+void add_doubt(Finding& finding, std::initializer_list<const Measurement*> rows) {
+    const auto* const doubtful =
+        std::ranges::find_if(rows, [](const Measurement* row) { return !row->verdict.is_evidence(); });
+    if (doubtful != rows.end()) {
+        const Reason& reason = (*doubtful)->verdict.reason;
+        finding.add(" This is in doubt: {doubt}.", {{"doubt", as::Name(reason.text(), plain_reason(reason))}});
     }
 }
 

@@ -105,7 +105,7 @@ Finding pass_finding(const Comparison& comparison) {
                 {{"rows", as::Count(comparison.rows.size(), "row")},
                  {"limit", as::ChosenShare{comparison.limit}},
                  {"stats", judged}});
-    finding.add(comparison.judged_tails ? " No p99 has doubled." : "");
+    finding.add(comparison.judged_tails ? " No 99th percentile has doubled." : "");
     finding.add(" A slowdown of up to {could_miss} could have been missed.", {{"could_miss", as::Share{highest - 1}}});
     if (blurred != 0) {
         finding.add(" In {blurred}, a change of under one step of the clock would not show.",
@@ -120,8 +120,7 @@ Finding pass_finding(const Comparison& comparison) {
 Finding verdict_finding(const Comparison& comparison, const SideNames& sides) {
     if (comparison.rows.empty()) {
         return {.code = findings::no_match,
-                .pattern = "No row of {base} matches the selection. Measure the same tests on both sides. Stalls are "
-                           "compared only if timer.stalls is named.",
+                .pattern = "No row of {base} matches the selection. Measure the same tests on both sides.",
                 .data = {{"base", as::Name("base", sides.base)}}};
     }
     if (!comparison.has_verdict) {
@@ -143,7 +142,7 @@ Finding verdict_finding(const Comparison& comparison, const SideNames& sides) {
                 .pattern = "Cannot tell for {rows}. Measure the same tests on both sides.",
                 .data = rows};
     }
-    if (comparison.fewest_runs < 2) {
+    if (comparison.fewest_runs < 2 && !comparison.has_intervals()) {
         return {.code = findings::use_repeat,
                 .pattern = "A single run a side gives ratios but no intervals, so it cannot tell a change from chance. "
                            "Measure both sides several times.",

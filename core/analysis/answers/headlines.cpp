@@ -8,6 +8,7 @@ namespace {
 struct Source {
     std::string_view id;
     std::string_view title;
+    std::string_view meaning;
     std::string_view test;
     Metric::Known metric;
     Setting setting;
@@ -21,25 +22,33 @@ struct Source {
 const std::vector<Source>& sources() {
     static const std::vector<Source> all = [] {
         const SweepValue close_pair = std::string(placements::close_pair);
-        const Setting waking{{sweeps::placement, close_pair},
-                             {sweeps::gap, parse_sweep(sweeps::gap, sweeps::gap.defaults).front()}};
+        const Setting waking{{sweeps::placement, close_pair}, {sweeps::gap, default_of(sweeps::gap)}};
         const auto team = [](std::int64_t threads) {
             return Setting{
                 {sweeps::placement, std::string(placements::compact)}, {sweeps::threads, threads}, {sweeps::hold, 0}};
         };
         return std::vector<Source>{
-            {"thread-start", "Start a thread", "thread.native", metrics::latency, {{sweeps::placement, close_pair}}},
-            {"wake-sleeping", "Wake a sleeper", "wake.address-wait", metrics::latency, waking},
-            {"wake-spinning", "Wake a spinner", "wake.spin", metrics::latency, waking},
-            {"lock-alone", "Lock, alone", "contention.native-mutex", metrics::op, team(1)},
-            {"lock-contended", "Lock, contended", "contention.native-mutex", metrics::op, team(2)},
+            {"thread-start",
+             "Start a thread",
+             "A shorter job is not worth a new thread.",
+             "thread.native",
+             metrics::latency,
+             {{sweeps::placement, close_pair}}},
+            {"wake-sleeping", "Wake a sleeper", "A shorter job is not worth handing to a sleeping thread.",
+             "wake.address-wait", metrics::latency, waking},
+            {"wake-spinning", "Wake a spinner", "The quickest hand-off. It keeps a CPU busy.", "wake.spin",
+             metrics::latency, waking},
+            {"lock-alone", "Lock, alone", "What a mutex costs while no other thread wants it.",
+             "contention.native-mutex", metrics::op, team(1)},
+            {"lock-contended", "Lock, contended", "What it costs when two threads fight over it.",
+             "contention.native-mutex", metrics::op, team(2)},
         };
     }();
     return all;
 }
 
 Headline from_row(const Source& source, const Measurements& measurements) {
-    Headline headline{.id = source.id, .title = source.title, .test = source.test};
+    Headline headline{.id = source.id, .title = source.title, .meaning = source.meaning, .test = source.test};
     const RowKey key{.test = std::string(source.test), .metric = source.metric, .setting = source.setting};
     if (const Measurement* row = measurements.find(key)) {
         headline.key = key;
@@ -67,8 +76,14 @@ std::vector<Headline> headlines_of(const Measurements& measurements, const Tiere
     for (const Source& source : sources()) {
         headlines.push_back(from_row(source, measurements));
     }
-    Headline nearest{.id = "cache-line-near", .title = "Cache line, nearest cores", .test = usual_map_test};
-    Headline farthest{.id = "cache-line-far", .title = "Cache line, farthest cores", .test = usual_map_test};
+    Headline nearest{.id = "cache-line-near",
+                     .title = "Cache line, nearest cores",
+                     .meaning = "The least that sharing data costs.",
+                     .test = usual_map_test};
+    Headline farthest{.id = "cache-line-far",
+                      .title = "Cache line, farthest cores",
+                      .meaning = "What sharing costs if threads land far apart.",
+                      .test = usual_map_test};
     if (const std::span<const Tier> tiers = core_tiers(measurements.header().topology, map); !tiers.empty()) {
         nearest.ns = tiers.front().median_ns;
         nearest.verdict = map->verdict();

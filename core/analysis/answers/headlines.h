@@ -2,12 +2,14 @@
 #pragma once
 
 #include "core/analysis/maps/tiered_map.h"
+#include "core/analysis/wording/doubts.h"
 
 namespace threadlat {
 
 struct Headline {
     std::string_view id;
     std::string_view title;
+    std::string_view meaning; ///< For a program.
     std::string_view test;
     std::optional<RowKey> key{};    ///< Of its row, if there is one. A tier of the map has none.
     std::optional<double> ns{};     ///< The median.
@@ -16,8 +18,8 @@ struct Headline {
     Omissions left_out{};
 
     [[nodiscard]] bool is_of_map() const { return suite_of(test) == map_suite; }
-    /// "suspect", "skipped" or "failed"; empty if it is sound or was not asked for.
-    [[nodiscard]] std::string_view doubt() const { return verdict.status == Status::ok ? "" : name_of(verdict.status); }
+    /// "in doubt", "skipped" or "failed"; empty if it is sound or was not asked for.
+    [[nodiscard]] std::string_view doubt() const { return plain_status(verdict.status); }
 };
 
 /// Every one, measured or not. `map` is the first that there is, if there is any.

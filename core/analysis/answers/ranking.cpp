@@ -75,15 +75,6 @@ Ranking without(Ranking ranking, Place place) {
     return ranking;
 }
 
-void add_fastest_time(Finding& finding, const Standing& first, std::string_view unit) {
-    finding.add("{fastest_ns}");
-    finding.add(unit);
-    if (first.interval) {
-        finding.add(" ({fastest_low_ns} to {fastest_high_ns})", {{"fastest_low_ns", as::Time{first.interval->low}},
-                                                                 {"fastest_high_ns", as::Time{first.interval->high}}});
-    }
-}
-
 } // namespace
 
 Ranking rank(const std::vector<const Measurement*>& rivals, std::optional<Figure> figure) {
@@ -116,28 +107,29 @@ std::vector<RowKey> keys_of(const Ranking& ranking) {
     return keys;
 }
 
-void add_lead(Finding& finding, const Ranking& ranking, std::string_view unit) {
-    const Standing& first = ranking.front();
-    const Ranking leaders = leaders_of(ranking);
-    const Ranking tied = without(leaders, Place::undecided);
-    finding.add(", ", {{"fastest", name_of(first.row->test)}, {"fastest_ns", as::Time{first.ns}}});
-    if (leaders.size() == 1) {
-        finding.add("{fastest} is fastest, at ");
-        add_fastest_time(finding, first, unit);
-        finding.add(", ahead of {second} at {second_ns}",
-                    {{"second", name_of(ranking.at(1).row->test)}, {"second_ns", as::Time{ranking.at(1).ns}}});
-    } else if (tied.size() == 1) {
-        finding.add("the data cannot decide between {undecided}, which take {fastest_ns} to {slowest_ns}",
-                    {{"undecided", names_of(leaders)}, {"slowest_ns", as::Time{leaders.back().ns}}});
-        finding.add(unit);
-    } else {
-        finding.add("{tied} tie, at about ", {{"tied", names_of(tied)}});
-        add_fastest_time(finding, first, unit);
-        if (const Ranking open = without(without(leaders, Place::first), Place::tied); !open.empty()) {
-            finding.add(", and {undecided} may too", {{"undecided", names_of(open)}});
-        }
+Chart chart_of(const Ranking& ranking, std::string title) {
+    Chart chart{.title = std::move(title), .is_logarithmic = true, .mark = "fastest"};
+    for (const Standing& one : ranking) {
+        chart.bars.push_back(time_bar(one.row->test.name, *one.row, one.row->main_figure()));
     }
-    finding.add(".");
+    chart.bars.front().is_chosen = true;
+    return chart;
+}
+
+void add_rivals(Finding& finding, const Ranking& ranking) {
+    const Ranking close = without(leaders_of(ranking), Place::first);
+    const Ranking tied = without(close, Place::undecided);
+    const Ranking open = without(close, Place::tied);
+    if (close.empty()) {
+        finding.add(" Next is {second}, at {second_ns}.",
+                    {{"second", name_of(ranking.at(1).row->test)}, {"second_ns", as::Time{ranking.at(1).ns}}});
+    }
+    if (!tied.empty()) {
+        finding.add(" It ties with {tied}.", {{"tied", names_of(tied)}});
+    }
+    if (!open.empty()) {
+        finding.add(" The data cannot tell it from {undecided}.", {{"undecided", names_of(open)}});
+    }
 }
 
 Remedy remedy_for(const Ranking& ranking) {

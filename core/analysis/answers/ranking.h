@@ -35,8 +35,11 @@ Ranking leaders_of(Ranking ranking);
 as::Names names_of(const Ranking& ranking);
 std::vector<RowKey> keys_of(const Ranking& ranking);
 
-/// Ends the finding's sentence with who leads, of two rivals or more. `unit` follows a time, as in " an iteration".
-void add_lead(Finding& finding, const Ranking& ranking, std::string_view unit);
+/// A bar for each, with the first marked. `title` says what the times are.
+Chart chart_of(const Ranking& ranking, std::string title);
+
+/// Goes on with how the first, of two rivals or more, stands against the others.
+void add_rivals(Finding& finding, const Ranking& ranking);
 
 /// More runs, if the ranking is open for want of them.
 Remedy remedy_for(const Ranking& ranking);

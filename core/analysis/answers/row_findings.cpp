@@ -77,6 +77,58 @@ std::optional<Answer> find_contrast(const Measurements& measurements, const Evid
     return Answer{.finding = finding, .evidence = {dearer.key, cheaper.key}};
 }
 
+/// A headline's row, and those that differ from it only along the sweep.
+std::pair<const Measurement*, Evidence> around_headline(const Evidence& evidence, std::string_view test,
+                                                        const Sweep& sweep) {
+    const auto usual = std::ranges::find_if(
+        evidence, [test](const Measurement* row) { return row->key.test == test && headline_title_of(row->key); });
+    if (usual == evidence.end()) {
+        return {};
+    }
+    Evidence others;
+    std::ranges::copy_if(evidence, std::back_inserter(others), [&](const Measurement* row) {
+        return row != *usual && row->key.without(sweep) == (*usual)->key.without(sweep);
+    });
+    return {*usual, others};
+}
+
+std::optional<Answer> find_deep_idle(const Evidence& evidence) {
+    constexpr double least_ratio = 2;
+    const auto [usual, others] = around_headline(evidence, "wake.address-wait", sweeps::gap);
+    const Measurement* longest = others.empty() ? nullptr : others.back(); // They are in rising order of the gap.
+    if (longest == nullptr || longest->key.setting < usual->key.setting || longest->ns() < least_ratio * usual->ns()) {
+        return std::nullopt;
+    }
+    Finding finding{.code = findings::deep_idle};
+    finding.add("After {gap_ns} idle, waking a thread takes {latency_ns}, which is {ratio} times as long as after "
+                "{usual_gap_ns}.",
+                {{"gap_ns", as::ChosenTime{longest->key.setting.duration(sweeps::gap)}},
+                 {"usual_gap_ns", as::ChosenTime{usual->key.setting.duration(sweeps::gap)}},
+                 {"latency_ns", as::Time{longest->ns()}},
+                 {"usual_latency_ns", as::Time{usual->ns()}},
+                 {"ratio", as::Ratio{longest->ns() / usual->ns()}}});
+    if (!longest->idle_state.empty()) {
+        finding.add(" The CPU was in the idle state “{idle_state}”.",
+                    {{"idle_state", as::Name(longest->idle_state.text())}});
+    }
+    return Answer{.finding = finding, .evidence = {longest->key, usual->key}};
+}
+
+std::optional<Answer> find_unpinned_start(const Evidence& evidence) {
+    const auto [pinned, others] = around_headline(evidence, "thread.native", sweeps::placement);
+    const auto unpinned = std::ranges::find(
+        others, placements::unpinned, [](const Measurement* row) { return row->key.setting.word(sweeps::placement); });
+    if (unpinned == others.end()) {
+        return std::nullopt;
+    }
+    return Answer{
+        .finding = {.code = findings::unpinned_start,
+                    .pattern = "An ordinary thread, which is not pinned, starts work after {latency_ns}. The "
+                               "headline's {pinned_ns} is for a pinned one.",
+                    .data = {{"latency_ns", as::Time{(*unpinned)->ns()}}, {"pinned_ns", as::Time{pinned->ns()}}}},
+        .evidence = {(*unpinned)->key, pinned->key}};
+}
+
 /// The time between two operations of the whole team.
 double hand_off_ns(const Measurement& row) { return row.ns() / static_cast<double>(row.key.threads().value_or(1)); }
 
@@ -202,6 +254,8 @@ std::vector<Finding> row_findings(const Measurements& measurements) {
     for (const Contrast& contrast : contrasts) {
         add(find_contrast(measurements, evidence, contrast));
     }
+    add(find_deep_idle(evidence));
+    add(find_unpinned_start(evidence));
     add(find_collapse(evidence, measurements.header().cpus.size()));
     add(find_long_tail(evidence));
     add(find_two_modes(evidence));

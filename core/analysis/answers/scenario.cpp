@@ -40,16 +40,26 @@ Answer no_answer(const Measurements& measurements, NoticeCode::Known code, std::
     };
     const std::optional<Reason> reason = commonest(measurements.rows, doubt_of);
     if (!reason) {
-        return {.finding = {.code = code, .pattern = fmt::format("There is no answer: it needs {}.", needs)}};
+        return {
+            .finding = {.code = code, .pattern = fmt::format("It needs {}.", needs), .decision = "There is no answer"}};
     }
     const Verdict& cause = std::ranges::find(measurements.rows, reason, doubt_of)->verdict;
     return {.finding = {.code = code,
-                        .pattern = "There is no answer. {reason}",
+                        .pattern = "{reason}",
                         .data = {{"reason", as::Name(reason->text(), cause.note)}},
-                        .remedy = cause.remedy}};
+                        .remedy = cause.remedy,
+                        .decision = "There is no answer"}};
 }
 
-std::string thread_counts(std::initializer_list<std::size_t> counts) {
+std::vector<std::int64_t> numbers_of(const Sweep& sweep, const ScenarioContext& context) {
+    std::vector<std::int64_t> numbers;
+    for (const SweepValue& value : parse_sweep(sweep, fact_in(context.typed, sweep.option))) {
+        numbers.push_back(std::get<std::int64_t>(value));
+    }
+    return numbers;
+}
+
+std::string thread_counts(const std::vector<std::size_t>& counts) {
     std::set<std::size_t> allowed;
     for (const std::size_t count : counts) {
         allowed.insert(std::clamp<std::size_t>(count, 1, sweeps::threads.most));

@@ -18,7 +18,9 @@ struct ScenarioContext {
 
 /// Some of a scenario's tests, with settings and a budget of their own.
 struct ScenarioPart {
-    Facts options;
+    std::string tests;
+    Facts options{};      ///< What the user typed overrides these.
+    Facts settled{};      ///< It does not override these.
     Metric only_metric{}; ///< Empty for all.
 };
 
@@ -26,6 +28,7 @@ struct Scenario {
     std::string_view id;
     std::string_view title; ///< "Busy machine"
     std::string_view question;
+    std::vector<std::string_view> inputs{}; ///< The few options that someone who asks it will want to set.
 
     /// As they would be typed. What the user did type overrides them afterwards. A scenario takes at most 30 s on two
     /// CPUs, and 60 s on 64.
@@ -49,6 +52,9 @@ struct Scenario {
 /// In the order in which they are offered.
 const std::vector<Scenario>& all_scenarios();
 
+/// That of a run which names none.
+inline const Scenario& usual_scenario() { return all_scenarios().front(); }
+
 /// Null if the options name none that this program has.
 const Scenario* scenario_of(const Facts& options);
 
@@ -58,7 +64,10 @@ std::vector<Answer> answers_of(const Measurements& measurements);
 /// The answer that there is too little to go by. It gives the commonest doubt, or else says what is needed.
 Answer no_answer(const Measurements& measurements, NoticeCode::Known code, std::string_view needs);
 
+/// The values of a sweep in the run's options. It must be among them.
+std::vector<std::int64_t> numbers_of(const Sweep& sweep, const ScenarioContext& context);
+
 /// As --threads takes them, each once and within its limits.
-std::string thread_counts(std::initializer_list<std::size_t> counts);
+std::string thread_counts(const std::vector<std::size_t>& counts);
 
 } // namespace threadlat

@@ -2,6 +2,7 @@
 
 #include "core/analysis/compare/judging.h"
 #include "core/analysis/compare/run_ratio.h"
+#include "core/analysis/compare/stall_rows.h"
 #include "core/text/words.h"
 
 #include <algorithm>
@@ -19,12 +20,7 @@ std::set<std::string> selected_tests(Sides sides, const CompareOptions& options)
     for (const Measurements* side : {&sides.base, &sides.next}) {
         std::ranges::copy(side->tests | std::views::keys, std::inserter(ids, ids.end()));
     }
-    const std::string selection = lower_case(options.tests.value_or("all"));
-    auto chosen = select_ids(selection, {ids.begin(), ids.end()});
-    // A quiet CPU has no stalls to compare, which would keep any gate that took them in from passing.
-    if (std::ranges::count(split(selection, ','), stalls_test) == 0) {
-        std::erase(chosen, stalls_test);
-    }
+    const auto chosen = select_ids(options.tests.value_or("all"), {ids.begin(), ids.end()});
     return {chosen.begin(), chosen.end()};
 }
 
@@ -72,6 +68,28 @@ std::vector<ComparedRow> judge_all(const std::vector<Match>& matches, double lim
     return rows;
 }
 
+/// Takes out of `matches` the watches for stalls that it can judge. Any other stays, and gets the caveat that says why.
+std::vector<ComparedRow> judge_stalls(Sides sides, std::vector<Match>& matches, double limit) {
+    const auto is_watch = [](const Match& match) {
+        return match.row.key.metric == metrics::length && match.row.role == Role::main;
+    };
+    const auto cpus = static_cast<std::size_t>(std::ranges::count_if(matches, is_watch));
+    std::vector<ComparedRow> rows;
+    std::set<RowKey> judged;
+    for (const Match& match : matches) {
+        const Measurement* base = sides.base.find(match.row.key);
+        const Measurement* next = sides.next.find(match.row.key);
+        if (is_watch(match) && base != nullptr && next != nullptr) {
+            for (ComparedRow& row : stall_rows(*base, *next, limit, cpus)) {
+                rows.push_back(std::move(row));
+                judged.insert(match.row.key);
+            }
+        }
+    }
+    std::erase_if(matches, [&judged](const Match& match) { return judged.contains(match.row.key); });
+    return rows;
+}
+
 Gate gate_of(const std::vector<ComparedRow>& rows) {
     const auto any = [&rows](Gate gate) { return std::ranges::count(rows, gate, &ComparedRow::gate) != 0; };
     if (any(Gate::regression)) {
@@ -99,6 +117,10 @@ std::vector<Notice> warnings_of_sides(Sides sides) {
 }
 
 } // namespace
+
+bool Comparison::has_intervals() const {
+    return std::ranges::any_of(rows, [](const ComparedRow& row) { return row.interval.has_value(); });
+}
 
 bool Comparison::has_common_rows() const {
     return std::ranges::any_of(rows, [](const ComparedRow& row) { return row.change != Change::missing; });
@@ -136,7 +158,10 @@ Comparison compare(const Measurements& base, const Measurements& next, const Com
     std::ranges::move(match_maps(sides, tests, options, comparison), std::back_inserter(matches));
     std::erase_if(matches, has_nothing_to_compare);
 
+    const std::vector<ComparedRow> of_stalls =
+        options.stat ? std::vector<ComparedRow>{} : judge_stalls(sides, matches, 1 + options.limit);
     comparison.rows = judge_all(matches, 1 + options.limit);
+    comparison.rows.insert(comparison.rows.end(), of_stalls.begin(), of_stalls.end());
     comparison.judged_tails = std::ranges::any_of(
         matches, [](const Match& match) { return match.row.role == Role::tail && match.base.lacking_share() < 1; });
     comparison.sides_are_alike = took_turns({&base.lead(), &next.lead()}) && base.header().turn.value().sides_are_alike;

@@ -142,6 +142,9 @@ struct Comparison {
 
     /// Whether NEW tried any row that BASE has.
     [[nodiscard]] bool has_common_rows() const;
+
+    /// Without any, nothing tells a change from chance.
+    [[nodiscard]] bool has_intervals() const;
 };
 
 /// A change that is sure but smaller than this is not worth a name.

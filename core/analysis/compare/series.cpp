@@ -48,7 +48,7 @@ void RunSeries::add_run(const RunRow& one) {
     beside_load_ += row.verdict.reason == reasons::other_load ? 1U : 0U;
     resolution_ns_ = std::max(resolution_ns_, step_ns);
     method_ = method_ ? method_ : row.figures[Figure::method];
-    threshold_ = threshold_ ? threshold_ : threshold_of(one);
+    threshold_ = threshold_ ? threshold_ : row.figures[Figure::threshold];
     if (!row.relation.empty()) {
         relations_.insert(row.relation);
     }

@@ -62,7 +62,7 @@ private:
     bool has_runs_apart_ = false;
     double resolution_ns_ = 0;
     std::optional<double> method_;
-    std::optional<std::string> threshold_;
+    std::optional<double> threshold_;
     std::set<Word> relations_;
 };
 

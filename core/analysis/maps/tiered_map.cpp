@@ -113,7 +113,7 @@ std::vector<Notice> warnings_of(const TieredMap& map) {
     if (const PairDoubt suspect = suspect_pairs(map); suspect.pairs != 0) {
         found.push_back(
             {.code = warnings::suspect_pairs,
-             .text = fmt::format("The map has {}. CPUs {} and {}: {}", count_of(suspect.pairs, "suspect pair"),
+             .text = fmt::format("The map has {}. CPUs {} and {}: {}", count_of(suspect.pairs, "doubtful pair"),
                                  suspect.a, suspect.b, suspect.verdict.note),
              .remedy = suspect.verdict.remedy});
     }

@@ -35,7 +35,7 @@ std::string caveat_in_words(const ComparedRow& row, const SideNames& sides) {
     case Kind::methods_differ:
         return "measured by different methods: measure both sides with one version, and the same options";
     case Kind::mostly_suspect:
-        return fmt::format("mostly suspect in {}: {}", side, plain_reason(row.caveat.reason));
+        return fmt::format("mostly in doubt in {}: {}", side, plain_reason(row.caveat.reason));
     case Kind::single_run:
         return "a single run gives no interval";
     case Kind::mixed_runs:
@@ -60,7 +60,7 @@ std::string with_omissions(const std::string& lead, const ComparedRow& row, cons
         if (left_out.count != 0) {
             parts.push_back(
                 fmt::format("{} of {} {} in {}: {}", left_out.count, left_out.of,
-                            row.tier ? "readings of its pairs are suspect or left out" : "runs are left out",
+                            row.tier ? "readings of its pairs are in doubt or left out" : "runs are left out",
                             sides.of(side), plain_reason(left_out.reason())));
         }
     }
@@ -71,6 +71,9 @@ std::string with_omissions(const std::string& lead, const ComparedRow& row, cons
 } // namespace
 
 std::string title_of(const ComparedRow& row, const SideNames& sides) {
+    if (!sides.knows_ids) {
+        return plain_title(row, sides);
+    }
     if (row.tier) {
         return fmt::format("{} {}", row.key.test == imported_map_test ? "Latency" : row.key.test,
                            tiers_in_words(row, sides));
@@ -84,8 +87,11 @@ std::string plain_title(const ComparedRow& row, const SideNames& sides, std::opt
         return fmt::format("{}, {}", is_cache_line ? "Cache line" : capitalised(row.test.action),
                            tiers_in_words(row, sides));
     }
+    if (row.key.test == stalls_test) {
+        return fmt::format("{} ({})", capitalised(plain_metric(row.key.metric)), plain_setting(row.key));
+    }
     return (subject ? std::string(*subject) : capitalised(plain_title(row.test, row.key))) +
-           (row.role == ComparedRow::Role::tail ? ", 99th percentile" : "");
+           (row.role == ComparedRow::Role::tail ? ", slowest 1%" : "");
 }
 
 std::string note_of(const ComparedRow& row, const SideNames& sides) {
@@ -109,6 +115,10 @@ std::string_view change_in_words(const ComparedRow& row) {
         return "not measured";
     case Change::faster:
     case Change::slower:
+        if (row.key.test == stalls_test) {
+            return row.change == Change::faster ? "better" : "worse";
+        }
+        break;
     case Change::failed:
         break;
     }
@@ -135,7 +145,7 @@ std::string describe_gate(const Comparison& comparison) {
     case Gate::inconclusive:
         break;
     }
-    if (std::ranges::none_of(comparison.rows, [](const ComparedRow& row) { return row.interval.has_value(); })) {
+    if (!comparison.has_intervals()) {
         return "These figures give ratios, but cannot tell a change from chance.";
     }
     return fmt::format("Nothing is surely over {} slower, but for {} of {} the data cannot tell.", limit,
@@ -147,6 +157,16 @@ std::string_view stat_in_words(Figure stat) {
         return "means, which for an operation give its throughput";
     }
     return stat == Figure::p50 ? "medians" : stat_name(stat);
+}
+
+std::string format_value(const ComparedRow& row, std::optional<double> value) {
+    if (!value) {
+        return {};
+    }
+    if (row.key.metric == metrics::lost || row.key.metric == metrics::lost_to_programs) {
+        return format_percent(*value / 1e9);
+    }
+    return row.key.metric == metrics::rate ? format_ratio(*value) + "/s" : format_time(*value);
 }
 
 std::string format_change(double ratio) {

@@ -9,6 +9,7 @@ namespace threadlat {
 struct SideNames {
     std::string base = "BASE";
     std::string next = "NEW";
+    bool knows_ids = true; ///< If not, rows are named in plain words.
 
     [[nodiscard]] const std::string& of(Side side) const { return side == Side::base ? base : next; }
 };
@@ -33,6 +34,9 @@ std::string describe_gate(const Comparison& comparison);
 
 /// "medians", or "p99".
 std::string_view stat_in_words(Figure stat);
+
+/// One side's figure, in the row's unit. Empty if it has none.
+std::string format_value(const ComparedRow& row, std::optional<double> value);
 
 /// "+35%", or "2.6 times" from twice on.
 std::string format_change(double ratio);

@@ -20,9 +20,9 @@ std::string joined(std::vector<std::string> parts) {
 
 std::string_view title_of(Figure figure) {
     constexpr std::array<std::string_view, figure_names.size()> titles{
-        "samples", "min",     "p10",        "p50",    "p90",        "p99",       "p99.9",       "max",
-        "mean",    "p50 low", "p50 high",   "ops/s",  "fairness",   "parked",    "switches/op", "kernel",
-        "level",   "elapsed", "ops/sample", "method", "resolution", "cache line"};
+        "samples",     "min",      "p10",     "p50",        "p90",    "p99",        "p99.9",  "max",      "mean",
+        "p50 low",     "p50 high", "elapsed", "ops/sample", "method", "resolution", "ops/s",  "fairness", "parked",
+        "switches/op", "kernel",   "level",   "cache line", "CPU/op", "CPU",        "margin", "met",      "threshold"};
     return titles[static_cast<std::size_t>(figure)];
 }
 
@@ -45,6 +45,9 @@ std::string display(const Figures& figures, Figure figure) {
     case Figure::parked:
     case Figure::kernel_share:
         return fmt::format("{:.0f}%", 100 * *value);
+    case Figure::cpu_share:
+    case Figure::met:
+        return format_percent(*value);
     default:
         return format_time(*value);
     }

@@ -7,7 +7,8 @@ namespace threadlat {
 namespace {
 
 constexpr auto reason_words = std::to_array<std::pair<Reason::Known, std::string_view>>({
-    {reasons::shared_cpu, "another program shared the CPU"},
+    {reasons::shared_cpu, "something else took the CPU"},
+    {reasons::steal_time, "the virtual machine's host took the CPU"},
     {reasons::cpu_quota, "a CPU quota held the threads back"},
     {reasons::emulated, "the program was emulated"},
     {reasons::migrated, "threads began on another CPU"},
@@ -42,6 +43,7 @@ constexpr auto limit_words = std::to_array<std::pair<NoticeCode::Known, std::str
     {warnings::not_this_machine, "The topology is not this machine's."},
     {warnings::emulated, "The program was emulated."},
     {warnings::flat_topology, "The layout of the CPUs is not known."},
+    {warnings::other_run, "Another threadlat was measuring."},
     {warnings::other_load, "Other programs were busy."},
     {warnings::steal_time, "The host took time from this virtual machine."},
     {warnings::cpu_quota, "A CPU quota applied."},
@@ -56,8 +58,8 @@ constexpr auto limit_words = std::to_array<std::pair<NoticeCode::Known, std::str
     {warnings::torn_line, "The file is cut short."},
     {warnings::mixed_machines, "Runs from another machine are left out."},
     {warnings::mixed_runs, "Runs that cannot be pooled are left out."},
-    {warnings::no_status, "The file does not say which rows are suspect."},
-    {warnings::raw_samples, "A raw CSV does not say which rows are suspect."},
+    {warnings::no_status, "The file does not say which figures are doubtful."},
+    {warnings::raw_samples, "A raw CSV does not say which figures are doubtful."},
     {warnings::several_matrices, "The file holds several matrices."},
     {warnings::cpus_guessed, "The CPUs' numbers are a guess."},
     {warnings::spare_columns, "The matrix may be cut short."},
@@ -85,6 +87,13 @@ std::string words_or(const Table& table, const Key& key, std::string otherwise) 
 
 std::string plain_reason(const Reason& reason) {
     return words_or(reason_words, reason, reason.empty() ? "no reason is recorded" : reason.text());
+}
+
+std::string_view plain_status(Status status) {
+    if (status == Status::ok) {
+        return {};
+    }
+    return status == Status::suspect ? "in doubt" : name_of(status);
 }
 
 std::string brief_limit(const Notice& warning) { return words_or(limit_words, warning.code, warning.text); }

@@ -5,8 +5,11 @@
 
 namespace threadlat {
 
-/// "another program shared the CPU". The code itself, if this program does not know it.
+/// "something else took the CPU". The code itself, if this program does not know it.
 std::string plain_reason(const Reason& reason);
+
+/// "in doubt", "skipped" or "failed"; empty for a row that is ok.
+std::string_view plain_status(Status status);
 
 /// "This is a virtual machine." Empty for a warning that tells only how a run went or a file was read, and leaves the
 /// figures as they are.

@@ -17,6 +17,10 @@ constexpr auto metric_names = std::to_array<Pattern>({
     {metrics::first.text, "time to the first worker"},
     {metrics::last.text, "time to the last worker"},
     {metrics::length.text, "length of a stall"},
+    {metrics::lost.text, "time lost"},
+    {metrics::lost_to_programs.text, "time lost to other programs"},
+    {metrics::rate.text, "stalls a second"},
+    {metrics::worst.text, "longest stall"},
 });
 
 constexpr auto word_names = std::to_array<Pattern>({
@@ -43,14 +47,25 @@ std::string looked_up(std::span<const Pattern> table, std::string_view word) {
 std::string plain_metric(const Metric& metric) { return looked_up(metric_names, metric.text()); }
 
 std::string plain_value(const Sweep& sweep, const SweepValue* value) {
-    const SweepValue given = value != nullptr ? *value : parse_sweep(sweep, sweep.defaults).front();
-    if (sweep.column.starts_with(own_sweep_prefix) || sweep.unit == Sweep::Unit::count) {
+    const SweepValue given = value != nullptr ? *value : default_of(sweep);
+    if (!is_stock(sweep) || sweep.unit == Sweep::Unit::count) {
         return describe(sweep, given);
     }
     if (sweep.unit == Sweep::Unit::word) {
         return looked_up(word_names, std::get<std::string>(given));
     }
-    const std::string time = format_round_time(Nanoseconds(std::get<std::int64_t>(given)));
+    const std::int64_t number = std::get<std::int64_t>(given);
+    const std::string time = format_round_time(Nanoseconds(number));
+    if (sweep.column == sweeps::reads.column) {
+        return fmt::format("{}% reads", number);
+    }
+    if (sweep.column == sweeps::period.column) {
+        const auto rate = whole_rate_of(Nanoseconds(number));
+        return rate ? fmt::format("at {} Hz", *rate) : "every " + time;
+    }
+    if (sweep.column == sweeps::spin.column) {
+        return number == 0 ? "sleeping at once" : "spinning for up to " + time;
+    }
     if (sweep.column == sweeps::gap.column) {
         return time == "0" ? "with no idling" : fmt::format("after {} idle", time);
     }

@@ -102,8 +102,10 @@ Tally time_baselines(const Bench& bench, const Job& job, MakeContended make, con
     std::vector<std::unique_ptr<Contended>> subjects;
     for (const CpuId cpu : job.cpus) {
         team.seats.push_back({cpu});
-        subjects.push_back(
-            make({.hold_steps = work.hold_steps, .think_steps = work.think_steps, .lifetime = subject_lifetime}));
+        subjects.push_back(make({.hold_steps = work.hold_steps,
+                                 .think_steps = work.think_steps,
+                                 .reads_percent = work.reads_percent,
+                                 .lifetime = subject_lifetime}));
     }
     const auto bare_subject = make(without_hold);
     ContendedCounter<AddCounter> atomic_add(without_hold);

@@ -12,6 +12,7 @@
 #include "platform/native_mutex.h"
 
 #include <algorithm>
+#include <shared_mutex>
 
 namespace threadlat {
 namespace {
@@ -28,7 +29,9 @@ template <bool ShowsConvoys> void add_lock_jobs(const Job& job, Planning& planni
     for (const Job& team : teams_of(job, planning, {.shows_convoys = ShowsConvoys})) {
         for (const Job& with_hold : planning.swept(team, sweeps::hold)) {
             for (const Job& with_think : planning.swept(with_hold, sweeps::think)) {
-                planning.add(with_think);
+                for (const Job& with_reads : planning.swept(with_think, sweeps::reads)) {
+                    planning.add(with_reads);
+                }
             }
         }
     }
@@ -62,7 +65,9 @@ Test arena(std::string id, const std::string& name, std::string_view primitive, 
 template <typename Lock>
 Test lock(std::string id, const std::string& name, std::string_view primitive, std::string description) {
     return contention_test(std::move(id), name, primitive, std::move(description),
-                           {.kind = Subject::Kind::lock, .make = make_contended<ContendedLock<Lock>>});
+                           {.kind = Subject::Kind::lock,
+                            .make = make_contended<ContendedLock<Lock>>,
+                            .has_shared_mode = HasSharedMode<Lock>});
 }
 
 /// Even the quick preset runs this lock with more threads than CPUs.
@@ -91,44 +96,71 @@ std::vector<Test> contention_tests() {
         oversubscribed(lock<std::mutex>("contention.std-mutex", "std::mutex",
                                         library("std::mutex", names::under::std_mutex),
                                         "A counter under the standard library's mutex.")
+                           .with(traits::no_convoy)
                            .with({.on_windows = 2})),
         lock<platform::NativeMutex>("contention.native-mutex", "OS mutex", names::mutex,
                                     "A counter under the OS's mutex.")
             .with(traits::no_convoy),
+        lock<platform::NativeAdaptiveMutex>("contention.native-adaptive", "adaptive OS mutex", names::adaptive_mutex,
+                                            "The OS's lock that spins for a while, and then sleeps.")
+            .with(traits::no_convoy),
+        lock<std::shared_mutex>("contention.std-shared-mutex", "std::shared_mutex", library("std::shared_mutex", {}),
+                                "The standard library's reader-writer lock.")
+            .with(traits::no_convoy),
+        lock<platform::NativeRwLock>("contention.native-rwlock", "OS reader-writer lock", names::rwlock,
+                                     "The OS's reader-writer lock.")
+            .with(traits::no_convoy),
         lock<AtomicFlagLock>("contention.atomic-flag", "std::atomic_flag lock",
                              library("std::atomic_flag", names::under::std_atomic_wait),
                              "A lock made of test_and_set, wait and notify_one.")
+            .with(traits::no_convoy)
             .with({.on_windows = 2}),
         lock<SpinLock<Busy>>("contention.spin", "plain spinlock", "exchange",
                              "An unfair spinlock that retries at once.")
+            .with(traits::teaches)
             .with(traits::spins)
             .with({.on_linux = 2, .on_windows = 2}),
         lock<SpinLock<Pause>>("contention.spin-pause", "pausing spinlock", "exchange and pause",
                               "An unfair spinlock that pauses between tries.")
+            .with(traits::no_convoy)
             .with(traits::spins),
         lock<SpinLock<Yield>>("contention.spin-yield", "yielding spinlock", names::yield,
                               "An unfair spinlock that yields between tries.")
+            .with(traits::no_convoy)
+            .with(traits::spins),
+        lock<BackoffLock>("contention.spin-backoff", "back-off spinlock", "load, exchange and pause",
+                          "An unfair spinlock that reads before it tries, and backs off.")
+            .with(traits::spins)
+            .with(traits::no_convoy),
+        lock<McsLock>("contention.mcs", "MCS lock", "exchange and pause",
+                      "A fair queue in which each waiter spins on its own node.")
             .with(traits::spins),
         lock<WakeAllLock<100>>("contention.spin-wake-all", "spin-then-sleep lock", names::address_wait,
-                               "Spins 100 times, then sleeps; every unlock wakes all."),
+                               "Spins 100 times, then sleeps; every unlock wakes all.")
+            .with(traits::teaches),
         lock<WakeAllLock<0>>("contention.wake-all", "wake-all lock", names::address_wait,
-                             "Sleeps at once; every unlock wakes all."),
+                             "Sleeps at once; every unlock wakes all.")
+            .with(traits::teaches),
         lock<ThreeStateLock>("contention.three-state", "three-state lock", names::address_wait,
-                             "Free, held or contended; wakes one, and only if any sleeps."),
+                             "Free, held or contended; wakes one, and only if any sleeps.")
+            .with(traits::no_convoy),
         oversubscribed(lock<TicketLock<Busy>>("contention.ticket-spin", "spinning ticket lock", "fetch_add",
                                               "A fair ticket lock whose waiters spin.")
                            .with(traits::spins)),
         oversubscribed(lock<TicketLock<Yield>>("contention.ticket-yield", "yielding ticket lock", names::yield,
                                                "A fair ticket lock whose waiters yield.")
+                           .with(traits::teaches)
                            .with(traits::spins)),
         oversubscribed(
             lock<BlockingTicketLock>("contention.ticket-blocking", "sleeping ticket lock",
                                      library("std::condition_variable", names::under::std_condition_variable),
                                      "A fair ticket lock whose waiters share one condition variable.")
+                .with(traits::teaches)
                 .with({.on_windows = 2})),
         lock<QueuedFifoLock>("contention.queued-fifo", "queued lock",
                              library("std::condition_variable", names::under::std_condition_variable),
                              "A fair lock in which each waiter sleeps on its own node.")
+            .with(traits::teaches)
             .with({.on_windows = 2}),
         arena<CasArena>("contention.arena-cas", "arena by compare-and-swap", "compare_exchange",
                         "A bump allocator that claims by compare and swap.")
@@ -157,26 +189,31 @@ Test contention_test(std::string id, const std::string& name, std::string_view p
               .in_default_run = true};
     if (subject.is_lock()) {
         test.traits = {traits::lock};
+        if (subject.has_shared_mode) {
+            test.traits.emplace_back(traits::shared_mode);
+        }
         test.metrics.push_back(metrics::wait);
         test.add_jobs = add_lock_jobs<false>;
         test.timing = timing<Teamwork::takes_turns>;
     } else {
-        test.ignored_options = {sweeps::hold.option, sweeps::think.option};
+        test.ignored_options = {sweeps::hold.option, sweeps::think.option, sweeps::reads.option};
     }
     return test;
 }
 
 Suite contention_suite() {
-    return {.id = contention_suite_id,
-            .title = "Contention",
-            .description = "What one increment costs a thread while others increment too.",
-            .metrics = {{metrics::op,
-                         "One thread's time for an increment. Samples average 100 µs, which hides single stalls."},
-                        {metrics::wait, "The time to take the lock, with one reading of the clock."}},
-            .sweeps = {&sweeps::threads, &sweeps::hold, &sweeps::think, &sweeps::load},
+    return {
+        .id = contention_suite_id,
+        .title = "Contention",
+        .description = "What one increment costs a thread while others increment too.",
+        .metrics = {{metrics::op,
+                     "One thread's time for an increment. Samples average 100 µs, which hides single stalls."},
+                    {metrics::wait,
+                     "The time to take the lock, with one reading of the clock. Among readers, that of the writers."}},
+        .sweeps = {&sweeps::threads, &sweeps::hold, &sweeps::think, &sweeps::reads, &sweeps::load},
 
-            .liveliness = 2,
-            .tests = contention_tests()};
+        .liveliness = 2,
+        .tests = contention_tests()};
 }
 
 } // namespace threadlat

@@ -23,8 +23,9 @@ constexpr Nanoseconds work_that_hides_the_clock = 1us;
 ContendedSetup size_work(const Bench& bench, const Job& job) {
     const auto hold_ns = static_cast<double>(job.key.setting.duration(sweeps::hold).count());
     const auto think_ns = static_cast<double>(job.key.setting.duration(sweeps::think).count());
+    const auto reads_percent = static_cast<std::uint64_t>(job.key.setting.number(sweeps::reads).value_or(0));
     if (hold_ns == 0 && think_ns == 0) {
-        return {};
+        return {.reads_percent = reads_percent};
     }
     Warmth& warmth = bench.warmth[job.cpus.front()];
     double step_ns = 0;
@@ -33,7 +34,8 @@ ContendedSetup size_work(const Bench& bench, const Job& job) {
         step_ns = chain_step_ns(bench.clock);
     });
     return {.hold_steps = static_cast<std::uint64_t>(std::ceil(hold_ns / step_ns)),
-            .think_steps = static_cast<std::uint64_t>(std::ceil(think_ns / step_ns))};
+            .think_steps = static_cast<std::uint64_t>(std::ceil(think_ns / step_ns)),
+            .reads_percent = reads_percent};
 }
 
 struct WaitSampling {
@@ -102,8 +104,10 @@ public:
     Series time_waits(Nanoseconds span, std::uint64_t samples, double ops_per_ns) {
         const std::uint64_t room = std::min(samples, std::max<std::uint64_t>(256, (1U << 20U) / job_.threads()));
         const double expected = ops_per_ns * static_cast<double>(span.count());
+        const double share_of_reads = static_cast<double>(work_.reads_percent) / 100;
+        const double wanted = share_of_reads < 1 ? expected * (1 - share_of_reads) : expected;
         const auto between_timed =
-            static_cast<std::uint64_t>(expected / static_cast<double>(std::min<std::uint64_t>(room, 16'384)));
+            static_cast<std::uint64_t>(wanted / static_cast<double>(std::min<std::uint64_t>(room, 16'384)));
         std::vector<Waits> waits(job_.threads());
         for (Waits& thread : waits) {
             thread.sampled.make_room(room);
@@ -137,10 +141,10 @@ private:
 
     /// `work` returns how many operations its thread made.
     template <typename Work> void run_pass(Nanoseconds span, Work work) {
-        const auto subject = subject_.make({.threads = job_.threads(),
-                                            .hold_steps = work_.hold_steps,
-                                            .think_steps = work_.think_steps,
-                                            .lifetime = lead_ + span});
+        ContendedSetup setup = work_;
+        setup.threads = job_.threads();
+        setup.lifetime = lead_ + span;
+        const auto subject = subject_.make(setup);
         const WatchedTeam team{.seats = compact_seats(job_),
                                .sleeps = job_.threads() > 1 && subject->may_sleep() ? Sleeps::maybe : Sleeps::never,
                                .progress = [&subject] { return subject->progress(); }};
@@ -200,7 +204,7 @@ private:
             const TimedWait wait = subject.operate_timed(member.index(), clock);
             ++ops;
             const double ns = clock.to_ns(wait.ended - wait.began);
-            const bool counts = wait.ended >= line.start(); // However long before the start it began.
+            const bool counts = wait.is_wanted && wait.ended >= line.start(); // However long before the start it began.
             waits.longest_ns = std::max(waits.longest_ns, counts ? ns : 0);
             return counts ? std::optional(ns) : std::nullopt;
         };
@@ -210,14 +214,14 @@ private:
             first_ns = time_one();
         }
         end_warm_up(member, line);
-        while (!first_ns) {
+        const auto has_time = [&] { return clock.now() < line.start() + clock.to_ticks(sampling.span); };
+        for (bool goes_on = true; !first_ns && goes_on; goes_on = has_time()) {
             first_ns = time_one();
         }
-        if (sampling.between == 0) {
+        if (sampling.between == 0 && first_ns) {
             waits.sampled.add(*first_ns);
         }
-        const Ticks end = line.start() + clock.to_ticks(sampling.span);
-        while (clock.now() < end && waits.sampled.samples.size() < sampling.room) {
+        while (has_time() && waits.sampled.samples.size() < sampling.room) {
             if (times_each) {
                 for (std::uint64_t skipped = 0; skipped < sampling.between; ++skipped) {
                     time_one();
@@ -226,7 +230,9 @@ private:
                 subject.operate(member.index(), sampling.between);
                 ops += sampling.between;
             }
-            waits.sampled.add(time_one().value_or(-1));
+            if (const auto ns = time_one()) {
+                waits.sampled.add(*ns);
+            }
         }
         return ops;
     }
@@ -234,7 +240,7 @@ private:
     const Bench& bench_;
     const Job& job_;
     Subject subject_;
-    ContendedSetup work_; ///< Of it, only the steps are set.
+    ContendedSetup work_; ///< Of it, only the steps and the reads are set.
     Nanoseconds lead_;
     bool forms_convoy_ = false;
     bool sound_ = true;
@@ -263,7 +269,8 @@ Outcome measure_contention(const Bench& bench, const Job& job, const Budget& bud
     if (!trial.was_sound()) {
         outcome.verdict = {.status = Status::failed,
                            .reason = reasons::lost_updates,
-                           .note = "The final state does not match the threads' own counts, so operations overlapped."};
+                           .note =
+                               "Operations overlapped: an update was lost, or a reader met a writer inside the lock."};
     }
     return outcome;
 }

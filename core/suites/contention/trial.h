@@ -17,6 +17,7 @@ struct Subject {
 
     Kind kind = Kind::lock_free;
     MakeContended make = nullptr;
+    bool has_shared_mode = false;
 
     [[nodiscard]] bool is_lock() const { return kind != Kind::lock_free; }
 };

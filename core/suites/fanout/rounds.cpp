@@ -101,6 +101,7 @@ Outcome FanoutRounds::outcome() {
     // A worker counts its sleeps once a slice. A system call in each round would delay the others on its CPU.
     for (Series& series : series_) {
         for (const Padded<Report>& report : reports_) {
+            series.tally += report.value.cpu_time;
             series.tally.parked += static_cast<double>(std::min(report.value.sleeps, rounds_));
             series.tally.parked_of += counts_switches_ ? static_cast<double>(rounds_) : 0;
         }

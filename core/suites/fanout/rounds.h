@@ -32,7 +32,10 @@ public:
         ++answers_.value;
         return true;
     }
-    void note_sleeps(std::size_t worker, std::uint64_t sleeps) { reports_[worker].value.sleeps = sleeps; }
+    void note_usage(std::size_t worker, const Tally& cpu_time, std::uint64_t sleeps) {
+        reports_[worker].value.cpu_time = cpu_time;
+        reports_[worker].value.sleeps = sleeps;
+    }
 
     // For the caller.
 
@@ -50,6 +53,7 @@ private:
         std::atomic<platform::Ticks> ran_at = 0;
         std::atomic<std::uint64_t> runs = 0;
         std::uint64_t sleeps = 0;
+        Tally cpu_time{};
     };
 
     [[nodiscard]] bool await_answers(platform::Ticks signalled_at) const;

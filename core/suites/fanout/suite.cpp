@@ -55,7 +55,11 @@ void add_fanout_jobs(const Job& job, Planning& planning, bool workers_spin) {
         Job team = team_of(job, workers + 1, planning); // The caller takes a CPU too.
         team.key.setting.set(sweeps::threads, static_cast<std::int64_t>(workers));
         for (const Job& with_gap : planning.swept(team, sweeps::gap)) {
-            if (workers_spin && cpus > 1 && workers >= cpus) {
+            if (!workers_spin) {
+                for (const Job& with_spin : planning.swept(with_gap, sweeps::spin)) {
+                    planning.add_on_two_cpus(with_spin);
+                }
+            } else if (cpus > 1 && workers >= cpus) {
                 planning.skip(with_gap, {.status = Status::skipped,
                                          .reason = reasons::needs_more_cpus,
                                          .note = "Workers that spin need a CPU each, besides the caller's.",
@@ -86,7 +90,7 @@ Suite fanout_suite() {
         .metrics = {{metrics::last, "From before the first wake call until the last worker runs."},
                     {metrics::first, "From before the first wake call until the first worker runs."},
                     {metrics::round_trip, "From before the first wake call until the caller knows that all have run."}},
-        .sweeps = {&sweeps::threads, &sweeps::gap, &sweeps::load, &sweeps::priority},
+        .sweeps = {&sweeps::threads, &sweeps::gap, &sweeps::spin, &sweeps::load, &sweeps::priority},
 
         .tab = "Pool",
         .liveliness = 1,

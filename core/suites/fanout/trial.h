@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/harness/waiter_watch.h"
 #include "core/suites/fanout/rounds.h"
 
 namespace threadlat {
@@ -17,12 +18,29 @@ template <typename Signal> Outcome measure_fanout(const Bench& bench, const Job&
         rounds.end_trial();
         signal.signal();
     };
+    const platform::Ticks spin = bench.clock.to_ticks(job.key.setting.duration(sweeps::spin));
+    const auto spin_first = [&, clock = bench.clock]([[maybe_unused]] std::size_t worker) {
+        if constexpr (requires { signal.has_come(worker); }) {
+            for (const platform::Ticks end = clock.now() + spin; !signal.has_come(worker) && clock.now() < end;) {
+                platform::cpu_relax();
+            }
+        }
+    };
+    IdleStays idle_ns;
     const auto work = [&](std::size_t worker) {
+        const IdleWatch idling(worker == 0 ? std::optional(job.cpus.at(1)) : std::nullopt);
         const std::uint64_t sleeps = platform::thread_sleeps();
+        const CpuShareWatch cpu_share;
         do {
+            if (spin != 0) {
+                spin_first(worker);
+            }
             signal.wait(worker);
         } while (rounds.run_job(worker));
-        rounds.note_sleeps(worker, platform::thread_sleeps() - sleeps);
+        rounds.note_usage(worker, cpu_share.tally(), platform::thread_sleeps() - sleeps);
+        if (worker == 0) {
+            idle_ns = idling.stays();
+        }
     };
     const Verdict disturbance = run_watched(bench, rounds.team(), [&](const Member& member) {
         if (member.index() == 0) {
@@ -33,6 +51,7 @@ template <typename Signal> Outcome measure_fanout(const Bench& bench, const Job&
     });
     Outcome outcome = rounds.outcome();
     outcome.disturbance = disturbance;
+    outcome.idle_ns = idle_ns;
     return outcome;
 }
 
@@ -51,7 +70,8 @@ Test fanout_test(const std::string& id, const std::string& name, std::string_vie
             .metrics = {metrics::first, metrics::last, metrics::round_trip},
             .add_jobs = [](const Job& job, Planning& planning) { add_fanout_jobs(job, planning, workers_spin); },
             .timing = fanout_timing,
-            .measure = one_job(measure_fanout<Signal>)};
+            .measure = one_job(measure_fanout<Signal>),
+            .ignored_options = workers_spin ? std::vector{sweeps::spin.option} : std::vector<std::string_view>{}};
 }
 
 } // namespace threadlat

@@ -1,31 +1,142 @@
 #include "core/suites/timer/stall_causes.h"
 
-namespace threadlat {
+#include <algorithm>
+#include <cmath>
 
-std::vector<Stall> with_causes(std::span<const SeenStall> seen, CpuId cpu, const CpuEvidence& evidence) {
-    // Ticks always outnumber rare stalls, so their count alone would blame them for a long stall in the firmware.
-    constexpr Nanoseconds longest_usual_interrupt = std::chrono::microseconds(200);
+namespace threadlat {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Zero for equal amounts, and the same for twice as much as for half.
+double misfit(double one, double other) { return std::abs(std::log(one / other)); }
+
+/// If there were enough interrupts to explain so many stalls: the source whose count is nearest to theirs.
+std::optional<Word> interrupt_behind(std::size_t stalls, const CpuEvidence& evidence) {
+    constexpr double around_the_watch = 8; // Starting and ending its thread takes a few.
+    double unexplained = -evidence.explained_interrupts - around_the_watch;
+    for (const auto& source : evidence.interrupts) {
+        unexplained += source.second;
+    }
+    const auto count = static_cast<double>(stalls);
+    if (stalls == 0 || count > unexplained) {
+        return std::nullopt;
+    }
+    const auto misfit_of = [count](const auto& source) { return misfit(source.second, count); };
+    return Word(std::ranges::min_element(evidence.interrupts, {}, misfit_of)->first);
+}
+
+/// A program that may have caused stalls on one CPU.
+struct Suspect {
+    Word name;
+    Nanoseconds time_left;
+    std::optional<Nanoseconds> turn; ///< The stall that it usually makes.
+
+    [[nodiscard]] double misfit_of(const Stall& stall) const {
+        constexpr double worse_than_any = 100;
+        return turn ? misfit(static_cast<double>(turn->count()), static_cast<double>(stall.length.count()))
+                    : worse_than_any;
+    }
+};
+
+std::vector<Suspect> suspects_on(CpuId cpu, std::span<const ProgramRun> programs, Nanoseconds preempted_here,
+                                 Nanoseconds preempted_anywhere) {
+    constexpr Nanoseconds switching_there_and_back = 10us;
+    constexpr Nanoseconds in_gaps_under_the_threshold = 1ms;
+    std::vector<Suspect> suspects;
+    for (const ProgramRun& program : programs) {
+        // One that ran for far longer than the watched CPUs lost did its work elsewhere.
+        const bool fits_the_loss = program.time <= (2 * preempted_anywhere) + in_gaps_under_the_threshold;
+        const bool was_here = program.cpu ? program.cpu == cpu : 2 * program.time >= preempted_here;
+        if (fits_the_loss && was_here) {
+            const auto turns = static_cast<std::int64_t>(program.turns);
+            const Nanoseconds time = program.time + (turns * switching_there_and_back);
+            suspects.push_back({.name = Word(program.name),
+                                .time_left = time,
+                                .turn = turns > 0 ? std::optional(time / turns) : std::nullopt});
+        }
+    }
+    // Of several programs that could have run anywhere, nothing tells which ran here.
+    const auto is_unplaced = [](const Suspect& suspect) { return !suspect.turn; };
+    if (std::ranges::count_if(suspects, is_unplaced) > 1) {
+        std::erase_if(suspects, is_unplaced);
+    }
+    return suspects;
+}
+
+} // namespace
+
+std::vector<Stall> with_causes(std::span<const SeenStall> seen, CpuId cpu, CpuEvidence& evidence) {
+    constexpr Nanoseconds longest_usual_interrupt = 200us;
     std::vector<Stall> stalls;
     std::vector<std::size_t> may_be_interrupts;
-    Nanoseconds steal_left = evidence.steal_to_spend;
     for (const SeenStall& one : seen) {
         Stall& stall = stalls.emplace_back(Stall{.at = one.at, .length = one.length, .cpu = cpu});
         const bool clock_fell_behind = 2 * one.cpu_clock_lag >= one.length;
+        const auto taken = std::ranges::find_if(
+            evidence.taken, [&one](const TakenTime& time) { return one.length <= time.unexplained; });
         if (one.was_switched) {
             stall.cause = StallCause::preempted;
-        } else if (clock_fell_behind && one.length <= steal_left) {
-            stall.cause = StallCause::host;
-            steal_left -= one.length;
-        } else if (clock_fell_behind || one.length <= longest_usual_interrupt) {
+        } else if (clock_fell_behind && taken != evidence.taken.end()) {
+            stall.cause = taken->cause;
+            stall.culprit = Word(taken->culprit);
+            taken->unexplained -= one.length;
+        } else if (!clock_fell_behind && one.length > longest_usual_interrupt) {
+            continue;
+        } else if (one.began_at_a_tick && !evidence.interrupts.empty()) {
+            stall.cause = StallCause::interrupt;
+            stall.culprit = Word("timer tick");
+            ++evidence.explained_interrupts;
+        } else {
             may_be_interrupts.push_back(stalls.size() - 1);
         }
     }
-    if (may_be_interrupts.size() <= evidence.interrupts) {
+    if (const auto source = interrupt_behind(may_be_interrupts.size(), evidence)) {
         for (const std::size_t index : may_be_interrupts) {
             stalls[index].cause = StallCause::interrupt;
+            stalls[index].culprit = *source;
         }
     }
     return stalls;
+}
+
+Nanoseconds time_preempted(std::span<const Stall> stalls) {
+    Nanoseconds total{};
+    for (const Stall& stall : stalls) {
+        total += stall.cause == StallCause::preempted ? stall.length : 0ns;
+    }
+    return total;
+}
+
+void name_programs(std::span<Stall> stalls, std::span<const ProgramRun> programs, Nanoseconds preempted_anywhere) {
+    if (stalls.empty()) {
+        return;
+    }
+    std::vector<Suspect> suspects =
+        suspects_on(stalls.front().cpu, programs, time_preempted(stalls), preempted_anywhere);
+    const auto best_for = [&suspects](const Stall& stall) {
+        Suspect* best = nullptr;
+        for (Suspect& suspect : suspects) {
+            const bool has_the_time = 2 * suspect.time_left >= stall.length;
+            if (has_the_time && (best == nullptr || suspect.misfit_of(stall) < best->misfit_of(stall))) {
+                best = &suspect;
+            }
+        }
+        return best;
+    };
+    // The clearest cases come first, so that one odd stall cannot use up the time of a program that made many.
+    std::multimap<double, Stall*> clearest_first;
+    for (Stall& stall : stalls) {
+        if (const Suspect* best = stall.cause == StallCause::preempted ? best_for(stall) : nullptr) {
+            clearest_first.emplace(best->misfit_of(stall), &stall);
+        }
+    }
+    for (const auto& entry : clearest_first) {
+        if (Suspect* best = best_for(*entry.second)) {
+            entry.second->culprit = best->name;
+            best->time_left -= entry.second->length;
+        }
+    }
 }
 
 } // namespace threadlat

@@ -1,4 +1,4 @@
-// The likely cause of each stall of one slice on one CPU. docs/method.md has the rules.
+// The likely cause and culprit of each stall of one slice on one CPU. docs/method.md has the rules.
 #pragma once
 
 #include "core/model/stalls.h"
@@ -10,15 +10,39 @@ struct SeenStall {
     Nanoseconds at{};
     Nanoseconds length{};
     bool was_switched = false;
-    Nanoseconds cpu_clock_lag{}; ///< How far the thread's CPU clock fell behind the wall clock.
+    Nanoseconds cpu_clock_lag{};  ///< How far the thread's CPU clock fell behind the wall clock.
+    bool began_at_a_tick = false; ///< Of the scheduler's timer.
+};
+
+/// Time that the OS says was taken from the CPU, and that no stall has been blamed on yet.
+struct TakenTime {
+    StallCause cause = StallCause::unknown;
+    std::string culprit{};
+    Nanoseconds unexplained{};
 };
 
 /// What the OS counted on the CPU.
 struct CpuEvidence {
-    Nanoseconds steal_to_spend{}; ///< The most steal time that these stalls can be blamed on.
-    std::uint64_t interrupts = 0;
+    std::vector<TakenTime> taken{};
+    std::map<std::string, double> interrupts{}; ///< By source.
+    double explained_interrupts = 0;            ///< Each gap under the threshold can account for one.
 };
 
-std::vector<Stall> with_causes(std::span<const SeenStall> seen, CpuId cpu, const CpuEvidence& evidence);
+/// Takes what it explains out of the evidence.
+std::vector<Stall> with_causes(std::span<const SeenStall> seen, CpuId cpu, CpuEvidence& evidence);
+
+/// What one thread of another program did during a slice, or a whole program where its threads could not be read.
+struct ProgramRun {
+    std::string name{};
+    Nanoseconds time{};
+    std::uint64_t turns = 0;    ///< Zero for a whole program.
+    std::optional<CpuId> cpu{}; ///< The one on which it ran last.
+};
+
+/// Gives each preempted stall of one CPU the program whose turns fit it best, for as long as that program's time lasts.
+/// `preempted_anywhere` is the time that all the watched CPUs lost so.
+void name_programs(std::span<Stall> stalls, std::span<const ProgramRun> programs, Nanoseconds preempted_anywhere);
+
+Nanoseconds time_preempted(std::span<const Stall> stalls);
 
 } // namespace threadlat

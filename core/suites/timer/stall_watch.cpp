@@ -36,13 +36,21 @@ Ticks StallWatch::usual_time_to_read_counts() const {
     return least;
 }
 
+/// Linux ticks at whole multiples of its tick on the monotonic clock.
+bool StallWatch::is_at_a_tick(Ticks time) const {
+    constexpr Nanoseconds tolerance = std::chrono::microseconds(10);
+    const Nanoseconds monotonic = platform::monotonic_now() - to_time(clock_.now() - time);
+    return (monotonic + tolerance) % tick_ < 2 * tolerance;
+}
+
 void StallWatch::note(Ticks from, Ticks to) {
     const Counts before = std::exchange(counts_, read_counts(to));
     const Nanoseconds lag = to_time(to - before.read_at) - (counts_.cpu_time - before.cpu_time);
     seen_.push_back({.at = totals_.from + to_time(from - began_),
                      .length = to_time(to - from),
                      .was_switched = counts_.preemptions != before.preemptions,
-                     .cpu_clock_lag = has_counts_ ? lag : Nanoseconds{}});
+                     .cpu_clock_lag = has_counts_ ? lag : Nanoseconds{},
+                     .began_at_a_tick = is_at_a_tick(from)});
 }
 
 void StallWatch::watch(Nanoseconds span) {
@@ -51,6 +59,8 @@ void StallWatch::watch(Nanoseconds span) {
     constexpr Nanoseconds least_allowance = std::chrono::microseconds(20);
     const platform::Clock clock = clock_;
     const Ticks threshold = clock.to_ticks(totals_.threshold);
+    constexpr Nanoseconds shortest_switch = std::chrono::microseconds(1);
+    const Ticks short_gap = clock.to_ticks(shortest_switch + Nanoseconds(std::llround(clock.read_ns + clock.step_ns)));
     clock.spin_for(clock.to_ticks(warm_up_time));
     const Ticks longest_reading =
         threshold + std::max(largest_slowdown * usual_time_to_read_counts(), clock.to_ticks(least_allowance));
@@ -66,6 +76,14 @@ void StallWatch::watch(Nanoseconds span) {
         // The scheduler likes to switch at a system call, so a reading of the counts that takes far too long is a stall
         // as well. Any other is blind time.
         bool has_stalled = now - last > threshold;
+        if (!has_stalled && now - last > short_gap) { // Or the next stall would be blamed on what made this gap.
+            ++short_gaps_;
+            counts_ = read_counts(now);
+            last = now;
+            now = clock.now();
+            has_stalled = now - last > longest_reading;
+            blind += has_stalled ? 0 : now - last;
+        }
         while (has_stalled && seen_.size() < room_) {
             note(last, now);
             last = now;

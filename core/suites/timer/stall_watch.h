@@ -2,6 +2,7 @@
 
 #include "core/harness/bench.h"
 #include "core/suites/timer/stall_causes.h"
+#include "platform/usage.h"
 
 namespace threadlat {
 
@@ -15,6 +16,9 @@ public:
     void watch(Nanoseconds span);
 
     [[nodiscard]] const std::vector<SeenStall>& seen() const { return seen_; }
+    /// How many gaps were under the threshold, and yet long enough for an interrupt or a switch.
+    [[nodiscard]] std::uint64_t short_gaps() const { return short_gaps_; }
+
     /// With its times, and no stalls counted.
     [[nodiscard]] const StallTotals& totals() const { return totals_; }
 
@@ -29,12 +33,15 @@ private:
     [[nodiscard]] Counts read_counts(platform::Ticks now) const;
     [[nodiscard]] platform::Ticks usual_time_to_read_counts() const;
     [[nodiscard]] Nanoseconds to_time(platform::Ticks ticks) const;
+    [[nodiscard]] bool is_at_a_tick(platform::Ticks time) const;
     void note(platform::Ticks from, platform::Ticks to);
 
     platform::Clock clock_;
     bool has_counts_;
     std::size_t room_;
+    Nanoseconds tick_ = platform::tick_accounting().tick;
     platform::Ticks began_ = 0;
+    std::uint64_t short_gaps_ = 0;
     Counts counts_;
     StallTotals totals_;
     std::vector<SeenStall> seen_;

@@ -2,7 +2,9 @@
 
 #include "core/harness/team.h"
 #include "core/primitives/padded.h"
+#include "core/suites/timer/program_census.h"
 #include "core/suites/timer/stall_watch.h"
+#include "core/text/unicode.h"
 #include "platform/interference.h"
 
 #include <algorithm>
@@ -17,56 +19,64 @@ using platform::Interference;
 /// For one slice on all CPUs together, which bounds the memory.
 constexpr std::size_t most_stalls_in_a_slice = 65'536;
 constexpr std::size_t least_room_for_a_cpu = 512;
-constexpr std::size_t sources_named = 4;
 
-/// Steal time comes in coarse steps, so it is set against all of the run's stalls, and not each slice's.
-class StealLedger {
+/// The OS counts taken time in coarse steps, so it is set against all of the run's stalls, and not each slice's.
+class TakenTimeLedger {
 public:
-    explicit StealLedger(const Bench& /*bench*/) {}
+    explicit TakenTimeLedger(const Bench& /*bench*/) {}
 
-    /// Zero where the CPU has never had any, as on bare metal.
-    Nanoseconds to_spend(CpuId cpu, const Interference& before, const Interference& after) {
-        const Nanoseconds spent_until = spent_until_.try_emplace(cpu, before.stolen).first->second;
-        return after.stolen > 0ns ? after.stolen + platform::stolen_time_step - spent_until : 0ns;
+    /// With what the CPU has lost in this slice added.
+    std::vector<TakenTime>& of_cpu(CpuId cpu, const Interference& before, const Interference& after) {
+        // Steal time can be a step behind, but a CPU that has never had any, as on bare metal, has none to come.
+        const Nanoseconds steal_to_come = after.stolen > 0ns ? Nanoseconds(platform::stolen_time_step) : 0ns;
+        const std::vector<TakenTime> at_first{{.cause = StallCause::host, .unexplained = steal_to_come},
+                                              {.cause = StallCause::interrupt, .culprit = "DPCs"},
+                                              {.cause = StallCause::interrupt, .culprit = "interrupt handlers"}};
+        std::vector<TakenTime>& taken = by_cpu_.try_emplace(cpu, at_first).first->second;
+        taken[0].unexplained += after.stolen - before.stolen;
+        taken[1].unexplained += after.in_dpcs - before.in_dpcs;
+        taken[2].unexplained += after.in_interrupts - before.in_interrupts;
+        return taken;
     }
-    void spend(CpuId cpu, Nanoseconds time) { spent_until_[cpu] += time; }
 
 private:
-    std::map<CpuId, Nanoseconds> spent_until_;
+    std::map<CpuId, std::vector<TakenTime>> by_cpu_;
 };
 
-/// Each source with its count, the busiest first.
-std::vector<std::pair<std::uint64_t, std::string>> interrupts_between(const Interference& before,
-                                                                      const Interference& after) {
-    std::vector<std::pair<std::uint64_t, std::string>> sources;
+std::map<std::string, double> interrupts_between(const Interference& before, const Interference& after) {
+    std::map<std::string, double> sources;
     for (const auto& [source, count] : after.interrupts) {
         const std::uint64_t earlier = before.interrupts.contains(source) ? before.interrupts.at(source) : 0;
         if (count > earlier) {
-            sources.emplace_back(count - earlier, source);
+            sources[printable(source)] = static_cast<double>(count - earlier);
         }
     }
-    std::ranges::sort(sources, std::greater{});
     return sources;
 }
 
-Outcome outcome_of(const Job& job, const StallWatch& watch, const Interference& before, const Interference& after,
-                   StealLedger& ledger) {
+/// Its stalls have their causes, and are not counted yet.
+StallLog log_of(const Job& job, const StallWatch& watch, const Interference& before, const Interference& after,
+                TakenTimeLedger& ledger) {
     const CpuId cpu = job.key.cpu_a.value();
-    StallLog log{.key = job.key, .totals = watch.totals()};
+    std::vector<TakenTime>& taken = ledger.of_cpu(cpu, before, after);
+    CpuEvidence evidence{.taken = taken,
+                         .interrupts = interrupts_between(before, after),
+                         .explained_interrupts = static_cast<double>(watch.short_gaps())};
+    StallLog log{.key = job.key, .totals = watch.totals(), .stalls = with_causes(watch.seen(), cpu, evidence)};
     log.key.metric = metrics::length;
-    CpuEvidence evidence{.steal_to_spend = ledger.to_spend(cpu, before, after)};
-    for (const auto& [count, source] : interrupts_between(before, after)) {
-        evidence.interrupts += count;
-        if (log.totals.interrupts.size() < sources_named) {
-            log.totals.interrupts[source] = static_cast<double>(count);
-        }
-    }
-    log.stalls = with_causes(watch.seen(), cpu, evidence);
+    log.totals.interrupts = evidence.interrupts;
+    taken = evidence.taken;
+    return log;
+}
+
+Outcome outcome_of(StallLog log) {
     Series lengths{.tally = {.watched_ns = static_cast<double>(log.totals.watched.count())}};
-    for (const Stall& stall : log.stalls) {
+    for (Stall& stall : log.stalls) {
+        if (log.key.is_under_load() && stall.cause == StallCause::preempted && stall.culprit.empty()) {
+            stall.culprit = Word("threadlat's load");
+        }
         log.totals.count(stall);
         lengths.add(static_cast<double>(stall.length.count()));
-        ledger.spend(cpu, stall.cause == StallCause::host ? stall.length : 0ns);
     }
     return {.series = {std::move(lengths)}, .elapsed = log.totals.until - log.totals.from, .stall_logs = {log}};
 }
@@ -93,6 +103,8 @@ std::vector<Outcome> measure(Bench& bench, std::span<const Job> jobs, const Budg
         seats.push_back({job.key.cpu_a.value()});
         watches.push_back({StallWatch(bench, room)});
     }
+    auto& census = bench.kept<ProgramCensus>();
+    census.take(); // What ran before the watch is no evidence.
     std::map<CpuId, Interference> before = platform::read_interference();
     // A thread that ends unmaps its stack and wakes its creator, which would stall those that still watch.
     std::atomic<std::size_t> watching = jobs.size();
@@ -104,23 +116,55 @@ std::vector<Outcome> measure(Bench& bench, std::span<const Job> jobs, const Budg
     run_team(seats, watch, {.is_realtime = jobs.front().key.is_realtime()});
     std::map<CpuId, Interference> after = platform::read_interference();
 
-    std::vector<Outcome> outcomes;
+    const std::vector<ProgramRun> programs = census.take();
+
+    std::vector<StallLog> logs;
+    Nanoseconds preempted{};
     for (std::size_t index = 0; index < jobs.size(); ++index) {
         const CpuId cpu = seats[index].front();
-        outcomes.push_back(
-            outcome_of(jobs[index], watches[index].value, before[cpu], after[cpu], bench.kept<StealLedger>()));
+        logs.push_back(
+            log_of(jobs[index], watches[index].value, before[cpu], after[cpu], bench.kept<TakenTimeLedger>()));
+        preempted += time_preempted(logs.back().stalls);
+    }
+    std::vector<Outcome> outcomes;
+    for (StallLog& log : logs) {
+        name_programs(log.stalls, programs, preempted);
+        outcomes.push_back(outcome_of(std::move(log)));
     }
     return outcomes;
 }
 
+/// Watching every CPU would push all other work onto watched ones. So the two halves of the cores take turns, unless
+/// the user named the CPUs.
+CpuGroups shifts_of(const Planning& planning) {
+    const Layout& layout = planning.cpus().layout();
+    CpuGroups cores;
+    for (const CpuId cpu : layout.in_order(planning.cpus().compact())) {
+        if (cores.empty() || !layout.share(cores.back().front(), cpu, Level::core)) {
+            cores.emplace_back();
+        }
+        cores.back().push_back(cpu);
+    }
+    CpuGroups shifts(planning.choices().names_cpus || cores.size() == 1 ? 1 : 2);
+    for (std::size_t core = 0; core < cores.size(); ++core) {
+        std::ranges::copy(cores[core], std::back_inserter(shifts[core * shifts.size() / cores.size()]));
+    }
+    return shifts;
+}
+
 void add_jobs(const Job& job, Planning& planning) {
-    const CpuList& cpus = planning.cpus().compact();
-    for (const CpuId cpu : cpus) {
-        Job on_cpu = job;
-        on_cpu.key.cpu_a = cpu;
-        on_cpu.block = 0;
-        on_cpu.at_once = static_cast<std::uint32_t>(cpus.size());
-        planning.add(std::move(on_cpu));
+    const CpuGroups shifts = shifts_of(planning);
+    for (std::uint8_t shift = 0; const CpuList& cpus : shifts) {
+        for (const CpuId cpu : cpus) {
+            Job on_cpu = job;
+            on_cpu.key.cpu_a = cpu;
+            on_cpu.block = shift;
+            on_cpu.at_once = static_cast<std::uint32_t>(cpus.size());
+            on_cpu.shift = shift;
+            on_cpu.shifts = static_cast<std::uint8_t>(shifts.size());
+            planning.add(std::move(on_cpu));
+        }
+        ++shift;
     }
 }
 
@@ -145,11 +189,13 @@ Test stall_test() {
             .name = "stalls",
             .action = "a stall",
             .primitive = "clock reads",
-            .description = "Every stall of a spinning thread, with its time and likely cause, on all CPUs at once.",
+            .description = "Every stall of a spinning thread, with its time, its likely cause and its culprit.",
             .metrics = {metrics::length},
             .add_jobs = add_jobs,
             .timing = timing,
-            .measure = measure};
+            .measure = measure,
+            .methods = {.on_linux = 2, .on_windows = 2},
+            .ignored_options = {sweeps::period.option}};
 }
 
 } // namespace threadlat

@@ -1,6 +1,7 @@
 #include "core/suites/timer/suite.h"
 
 #include "core/harness/team.h"
+#include "core/suites/timer/sleeps.h"
 #include "core/suites/timer/stalls.h"
 #include "platform/names.h"
 
@@ -11,20 +12,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Nanoseconds sleep_length = 1ms;
 constexpr Nanoseconds jitter_stretch = 100us;
 constexpr Cost set_up{.fixed = warm_up_time, .thread_starts = 2};
-
-void time_sleeps(const Bench& /*bench*/, const Budget& budget, Series& series) {
-    Nanoseconds now = platform::monotonic_now();
-    const Nanoseconds until = now + budget.time;
-    while (series.samples.size() < budget.samples && now < until) {
-        const Nanoseconds deadline = now + sleep_length;
-        platform::sleep_until(deadline);
-        now = platform::monotonic_now();
-        series.add(static_cast<double>((now - deadline).count()));
-    }
-}
 
 /// Nearly every gap is the cost of reading the clock. Taking the longest of each stretch needs no threshold for what
 /// counts as an interruption.
@@ -45,33 +34,21 @@ void time_gaps(const Bench& bench, const Budget& budget, Series& series) {
     }
 }
 
-/// What disturbs the CPU is what these tests measure, so nothing watches for it.
-template <auto Time> Outcome measure_on_cpu(const Bench& bench, const Job& job, const Budget& budget) {
+/// What disturbs the CPU is what this measures, so nothing watches for it.
+Outcome measure_jitter(const Bench& bench, const Job& job, const Budget& budget) {
     Outcome outcome{.series = std::vector<Series>(1)};
     outcome.series[0].make_room(budget.samples);
-    run_team({{job.key.cpu_a.value()}}, [&](std::size_t) { Time(bench, budget, outcome.series[0]); },
+    run_team({{job.key.cpu_a.value()}}, [&](std::size_t) { time_gaps(bench, budget, outcome.series[0]); },
              {.is_realtime = job.key.is_realtime()});
     return outcome;
 }
 
-void add_on_cpu(Job job, CpuId cpu, Planning& planning) {
-    job.key.cpu_a = cpu;
-    planning.add(std::move(job));
-}
-
-void add_on_first_cpu(const Job& job, Planning& planning) {
-    add_on_cpu(job, planning.cpus().compact().front(), planning);
-}
-
 void add_on_each_cpu(const Job& job, Planning& planning) {
     for (const CpuId cpu : planning.cpus().compact()) {
-        add_on_cpu(job, cpu, planning);
+        Job on_cpu = job;
+        on_cpu.key.cpu_a = cpu;
+        planning.add(std::move(on_cpu));
     }
-}
-
-Timing sleep_timing(const Job& /*job*/, const RunSize& size) {
-    constexpr Nanoseconds usual_lateness = 100us;
-    return {.preset = {.time = size.scale * 1s}, .sample = sleep_length + usual_lateness, .each_slice = set_up};
 }
 
 Timing jitter_timing(const Job& /*job*/, const RunSize& size) {
@@ -86,39 +63,33 @@ Timing jitter_timing(const Job& /*job*/, const RunSize& size) {
 } // namespace
 
 Suite timer_suite() {
-    return {.id = "timer",
-            .title = "Timers",
-            .description = "How late a sleep ends, and how long a running thread is interrupted.",
-            .metrics = {{metrics::latency,
-                         "How late a 1 ms sleep ends; for jitter, the longest interruption in each 100 µs."},
-                        {metrics::length, "How long each stall of a spinning thread lasted."}},
-            .sweeps = {&sweeps::load, &sweeps::priority},
-            .options = {options::threshold},
-            .views = {views::timeline, views::ranking, views::cdf, views::tail, views::sweep},
-            .tests = {
-                {.id = "timer.sleep",
-                 .name = "1 ms sleep",
-                 .action = "a 1 ms sleep's overrun",
-                 .primitive = std::string(platform::names::sleep),
-                 .description = "How late a sleep of 1 ms to an absolute deadline ends.",
-                 .metrics = {metrics::latency},
-                 .add_jobs = add_on_first_cpu,
-                 .timing = sleep_timing,
-                 .measure = one_job(measure_on_cpu<time_sleeps>),
-                 .ignored_options = {options::threshold}},
-                {.id = "timer.jitter",
-                 .name = "jitter",
-                 .action = "the longest gap in 100 µs of spinning",
-                 .primitive = "clock reads",
-                 .description = "The longest gap that a spinning thread sees in each 100 µs, on each CPU.",
-                 .metrics = {metrics::latency},
-                 .add_jobs = add_on_each_cpu,
-                 .timing = jitter_timing,
-                 .measure = one_job(measure_on_cpu<time_gaps>),
-                 .traits = {traits::all_tail},
-                 .ignored_options = {options::threshold}},
-                stall_test(),
-            }};
+    return {
+        .id = "timer",
+        .title = "Timers",
+        .description = "How late a sleep ends, and how long a running thread is interrupted.",
+        .metrics = {{metrics::latency,
+                     "How late a sleep ends or a frame starts; for jitter, the longest interruption in each 100 µs."},
+                    {metrics::length, "How long each stall of a spinning thread lasted."}},
+        .sweeps = {&sweeps::period, &sweeps::load, &sweeps::priority},
+        .options = {options::threshold},
+        .views = {views::timeline, views::ranking, views::cdf, views::tail, views::sweep},
+        .tests = {
+            plain_sleep(),
+            precise_sleep(),
+            frame_loop(),
+            {.id = "timer.jitter",
+             .name = "jitter",
+             .action = "the longest gap in 100 µs of spinning",
+             .primitive = "clock reads",
+             .description = "The longest gap that a spinning thread sees in each 100 µs, on each CPU.",
+             .metrics = {metrics::latency},
+             .add_jobs = add_on_each_cpu,
+             .timing = jitter_timing,
+             .measure = one_job(measure_jitter),
+             .traits = {traits::all_tail},
+             .ignored_options = {options::threshold, sweeps::period.option}},
+            stall_test(),
+        }};
 }
 
 } // namespace threadlat

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/harness/waiter_watch.h"
 #include "core/harness/watched_team.h"
 #include "core/primitives/padded.h"
 
@@ -25,7 +26,9 @@ public:
             if (member.index() == 0) {
                 trial.wake(budget, outcome);
             } else {
+                const IdleWatch idling(job.key.cpu_b);
                 trial.wait();
+                outcome.idle_ns = idling.stays();
             }
         });
         return outcome;

@@ -1,5 +1,4 @@
-#include "core/analysis/answers/answer.h"
-#include "core/analysis/compare/comparison.h"
+#include "core/analysis/answers/card.h"
 #include "core/analysis/wording/sentence.h"
 #include "tests/support/synthetic.h"
 
@@ -8,7 +7,6 @@
 namespace threadlat {
 namespace {
 
-using namespace std::chrono_literals;
 using namespace test;
 using testing::AllOf;
 using testing::HasSubstr;
@@ -19,6 +17,7 @@ struct Planted {
     double median_ns = 0;
     double spread = 0.08;
     Status status = Status::ok;
+    Tally tally{};
 };
 
 /// Written as a result file and read back. Each run's medians are off by about `drift`.
@@ -35,6 +34,7 @@ Results recorded(const std::vector<Planted>& rows, int runs = 8, double drift = 
             Slice slice = noisy_slice(row.key, row.median_ns * between_runs(random), random,
                                       4000 / static_cast<std::size_t>(runs), row.spread);
             slice.verdict.status = row.status;
+            slice.tally = row.tally;
             records.emplace_back(std::move(slice));
         }
         records.emplace_back(RunEnd{.complete = true});
@@ -42,72 +42,112 @@ Results recorded(const std::vector<Planted>& rows, int runs = 8, double drift = 
     return read_text(to_text(records));
 }
 
-std::string said(const Results& results, const std::string& code) {
-    std::string text;
-    for (const Finding& finding : overview_of(results).findings) {
-        text += finding.code.text() == code ? with_flag(finding) + "\n" : "";
-    }
-    return text;
-}
+/// The decision of the first answer.
+std::string decided(const Results& results) { return decision_of(card_for(overview_of(results)).finding); }
 
 struct Lock {
     const char* name;
     double op_ns;
     double wait_ns = 100;
+    double cpu_ns = 3000;
     Status status = Status::ok;
 };
 
-std::vector<Planted> locks(const std::vector<Lock>& all, std::int64_t think_ns = 2000) {
+/// The made-up machine has 16 CPUs.
+std::vector<Planted> locks(const std::vector<Lock>& all, const Setting& changes = {}) {
+    Setting setting{{sweeps::threads, 4}, {sweeps::hold, 200}, {sweeps::think, 2000}};
+    for (const Setting::Entry& entry : changes.entries()) {
+        setting.set(sweep_in_column(entry.column).value(), entry.value);
+    }
     std::vector<Planted> rows;
     for (const Lock& lock : all) {
-        RowKey key{.test = std::string("contention.") + lock.name,
-                   .metric = metrics::op,
-                   .setting = {{sweeps::threads, 16}, {sweeps::hold, 200}, {sweeps::think, think_ns}}};
-        rows.push_back({.key = key, .median_ns = lock.op_ns, .status = lock.status});
+        RowKey key{.test = std::string("contention.") + lock.name, .metric = metrics::op, .setting = setting};
+        rows.push_back({.key = key,
+                        .median_ns = lock.op_ns,
+                        .status = lock.status,
+                        .tally = {.busy_ns = lock.cpu_ns, .busy_ops = 1}});
         key.metric = metrics::wait;
         rows.push_back({.key = key, .median_ns = lock.wait_ns, .status = lock.status});
     }
     return rows;
 }
 
+std::vector<Planted> operator+(std::vector<Planted> rows, const std::vector<Planted>& more) {
+    rows.insert(rows.end(), more.begin(), more.end());
+    return rows;
+}
+
 TEST(LockAdvice, NamesWhicheverLockWins) {
-    EXPECT_THAT(said(recorded(locks({{"spin-pause", 3000}, {"std-mutex", 4500}})), "lock-advice"),
-                AllOf(HasSubstr("16 threads with 200 ns inside the lock and 2 µs outside, pausing spinlock is fastest"),
-                      testing::AnyOf(testing::ContainsRegex("std::mutex takes 4.% longer"),
-                                     testing::ContainsRegex("std::mutex takes 5.% longer")),
-                      HasSubstr("--threads 32")));
-    EXPECT_THAT(said(recorded(locks({{"spin-pause", 9000}, {"std-mutex", 4500}})), "lock-advice"),
-                HasSubstr("std::mutex is fastest"));
+    EXPECT_THAT(
+        said(recorded(locks({{"spin-pause", 4000}, {"std-mutex", 8000}})), "lock-advice"),
+        testing::ContainsRegex(
+            "^Use the pausing spinlock. It does .* with 4 threads.*200 ns inside the lock.*std::mutex does [45].. k"));
+    EXPECT_EQ(decided(recorded(locks({{"spin-pause", 9000}, {"std-mutex", 4500}}))), "Use std::mutex");
 }
 
-TEST(LockAdvice, NamesATieAndLetsTheTailSettleIt) {
-    EXPECT_THAT(said(recorded(locks({{"spin", 3000, 5000}, {"ticket-spin", 3030, 300}, {"wake-all", 9000, 100}})),
-                     "lock-advice"),
-                AllOf(HasSubstr(" tie, at about"), HasSubstr("spinning ticket lock has the shortest tail"),
-                      Not(HasSubstr("wake-all"))));
-    EXPECT_THAT(said(recorded(locks({{"spin", 3000}, {"ticket-spin", 3030}})), "lock-advice"),
-                AllOf(HasSubstr("tails do not separate them"), HasSubstr("and the longest took")));
+TEST(LockAdvice, SettlesATieByCpuTimeThenByTheTailAndThenForStdMutex) {
+    EXPECT_EQ(decided(recorded(
+                  locks({{"mcs", 3000, 100, 3000}, {"three-state", 3030, 5000, 1500}, {"wake-all", 9000, 100, 100}}))),
+              "Use the three-state lock");
+    EXPECT_EQ(decided(recorded(locks({{"std-mutex", 3000, 5000}, {"mcs", 3030, 300}, {"wake-all", 9000, 100}}))),
+              "Use the MCS lock");
+    EXPECT_EQ(decided(recorded(locks({{"mcs", 3000}, {"std-mutex", 3030}}))), "Use std::mutex");
 }
 
-TEST(LockAdvice, WarnsOfAWinnerWithALongTail) {
-    EXPECT_THAT(said(recorded(locks({{"spin", 3000, 50'000}, {"ticket-spin", 4000, 300}})), "lock-advice"),
-                AllOf(HasSubstr("plain spinlock is fastest"), HasSubstr("but spinning ticket lock keeps 99% under")));
+TEST(LockAdvice, SaysInTheDecisionThatTheWinnerStarvesAThread) {
+    EXPECT_THAT(
+        said(recorded(locks({{"spin", 3000, 5e6}, {"mcs", 4000}})), "lock-advice"),
+        AllOf(HasSubstr("Use the plain spinlock, if a thread may starve."), HasSubstr("one thread waited for")));
+    EXPECT_EQ(decided(recorded(locks({{"spin", 3000, 5e6, 100}, {"mcs", 3050}}))), "Use the MCS lock");
+}
+
+TEST(LockAdvice, NamesAnotherLockWhereTheWinnerCollapses) {
+    const auto crowded = locks({{"mcs", 9e6}, {"std-mutex", 40'000}, {"spin", 45'000}}, {{sweeps::threads, 32}});
+    const Results results = recorded(locks({{"mcs", 3000}, {"std-mutex", 4000}, {"spin", 5000}}) + crowded);
+    EXPECT_EQ(decided(results), "Use the MCS lock");
+    EXPECT_THAT(said(results, "lock-advice"),
+                HasSubstr("It collapses with more threads than CPUs: if that can happen, use std::mutex."));
+    EXPECT_THAT(said(recorded(locks({{"mcs", 3000, 10}, {"std-mutex", 3030}}) + crowded), "lock-advice"),
+                testing::ContainsRegex("^Use std::mutex.*With more threads than CPUs it does [78].. k"));
+}
+
+TEST(LockAdvice, SaysThatEveryLockIsSaturatedFromTwelveThreadsOn) {
+    const auto with = [](std::int64_t threads) {
+        return said(recorded(locks({{"mcs", 3000}, {"spin", 4000}}, {{sweeps::threads, threads}})), "lock-advice");
+    };
+    EXPECT_THAT(with(11), Not(HasSubstr("saturated")));
+    EXPECT_THAT(with(12), HasSubstr("saturated, so a shorter hold gains more"));
+}
+
+TEST(LockAdvice, SaysWhetherAReaderWriterLockPays) {
+    const auto with = [](double shared_ns) {
+        return said(recorded(locks({{"std-shared-mutex", shared_ns}, {"std-mutex", 4000}}, {{sweeps::reads, 90}})),
+                    "lock-advice");
+    };
+    EXPECT_THAT(with(2000), AllOf(HasSubstr("Use std::shared_mutex"), HasSubstr("pays here: it does 2.0 times"),
+                                  HasSubstr("99% of writers wait")));
+    EXPECT_THAT(with(5000), AllOf(HasSubstr("Use std::mutex"), HasSubstr("gains little or nothing")));
 }
 
 TEST(LockAdvice, SaysWhenTheDataCannotDecide) {
     EXPECT_THAT(said(recorded(locks({{"spin", 3000}, {"std-mutex", 3200}}), 8, 0.4), "lock-advice"),
-                HasSubstr("cannot decide between"));
+                HasSubstr("not surely faster than"));
     EXPECT_THAT(said(recorded(locks({{"spin", 3000}, {"std-mutex", 3200}}), 1), "lock-advice"),
-                AllOf(HasSubstr("cannot decide between"), HasSubstr("--repeat 8")));
+                AllOf(HasSubstr("not surely faster than"), HasSubstr("--repeat 8")));
     EXPECT_THAT(said(recorded(locks({{"spin", 3000}}), 8, 0.01, "locks"), "lock-advice"),
-                HasSubstr("no answer: it needs two locks"));
+                HasSubstr("no answer. It needs two locks"));
 }
 
 TEST(LockAdvice, RestsOnNoSuspectRowAndOnNoFlatOutRun) {
-    EXPECT_THAT(said(recorded(locks({{"spin", 100, 100, Status::suspect}, {"std-mutex", 3000}, {"wake-all", 9000}})),
-                     "lock-advice"),
-                AllOf(HasSubstr("std::mutex is fastest"), HasSubstr("leaves out 1 lock")));
-    EXPECT_EQ(said(recorded(locks({{"spin", 100}, {"std-mutex", 3000}}, 0)), "lock-advice"), "");
+    EXPECT_THAT(
+        said(recorded(locks({{"spin", 100, 100, 100, Status::suspect}, {"std-mutex", 3000}, {"wake-all", 9000}})),
+             "lock-advice"),
+        AllOf(HasSubstr("Use std::mutex"), HasSubstr("in doubt: plain spinlock")));
+    std::vector<Planted> flat_out = locks({{"spin", 100}, {"std-mutex", 3000}});
+    for (Planted& row : flat_out) {
+        row.key.setting.erase(sweeps::think);
+    }
+    EXPECT_EQ(said(recorded(flat_out), "lock-advice"), "");
 }
 
 TEST(LockAdvice, GoesByThroughputAndNotByTheMedianWindow) {
@@ -116,7 +156,7 @@ TEST(LockAdvice, GoesByThroughputAndNotByTheMedianWindow) {
         csv += fmt::format("{0},contention.spin,op,2,0,50,ok,100,40{0}\n{0},contention.mine,op,2,0,50,ok,200,20{0}\n",
                            run);
     }
-    EXPECT_THAT(said(read_text(csv), "lock-advice"), HasSubstr("mine is fastest, at 202 ns"));
+    EXPECT_THAT(said(read_text(csv), "lock-advice"), HasSubstr("Use mine. It does 9.88 M"));
 }
 
 TEST(LockAdvice, SeldomCrownsOneOfTwoEqualLocks) {
@@ -128,54 +168,96 @@ TEST(LockAdvice, SeldomCrownsOneOfTwoEqualLocks) {
         for (int run = 0; run < 5; ++run) {
             records.emplace_back(RunHeader{});
             for (const Planted& row : locks({{"spin", 3000}, {"std-mutex", 3000}})) {
-                records.emplace_back(noisy_slice(row.key, row.median_ns * between_runs(random), random, 20));
+                records.emplace_back(noisy_slice(row.key, row.median_ns * between_runs(random), random, 40));
             }
             records.emplace_back(RunEnd{.complete = true});
         }
-        crowned += said(fold_all(records), "lock-advice").find("is fastest") != std::string::npos ? 1 : 0;
+        crowned += said(fold_all(records), "lock-advice").find("not surely faster") == std::string::npos ? 1 : 0;
     }
     EXPECT_LE(crowned, 5);
 }
 
-std::vector<Planted> pool_with(double broadcast_ns, double tree_ns) {
-    std::vector<Planted> rows;
-    for (const std::int64_t workers : {1, 15, 32}) {
-        const auto add = [&](const char* test, double ns) {
-            rows.push_back({{.test = test,
-                             .metric = metrics::last,
-                             .setting = {{sweeps::threads, workers}, {sweeps::gap, 100'000}}},
-                            ns});
-        };
-        add("fanout.broadcast", workers == 15 ? broadcast_ns : 5000);
-        add("fanout.tree", workers == 15 ? tree_ns : 5000);
-        add("fanout.spin", 200);
-    }
-    return rows;
+Planted pool(const char* test, std::int64_t workers, std::int64_t gap_ns, std::int64_t spin_ns, double latency_ns,
+             double cpu_share) {
+    return {.key = {.test = test,
+                    .metric = metrics::last,
+                    .setting = {{sweeps::threads, workers}, {sweeps::gap, gap_ns}, {sweeps::spin, spin_ns}}},
+            .median_ns = latency_ns,
+            .spread = 0.001,
+            .tally = {.busy_ns = cpu_share * 1e6, .waiting_ns = 1e6}};
 }
 
-TEST(FanoutAdvice, NamesTheFastestWayForTheLargestPoolThatFits) {
-    EXPECT_THAT(
-        said(recorded(pool_with(20'000, 40'000)), "fanout-advice"),
-        AllOf(HasSubstr("15 sleeping workers, one broadcast is fastest"), HasSubstr("Spinning reaches 15 workers in")));
-    EXPECT_THAT(said(recorded(pool_with(40'000, 20'000)), "fanout-advice"), HasSubstr("a tree of calls is fastest"));
-    EXPECT_THAT(said(recorded(pool_with(20'000, 20'100)), "fanout-advice"), HasSubstr(" tie, at about"));
-    EXPECT_THAT(said(recorded(pool_with(20'000, 21'000), 3, 0.5), "fanout-advice"), HasSubstr("cannot decide"));
+std::vector<Planted> pool_with(double broadcast_ns, double tree_ns, std::int64_t workers = 15) {
+    return {pool("fanout.broadcast", workers, 100'000, 0, broadcast_ns, 0.1),
+            pool("fanout.tree", workers, 100'000, 0, tree_ns, 0.1)};
+}
+
+TEST(FanoutAdvice, NamesTheFastestWayAndLeadsWithTheLargestPoolThatFits) {
+    EXPECT_EQ(decided(recorded(pool_with(20'000, 40'000) + pool_with(9000, 5000, 32) + pool_with(9000, 5000, 2))),
+              "Wake the workers with one broadcast");
+    EXPECT_EQ(decided(recorded(pool_with(40'000, 20'000))), "Wake the workers with a tree of calls");
+    EXPECT_THAT(said(recorded(pool_with(20'000, 20'100)), "fanout-advice"), HasSubstr("It ties with"));
+    EXPECT_THAT(said(recorded(pool_with(20'000, 21'000), 3, 0.5), "fanout-advice"), HasSubstr("cannot tell it from"));
 }
 
 TEST(FanoutAdvice, RanksNothingForOneWorkerOrFromAFewSamples) {
-    std::vector<Planted> rows = pool_with(20'000, 40'000);
-    rows.resize(2);
-    rows[1].median_ns *= 100;
-    EXPECT_THAT(said(recorded(rows), "fanout-advice"),
-                AllOf(HasSubstr("only with more workers"), Not(HasSubstr("is fastest"))));
-
+    EXPECT_EQ(decided(recorded(pool_with(20'000, 2e6, 1))), "Any way of waking will do");
     Random random(1);
     std::vector<Record> records{RunHeader{}};
     for (const Planted& row : pool_with(20'000, 4'000'000)) {
         records.emplace_back(noisy_slice(row.key, row.median_ns, random, 12));
     }
     records.emplace_back(RunEnd{.complete = true});
-    EXPECT_THAT(said(fold_all(records), "fanout-advice"), HasSubstr("cannot decide between"));
+    EXPECT_THAT(said(fold_all(records), "fanout-advice"), HasSubstr("cannot tell it from"));
+}
+
+std::string spin_advice(std::int64_t workers, std::int64_t gap_ns, double sleeping_share) {
+    return said(recorded({pool("fanout.broadcast", workers, gap_ns, 0, 8000, sleeping_share),
+                          pool("fanout.broadcast", workers, gap_ns, 2 * gap_ns, 200, 1)},
+                         1, 1e-9),
+                "spin-advice");
+}
+
+TEST(SpinAdvice, SpinsOnlyWhereThatCostsNoMoreCpuAndEachWorkerHasOne) {
+    EXPECT_THAT(spin_advice(7, 500'000, 0.04),
+                AllOf(HasSubstr("Let workers sleep at once. For 7 workers, with 500 µs between jobs"),
+                      HasSubstr("uses 4% of a CPU"), HasSubstr("Spinning for 1 ms makes that 200 ns, at 100% of a CPU"),
+                      HasSubstr("If your gaps vary")));
+    EXPECT_THAT(spin_advice(7, 2000, 0.5), HasSubstr("Let workers spin for 4 µs."));
+    EXPECT_THAT(spin_advice(32, 2000, 0.5), AllOf(HasSubstr("Let workers sleep at once."), HasSubstr("shared CPU")));
+    EXPECT_THAT(said(recorded(pool_with(4000, 5000), 1, 0.01, "pool"), "spin-advice"), HasSubstr("no answer"));
+}
+
+TEST(SpinAdvice, NeverNamesASpinThatAnotherBeatsOnBothCounts) {
+    Random random(5);
+    for (int trial = 0; trial < 30; ++trial) {
+        std::vector<Planted> rows;
+        for (const std::int64_t spin_ns : {0, 1000, 5000, 20'000}) {
+            rows.push_back(pool("fanout.tree", 3, 5000, spin_ns, static_cast<double>(200 + (random() % 9000)),
+                                static_cast<double>(1 + (random() % 100)) / 100));
+        }
+        const Results results = recorded(rows, 1, 1e-9);
+        const Data data = overview_of(results).answers.at(0).finding.data;
+        for (const Planted& row : rows) {
+            EXPECT_FALSE(1.01 * row.median_ns < std::get<as::Time>(data.at("latency_ns")).ns &&
+                         row.tally.busy_ns / 1e6 < std::get<as::Share>(data.at("cpu_share")).value);
+        }
+    }
+}
+
+TEST(FrameAdvice, GivesWhatTheLoopMetAndSaysWhenThatIsTooLittle) {
+    const auto with = [](double met, int runs) {
+        const RowKey key{.test = "timer.frames", .metric = metrics::latency, .setting = {{sweeps::period, 6'944'444}}};
+        const Tally tally{
+            .busy_ns = 6, .waiting_ns = 100, .frames = 1000, .frames_met = met, .margin_ns = 1000 * 420e3};
+        return said(recorded({{.key = key, .median_ns = 50, .tally = tally}}, runs), "frame-advice");
+    };
+    EXPECT_THAT(with(996, 1), AllOf(HasSubstr("Wake 420 µs early, and spin the rest. With a frame at 144 Hz, that met "
+                                              "99.6% of 4000 fresh deadlines, and used 6% of a CPU."),
+                                    Not(HasSubstr("of 99%"))));
+    EXPECT_THAT(with(986, 1),
+                HasSubstr("met 98.6% of 4000 fresh deadlines, and used 6% of a CPU. That is short of 99%"));
+    EXPECT_THAT(with(1000, 40), HasSubstr("too few to promise 99%"));
 }
 
 RowKey wake_key(const char* test, std::int64_t gap_ns, const char* load = "none", const char* priority = "normal") {
@@ -186,22 +268,14 @@ RowKey wake_key(const char* test, std::int64_t gap_ns, const char* load = "none"
             {sweeps::placement, "near"}, {sweeps::gap, gap_ns}, {sweeps::load, load}, {sweeps::priority, priority}}};
 }
 
-std::vector<Planted> gap_sweep(double after_short_ns, double after_long_ns, double spinning_ns) {
-    return {{wake_key("wake.address-wait", 10'000), after_short_ns, 0.001},
-            {wake_key("wake.address-wait", 1'000'000), after_long_ns, 0.001},
-            {wake_key("wake.spin", 10'000), spinning_ns},
-            {wake_key("wake.spin", 1'000'000), spinning_ns},
-            {{.test = "timer.sleep", .metric = metrics::latency}, 80'000, 0.0001}};
-}
-
-TEST(SpinAdvice, FollowsWhatAWakeUpCostsAtEachGap) {
-    EXPECT_THAT(said(recorded(gap_sweep(4000, 48'000, 100), 1, 1e-9), "spin-advice"),
-                AllOf(HasSubstr("10 µs apart, let a worker spin for 4.0"),
-                      HasSubstr("1 ms apart, let a worker spin for 48."), HasSubstr("end a sleep 80.")));
-    EXPECT_THAT(said(recorded(gap_sweep(4000, 4200, 100), 1, 1e-9), "spin-advice"), HasSubstr("spin for about 4.2"));
-    EXPECT_THAT(said(recorded(gap_sweep(4000, 4200, 3000)), "spin-advice"), HasSubstr("sleep at once"));
-    EXPECT_THAT(said(recorded({{wake_key("wake.address-wait", 0), 4000}}, 1, 0.01, "pool"), "spin-advice"),
-                HasSubstr("no answer"));
+TEST(DeepIdle, IsNamedOnlyWhenItCostsMuchMore) {
+    const auto with = [](double ns) {
+        return said(
+            recorded({{wake_key("wake.address-wait", 100'000), 5000}, {wake_key("wake.address-wait", 10'000'000), ns}}),
+            "deep-idle");
+    };
+    EXPECT_THAT(with(60'000), HasSubstr("which is 12 times as long as after 100 µs"));
+    EXPECT_EQ(with(7000), "");
 }
 
 std::vector<Planted> under_load(double median_ns, double spread, std::optional<double> realtime_spread = {}) {
@@ -214,14 +288,30 @@ std::vector<Planted> under_load(double median_ns, double spread, std::optional<d
     return rows;
 }
 
-TEST(LoadEffect, NamesTheWorstLoadAndWhetherPriorityHelps) {
+TEST(LoadEffect, LeadsWithTheLargestChangeAndSaysWhetherPriorityHelps) {
     EXPECT_THAT(said(recorded(under_load(5000, 2)), "load-effect"),
-                AllOf(HasSubstr("under memory load, the median shows no clear change"),
-                      HasSubstr("percentile rises from"), HasSubstr("--priority normal,realtime")));
+                testing::ContainsRegex("^Plan for .*under memory load.: one in 1,000 takes .*of the time, a new job "
+                                       "would wait.*--priority normal,realtime"));
     EXPECT_THAT(said(recorded(under_load(5000, 2, 0.1)), "load-effect"),
                 HasSubstr("Real-time priority brings that down to"));
     EXPECT_THAT(said(recorded(under_load(20'000, 0.08, 0.08)), "load-effect"),
-                AllOf(HasSubstr("median rises"), HasSubstr("no clear gain")));
+                AllOf(HasSubstr("Plan for 2"), HasSubstr("no clear gain")));
+}
+
+TEST(LoadEffect, AnswersFromASuspectRowWithTheDoubtBesideIt) {
+    std::vector<Planted> rows = under_load(5000, 2);
+    rows.front().status = Status::suspect;
+    EXPECT_THAT(said(recorded(rows), "load-effect"), AllOf(HasSubstr("Plan for"), HasSubstr("This is in doubt")));
+}
+
+TEST(LoadEffect, CountsAFewLongWaitsByTheTimeThatTheyTake) {
+    std::vector<double> samples(1000, 10'000);
+    const Slice idle{.key = wake_key("wake.address-wait", 100'000), .histogram = Histogram(samples)};
+    std::fill_n(samples.begin(), 3, 4e6);
+    const Slice loaded{.key = wake_key("wake.address-wait", 100'000, "cpu"), .histogram = Histogram(samples)};
+    EXPECT_THAT(
+        said(fold_all({RunHeader{}, idle, loaded, RunEnd{.complete = true}}), "load-effect"),
+        AllOf(HasSubstr("Plan for 4.00 ms"), HasSubstr("too few to confirm"), HasSubstr("For 9.8% of the time")));
 }
 
 TEST(LoadEffect, DoesNotSuggestAPriorityThatWasTried) {
@@ -232,41 +322,9 @@ TEST(LoadEffect, DoesNotSuggestAPriorityThatWasTried) {
 
 TEST(LoadEffect, ClaimsNoneWhereThereIsNone) {
     EXPECT_THAT(said(recorded(under_load(5100, 0.08)), "load-effect"),
-                AllOf(HasSubstr("no clear change"), Not(HasSubstr("rises")), Not(HasSubstr("Plan"))));
+                AllOf(HasSubstr("does little harm"), Not(HasSubstr("Plan"))));
     EXPECT_THAT(said(recorded({{wake_key("wake.pipe", 0, "cpu"), 5000}}, 1, 0.01, "busy"), "load-effect"),
                 HasSubstr("no answer"));
-}
-
-TEST(StallVerdict, GivesEachCpuItsFiguresAndCause) {
-    const Results results = read_text(to_text(stall_run({{},
-                                                         {{.at = 1s, .length = 4ms, .cause = StallCause::preempted},
-                                                          {.at = 2s, .length = 1ms, .cause = StallCause::host}}})));
-    EXPECT_THAT(said(results, "cpu-quiet"), HasSubstr("CPU 0 is quiet enough to pin to: no stall in 4.00 s"));
-    EXPECT_THAT(said(results, "cpu-not-quiet"),
-                AllOf(HasSubstr("CPU 1 is not quiet enough to pin to: 0.5 stalls a second, the worst of 4.00 ms, and "
-                                "0.12% of its time lost"),
-                      HasSubstr("80% of that it was likely preempted"), HasSubstr("Quiet means no stall over 100 µs"),
-                      HasSubstr("80% of the time was watched")));
-    EXPECT_EQ(results.runs[0].rows[0].verdict.status, Status::ok);
-    EXPECT_EQ(results.runs[0].rows[0].figures[Figure::samples], 0);
-    EXPECT_THAT(said(read_text(csv_of(results)), "cpu-not-quiet"), HasSubstr("CPU 1 is not quiet"));
-}
-
-TEST(StallVerdict, NamesTheBusiestInterruptsAndJudgesManyShortStallsByTheTimeLost) {
-    const std::vector<Stall> many(1000, {.length = 20us, .cause = StallCause::interrupt});
-    EXPECT_THAT(said(fold_all(stall_run({many})), "cpu-not-quiet"), HasSubstr("move or stop the busiest: eth0"));
-    EXPECT_THAT(said(fold_all(stall_run({{many[0]}, {many[0]}})), "cpu-quiet"), HasSubstr("CPUs 0-1 are quiet"));
-    EXPECT_THAT(said(fold_all(stall_run({many, many, many})), "cpu-not-quiet"), HasSubstr("CPUs 0-2 are not quiet"));
-}
-
-TEST(StallVerdict, ClaimsLessFromAHighThreshold) {
-    std::vector<Record> records = stall_run({{}});
-    for (Record& record : records) {
-        if (auto* log = std::get_if<StallLog>(&record)) {
-            log->totals.threshold = 25us;
-        }
-    }
-    EXPECT_THAT(said(fold_all(records), "cpu-quiet"), HasSubstr("as far as this threshold can show"));
 }
 
 TEST(Headlines, PoolRunsThatUsedOtherCpus) {
@@ -280,14 +338,6 @@ TEST(Headlines, PoolRunsThatUsedOtherCpus) {
     }
     const std::vector<Headline> headlines = overview_of(fold_all(records)).headlines;
     EXPECT_GT(std::ranges::find(headlines, "wake-spinning", &Headline::id)->ns, 500);
-}
-
-TEST(StallVerdict, StaysOutOfAGateThatDoesNotNameIt) {
-    const Results results = fold_all(stall_run({{}}));
-    for (const char* selection : {"all", "timer", "timer.*"}) {
-        EXPECT_THAT(compare(results, results, {.tests = selection}).rows, testing::IsEmpty());
-    }
-    EXPECT_EQ(compare(results, results, {.tests = "Timer.Stalls"}).rows.size(), 1U);
 }
 
 } // namespace

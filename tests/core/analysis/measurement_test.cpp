@@ -62,7 +62,7 @@ std::string conclusions_from(const Results& results, const Results& others) {
     write_results_json(Results{}, overview, out);
     for (Comparison comparison : {compare(results, others), compare(others, results)}) {
         comparison.warnings.clear();
-        write_comparison_json(comparison, out);
+        write_comparison_json(comparison, card_for(comparison, {"one", overview}, {"other", overview}), out);
     }
     return text;
 }
@@ -161,7 +161,7 @@ TEST(Measurements, KeepApartRunsThatCannotBePooledAndNameWhatDiffers) {
 TEST(Measurements, KeepApartRunsWithAnotherThresholdForStalls) {
     Results results = fold_all(stall_run({{}}));
     results.runs.push_back(results.runs[0]);
-    results.runs[1].header.machine["stall_threshold"] = "50us";
+    results.runs[1].rows.at(0).figures.set(Figure::threshold, 50'000);
     EXPECT_EQ(measurements_of(results).rows.at(0).runs.omissions().reason().text(), "other-threshold");
 }
 

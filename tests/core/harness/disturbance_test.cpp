@@ -82,5 +82,11 @@ TEST(Disturbance, IsNeverMadeUpByTheIdleTimesRounding) {
     }
 }
 
+TEST(Disturbance, BlamesTheHostWhereItsStealTimeExplainsTheLoss) {
+    EXPECT_EQ(check_foreign_share(0.25, 0.2).reason.text(), "steal-time");
+    EXPECT_EQ(check_foreign_share(0.6, 0.2).reason.text(), "shared-cpu");
+    EXPECT_EQ(check_foreign_share(0.05, 0.2).status, Status::ok);
+}
+
 } // namespace
 } // namespace threadlat

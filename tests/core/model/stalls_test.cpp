@@ -1,4 +1,5 @@
 #include "core/formats/result_file.h"
+#include "core/stats/period.h"
 #include "core/suites/timer/stall_causes.h"
 #include "platform/interference.h"
 #include "tests/support/matchers.h"
@@ -20,7 +21,8 @@ std::vector<Stall> random_stalls(std::size_t count, Random& random) {
     for (std::int64_t index = 0; stalls.size() < count; ++index) {
         stalls.push_back({.at = index * 20us,
                           .length = Nanoseconds(10'000 + (random() % 1'000'000)),
-                          .cause = static_cast<StallCause>(random() % 4)});
+                          .cause = static_cast<StallCause>(random() % 4),
+                          .culprit = Word(random() % 2 == 0 ? "" : "a \"b\"")});
     }
     return stalls;
 }
@@ -52,7 +54,7 @@ TEST(Stalls, ReadBackAsWritten) {
     EXPECT_THROW(decode_record(R"({"type":"stalls","cpu_a":0,"until_ns":1e25})"), std::runtime_error);
 }
 
-std::string causes_of(const std::vector<SeenStall>& seen, const CpuEvidence& evidence) {
+std::string causes_of(const std::vector<SeenStall>& seen, CpuEvidence evidence) {
     std::string names;
     for (const Stall& stall : with_causes(seen, 0, evidence)) {
         names.append(name_of(stall.cause)).append(" ");
@@ -64,12 +66,73 @@ TEST(Stalls, GetTheCauseThatTheEvidenceBears) {
     const std::vector<SeenStall> seen{{.length = 4ms, .was_switched = true, .cpu_clock_lag = 4ms},
                                       {.length = 1ms, .cpu_clock_lag = 990us},
                                       {.length = 20us}};
-    EXPECT_EQ(causes_of(seen, {.steal_to_spend = 10ms, .interrupts = 1}), "preempted host interrupt ");
-    EXPECT_EQ(causes_of(seen, {.steal_to_spend = 10ms}), "preempted host unknown ");
+    const std::vector<TakenTime> steal{{.cause = StallCause::host, .unexplained = 10ms}};
+    EXPECT_EQ(causes_of(seen, {.taken = steal, .interrupts = {{"eth0", 100}}}), "preempted host interrupt ");
+    EXPECT_EQ(causes_of(seen, {.taken = steal}), "preempted host unknown ");
     // With no steal time, it was the kernel that took an interrupt off the CPU clock.
-    EXPECT_EQ(causes_of(seen, {.interrupts = 2}), "preempted interrupt interrupt ");
-    EXPECT_EQ(causes_of(seen, {.interrupts = 1}), "preempted unknown unknown ");
-    EXPECT_EQ(causes_of({{.length = 2ms}, {.length = 20us}}, {.interrupts = 125}), "unknown interrupt ");
+    EXPECT_EQ(causes_of(seen, {.interrupts = {{"eth0", 100}}}), "preempted interrupt interrupt ");
+    EXPECT_EQ(causes_of({{.length = 2ms}, {.length = 20us}}, {.interrupts = {{"eth0", 125}}}), "unknown interrupt ");
+}
+
+TEST(Stalls, AreNotBlamedOnTicksThatMadeGapsOfTheirOwn) {
+    const CpuEvidence ticks{.interrupts = {{"Local timer interrupts", 125}}, .explained_interrupts = 124};
+    EXPECT_EQ(causes_of({{.length = 150us}}, ticks), "unknown ");
+    EXPECT_EQ(causes_of({{.length = 150us, .began_at_a_tick = true}}, ticks), "interrupt ");
+    EXPECT_EQ(causes_of({{.length = 150us, .began_at_a_tick = true}}, {}), "unknown ")
+        << "this system counts no interrupts";
+}
+
+TEST(Stalls, AreBlamedOnDpcsOnlyForAsLongAsWindowsCountedThem) {
+    const std::vector<SeenStall> seen(2, {.length = 10ms, .cpu_clock_lag = 10ms});
+    CpuEvidence evidence{.taken = {{.cause = StallCause::interrupt, .culprit = "DPCs", .unexplained = 15ms}}};
+    const std::vector<Stall> stalls = with_causes(seen, 0, evidence);
+    EXPECT_EQ(stalls[0].culprit.text(), "DPCs");
+    EXPECT_EQ(stalls[1].cause, StallCause::unknown);
+}
+
+std::string culprits_of(const std::vector<Nanoseconds>& lengths, const std::vector<ProgramRun>& programs) {
+    std::vector<Stall> stalls;
+    std::ranges::transform(lengths, std::back_inserter(stalls), [](Nanoseconds length) {
+        return Stall{.length = length, .cpu = 1, .cause = StallCause::preempted};
+    });
+    name_programs(stalls, programs, time_preempted(stalls));
+    std::string names;
+    for (const Stall& stall : stalls) {
+        names += stall.culprit.empty() ? "?" : stall.culprit.text();
+    }
+    return names;
+}
+
+TEST(Stalls, GoToTheProgramWhoseTurnsFitAndOtherwiseToNone) {
+    EXPECT_EQ(culprits_of({2ms, 500us, 2ms, 500us}, {{"a", 4ms, 2, 1}, {"b", 1ms, 2, 1}}), "abab");
+    EXPECT_EQ(culprits_of({2ms, 20us}, {{"k", 10us, 1, 1}}), "?k") << "the program that made the long one has ended";
+    EXPECT_EQ(culprits_of({2ms}, {{"a", 2ms, 1, 0}}), "?") << "it ran on another CPU";
+    EXPECT_EQ(culprits_of({2ms}, {{"a", 400ms, 200, 1}}), "?") << "it only ended up on this one";
+    EXPECT_EQ(culprits_of({2ms, 2ms}, {{"a", 4ms}, {"busy", 400ms}, {"idle", 1us}}), "aa")
+        << "Windows does not say where";
+    EXPECT_EQ(culprits_of({2ms, 2ms}, {{"a", 4ms}, {"b", 3ms}}), "??");
+}
+
+TEST(Stalls, HaveAPeriodOnlyIfItStandsOutFromRandomTimes) {
+    Random random(3);
+    std::uniform_real_distribution<double> share;
+    const auto events = [](std::size_t count, const auto& next_gap) {
+        std::vector<double> times{0};
+        while (times.size() < count) {
+            times.push_back(times.back() + next_gap());
+        }
+        return times;
+    };
+    int false_periods = 0;
+    for (std::size_t count = 8; count < 208; count += 2) {
+        false_periods +=
+            steady_period(events(count, [&] { return std::exponential_distribution(1 / 70.0)(random); })) ? 1 : 0;
+        false_periods += steady_period(events(count + 20, [&] { return 20 + (100 * share(random)); })) ? 1 : 0;
+        // It drifts, and one in ten falls into a rest.
+        const auto beat = [&] { return (share(random) < 0.1 ? 140 : 70) - 2 + (4 * share(random)); };
+        EXPECT_NEAR(steady_period(events(count + 30, beat)).value_or(0), 70, 1.5);
+    }
+    EXPECT_LE(false_periods, 4);
 }
 
 TEST(Stalls, NameInterruptsByDeviceAndCountThemByTheOsNumberOfTheCpu) {

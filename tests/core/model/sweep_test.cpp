@@ -3,6 +3,7 @@
 #include "tests/support/synthetic.h"
 
 #include <gmock/gmock.h>
+#include <random>
 
 namespace threadlat {
 namespace {
@@ -62,6 +63,30 @@ TEST(Catalogue, RefusesWhatAFileCouldNotTellApart) {
     for (const Sweep& bad : {Sweep{.option = "depth", .column = "depth"}, Sweep{.option = "gap", .column = "sweep_gap"},
                              Sweep{.option = "pause", .column = "sweep_pause", .unit = Sweep::Unit::duration}}) {
         EXPECT_THROW(Catalogue({{.id = "s", .sweeps = {&bad}}}), std::invalid_argument) << bad.column;
+    }
+}
+
+TEST(Sweeps, TakeSharesAndRatesAsPeopleTypeThem) {
+    EXPECT_EQ(parse_sweep(sweeps::reads, "0, 90 %,50,1%"), (std::vector<SweepValue>{0, 90, 50, 1}));
+    EXPECT_EQ(parse_sweep(sweeps::period, "1ms,144Hz,60 fps,59.94hz"),
+              (std::vector<SweepValue>{1'000'000, 6'944'444, 16'666'667, 16'683'350}));
+    for (const auto& [sweep, text] : {std::pair(&sweeps::reads, "101%"),
+                                      {&sweeps::reads, "0.9"},
+                                      {&sweeps::reads, "1"},
+                                      {&sweeps::reads, "-1%"},
+                                      {&sweeps::period, "0Hz"},
+                                      {&sweeps::period, "144"},
+                                      {&sweeps::period, "99us"},
+                                      {&sweeps::spin, "2s"}}) {
+        EXPECT_THROW(parse_sweep(*sweep, text), UsageError) << text;
+    }
+    std::mt19937 random(1);
+    for (int trial = 0; trial < 2000; ++trial) {
+        const SweepValue period =
+            parse_sweep(sweeps::period, trial % 2 == 0 ? std::to_string(1 + (random() % 10'000)) + "Hz"
+                                                       : std::to_string(100'000 + (random() % 999'000'000)) + "ns")
+                .front();
+        ASSERT_EQ(parse_sweep(sweeps::period, as_typed(sweeps::period, period)).front(), period);
     }
 }
 

@@ -8,6 +8,7 @@
 #include "platform/native_mutex.h"
 
 #include <gmock/gmock.h>
+#include <shared_mutex>
 #include <thread>
 
 namespace threadlat {
@@ -24,7 +25,8 @@ template <typename Work> void on_threads(std::size_t count, Work work) {
 template <typename Primitive> class Lock : public testing::Test {};
 using Locks = testing::Types<std::mutex, platform::NativeMutex, AtomicFlagLock, SpinLock<Busy>, SpinLock<Pause>,
                              SpinLock<Yield>, WakeAllLock<100>, WakeAllLock<0>, ThreeStateLock, TicketLock<Busy>,
-                             TicketLock<Yield>, BlockingTicketLock, QueuedFifoLock>;
+                             TicketLock<Yield>, BlockingTicketLock, QueuedFifoLock, BackoffLock, McsLock,
+                             platform::NativeAdaptiveMutex, platform::NativeRwLock, std::shared_mutex>;
 TYPED_TEST_SUITE(Lock, Locks, );
 
 TYPED_TEST(Lock, LetsOneThreadInAtATime) {
@@ -45,6 +47,26 @@ TYPED_TEST(Lock, LetsOneThreadInAtATime) {
         }
     });
     EXPECT_EQ(count, entries);
+}
+
+template <typename> class SharedLock : public testing::Test {};
+using SharedLocks = testing::Types<platform::NativeRwLock, std::shared_mutex>;
+TYPED_TEST_SUITE(SharedLock, SharedLocks, );
+
+TYPED_TEST(SharedLock, LetsReadersInTogetherAndNoWriterWithThem) {
+    TypeParam lock;
+    int data = 0;
+    std::shared_lock reader(lock);
+    std::jthread([&] { const std::shared_lock second_reader(lock); }).join();
+    std::jthread writer([&] {
+        const std::scoped_lock guard(lock);
+        data = 1;
+    });
+    platform::sleep_for(std::chrono::milliseconds(20));
+    EXPECT_EQ(data, 0);
+    reader.unlock();
+    writer.join();
+    EXPECT_EQ(data, 1);
 }
 
 template <typename> class Counter : public testing::Test {};

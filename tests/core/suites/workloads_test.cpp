@@ -3,7 +3,10 @@
 #include "core/harness/background_load.h"
 #include "core/primitives/pool_signals.h"
 #include "core/suites/contention/contended.h"
+#include "core/suites/contention/suite.h"
 #include "core/suites/fanout/trial.h"
+#include "core/suites/timer/sleeps.h"
+#include "platform/memory.h"
 #include "tests/support/synthetic.h"
 
 #include <gmock/gmock.h>
@@ -105,6 +108,86 @@ TEST_F(Workloads, AnOperationIncludesTheWorkOutsideTheLock) {
     EXPECT_GE(outcome.series[0].tally.thread_ns / outcome.series[0].tally.ops, 15'000) << "the core's speed may change";
 }
 
+TEST_F(Workloads, EveryLockKeepsReadersAndWritersApart) {
+    for (const threadlat::Test* test : test::catalogue().tests()) {
+        for (const std::int64_t reads : {90, 100}) {
+            if (test->info().has(traits::lock) && !test->info().has(traits::teaches)) {
+                const Outcome outcome =
+                    measure(*test, {{sweeps::threads, 2}, {sweeps::hold, 200}, {sweeps::reads, reads}},
+                            {.time = 20ms, .samples = 200});
+                EXPECT_TRUE(outcome.verdict.has_figures()) << test->id << outcome.verdict.note;
+            }
+        }
+    }
+}
+
+/// Its writers exclude each other, so no update is lost. Its readers exclude nobody.
+class LeakyRwLock {
+public:
+    void lock() { writers_.lock(); }
+    void unlock() { writers_.unlock(); }
+    static void lock_shared() {}
+    static void unlock_shared() {}
+
+private:
+    std::mutex writers_;
+};
+
+TEST_F(Workloads, AReaderWriterLockThatLetsAWriterInWithAReaderFails) {
+#ifdef __SANITIZE_THREAD__
+    GTEST_SKIP() << "the race is the point";
+#endif
+    const threadlat::Test leaky =
+        contention_test("contention.leaky", "", "", "",
+                        {.kind = Subject::Kind::lock, .make = make_contended<ContendedLock<LeakyRwLock>>});
+    const Budget budget{.time = 200ms, .samples = 2000};
+    EXPECT_TRUE(measure(leaky, {{sweeps::threads, 2}, {sweeps::hold, 200}}, budget).verdict.has_figures());
+    for (const std::int64_t hold_ns : {0, 200}) {
+        EXPECT_EQ(measure(leaky, {{sweeps::threads, 2}, {sweeps::hold, hold_ns}, {sweeps::reads, 90}}, budget)
+                      .verdict.reason.text(),
+                  "lost-updates");
+    }
+}
+
+TEST_F(Workloads, AWorkerThatSpinsPastTheGapUsesMoreOfItsCpu) {
+    for (const char* id : {"fanout.broadcast", "fanout.one-by-one", "fanout.tree", "fanout.condvar"}) {
+        const auto share_with = [&](std::int64_t spin_ns) {
+            const Tally tally =
+                measure(named(id), {{sweeps::threads, 1}, {sweeps::gap, 5'000'000}, {sweeps::spin, spin_ns}})
+                    .series[1]
+                    .tally;
+            return tally.busy_ns / tally.waiting_ns;
+        };
+        EXPECT_GT(share_with(1'000'000'000), share_with(0) + 0.1) << id;
+    }
+}
+
+TEST_F(Workloads, TheFrameLoopLearnsItsMarginFirstAndThenKeepsIt) {
+    const auto slice = [this] {
+        return measure(named("timer.frames"), {{sweeps::period, 5'000'000}},
+                       {.time = 50ms, .samples = 100, .time_of_all_slices = 200ms})
+            .series[0];
+    };
+    EXPECT_EQ(slice().tally.frames + slice().tally.frames, 0);
+    const Series third = slice();
+    EXPECT_EQ(third.samples.size(), 10U);
+    EXPECT_GT(third.tally.margin_ns, 0);
+    EXPECT_EQ(slice().tally.margin_ns, third.tally.margin_ns);
+}
+
+TEST(FrameMargin, CoversTheTailNineteenTimesInTwentyAndLeavesHalfTheFrame) {
+    test::Random random(1);
+    std::exponential_distribution lateness(1 / 50e3);
+    int too_short = 0;
+    for (int trial = 0; trial < 200; ++trial) {
+        std::vector<double> samples(370 + (random() % 2000));
+        std::ranges::generate(samples, [&] { return lateness(random); });
+        too_short += static_cast<double>(margin_for(Histogram(samples), 16ms).count()) < 50e3 * std::log(100) ? 1 : 0;
+    }
+    EXPECT_LE(too_short, 10);
+    EXPECT_EQ(margin_for(Histogram(std::vector{9e6}), 4ms), 2ms);
+}
+
 TEST(Thinking, VariesFromHalfToOneAndAHalfTimesItsMean) {
     Thinker thinker(1000, 1);
     std::vector<std::uint64_t> steps(10'000);
@@ -132,8 +215,12 @@ TEST_F(Workloads, OurOwnLoadRunsOnlyDuringTheSliceAndIsNoDisturbance) {
 }
 
 TEST(Load, IsBoundedAndCheckedToHaveRun) {
-    EXPECT_EQ(memory_load_bytes(32'000'000), 128'000'000U);
-    EXPECT_EQ(memory_load_bytes(768'000'000), 512'000'000U);
+    EXPECT_EQ(memory_load_bytes(32'000'000, 8'000'000'000), 128'000'000U);
+    EXPECT_EQ(memory_load_bytes(768'000'000, 500'000'000'000), 3'072'000'000U);
+    EXPECT_EQ(memory_load_bytes(768'000'000, 2'000'000'000), 1'000'000'000U);
+    EXPECT_EQ(check_load_size(1'000'000'000, 768'000'000).reason.text(), "weak-load");
+    EXPECT_EQ(check_load_size(3'072'000'000, 768'000'000).status, Status::ok);
+    EXPECT_GT(platform::available_memory(), 0U);
     EXPECT_EQ(check_load_ran(95ms, 100ms).status, Status::ok);
     EXPECT_EQ(check_load_ran(15ms, 100ms).reason.text(), "weak-load");
 }

@@ -1,9 +1,10 @@
 // What background load does to each test, and whether real-time priority helps.
 #include "core/analysis/answers/scenarios/list.h"
+#include "core/analysis/wording/plain_names.h"
 #include "core/stats/intervals.h"
+#include "core/text/words.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace threadlat {
 namespace {
@@ -12,18 +13,17 @@ constexpr NoticeCode::Known load_effect{"load-effect"};
 
 /// Smaller changes come and go from one run to the next.
 constexpr double least_shift = 1.5;
-constexpr std::size_t most_effects = 3;
 
-enum class Shift : std::uint8_t { down, none, up };
-
-/// What load does to one row.
-struct Effect {
-    const Measurement* idle = nullptr;
-    const Measurement* loaded = nullptr;
-    Figure figure = Figure::p50; ///< The part of the tail that load moves most, where both have one.
-
-    [[nodiscard]] double ratio() const { return loaded->figures[figure].value() / idle->figures[figure].value(); }
+/// A place in the distribution, and how people would name it.
+struct Percentile {
+    Figure figure;
+    std::string_view words;
 };
+
+constexpr auto levels = std::to_array<Percentile>(
+    {{Figure::p50, "a typical one"}, {Figure::p99, "one in 100"}, {Figure::p999, "one in 1,000"}});
+
+constexpr Percentile slowest{Figure::max, "the slowest"};
 
 Facts busy_options(const ScenarioContext& /*context*/) {
     return {{"tests", "wake.address-wait,timer.sleep"},
@@ -32,150 +32,184 @@ Facts busy_options(const ScenarioContext& /*context*/) {
             {"time", "2s"}};
 }
 
-bool is_main_metric(const RowKey& key) {
-    return key.metric == metrics::latency || key.metric == metrics::last || key.metric == metrics::op;
+/// Zero unless both have the figure.
+double rise_of(const Row& from, const Row& to, Figure figure) {
+    return from.figures[figure] > 0 ? to.figures[figure].value_or(0) / from.figures[figure].value_or(1) : 0;
 }
 
-Shift shift_of(const Row& from, const Row& to, Figure figure) {
+/// Whether the samples leave no doubt that the figure is higher in `to`.
+bool is_sure_rise(const Row& from, const Row& to, Figure figure) {
     const auto ends = [figure](const Row& row) {
-        const double ns = row.figures[figure].value();
+        const double ns = row.figures[figure].value_or(0);
         return quantile_interval(row.histogram, share_of(figure)).value_or(Interval{.low = ns, .high = ns});
     };
-    const double ratio = to.figures[figure].value() / from.figures[figure].value();
-    if (ratio >= least_shift && ends(to).low > ends(from).high) {
-        return Shift::up;
-    }
-    return ratio <= 1 / least_shift && ends(to).high < ends(from).low ? Shift::down : Shift::none;
+    return figure != Figure::max && rise_of(from, to, figure) >= least_shift && ends(to).low > ends(from).high;
 }
 
-/// `part` is "median" or "tail", and starts the names of its two figures.
-void add_shift(Finding& finding, const Effect& effect, Figure figure, const std::string& part) {
-    const std::string idle = part + "_idle_ns";
-    const std::string busy = part + "_busy_ns";
-    const Data times{{idle, as::Time{effect.idle->figures[figure]}}, {busy, as::Time{effect.loaded->figures[figure]}}};
-    const Shift shift = shift_of(*effect.idle, *effect.loaded, figure);
-    if (shift == Shift::none) {
-        finding.add(" shows no clear change ({" + idle + "} idle, {" + busy + "} busy)", times);
-    } else {
-        finding.add((shift == Shift::up ? " rises from {" : " falls from {") + idle + "} to {" + busy + "}", times);
+/// The share of the time in which a new job would wait for longer than the limit. A late wake-up puts off the next
+/// sample, so a long one counts once among the samples, where a stream of jobs would have met it many times.
+std::optional<double> late_share_of(const Row& row, std::optional<double> limit_ns) {
+    const RowKey& key = row.key;
+    const bool sleeps = key.test == sleep_test || key.test == precise_sleep_test;
+    if (row.histogram.empty() || !limit_ns || !(sleeps || key.setting.number(sweeps::gap))) {
+        return std::nullopt;
     }
+    const Nanoseconds between = sleeps ? key.period() : key.setting.duration(sweeps::gap);
+    const double between_ns = static_cast<double>(row.histogram.count()) * static_cast<double>(between.count());
+    return row.histogram.excess_over(*limit_ns).ns / (row.histogram.sum() + between_ns);
 }
 
-/// What to do about a rise.
-void add_conclusion(Answer& answer, const Measurements& measurements, const Effect& effect) {
-    Finding& finding = answer.finding;
-    if (effect.figure == Figure::p50) {
-        finding.add(" There are too few samples for the tail; the longest took {longest_ns}.",
-                    {{"longest_ns", as::Time{effect.loaded->figures[Figure::max]}}});
-        finding.remedy = by_option(options::time);
-        return;
+/// What load does to one row.
+struct Effect {
+    const Measurement* idle = nullptr;
+    const Measurement* loaded = nullptr;
+
+    [[nodiscard]] double rise_at(const Percentile& level) const { return rise_of(*idle, *loaded, level.figure); }
+
+    /// A job is late if it waits longer than 99 in 100 do without load.
+    [[nodiscard]] std::optional<double> late_ns() const { return idle->figures[Figure::p99]; }
+
+    /// Load may leave 99 wake-ups in 100 alone, and make the last wait for a whole time slice. If even those are too
+    /// few for a percentile, the time that they take still shows them.
+    [[nodiscard]] Percentile largest() const {
+        constexpr double least_late_share = 0.01;
+        const Percentile level = std::ranges::max(levels, {}, [this](const Percentile& one) { return rise_at(one); });
+        const double usual_share = late_share_of(*idle, late_ns()).value_or(0);
+        const bool is_often_late = late_share_of(*loaded, late_ns()) > least_late_share + (least_shift * usual_share);
+        return rise_at(level) < least_shift && is_often_late && rise_at(slowest) >= least_shift ? slowest : level;
     }
-    if (shift_of(*effect.idle, *effect.loaded, effect.figure) != Shift::up) {
-        return;
-    }
-    RowKey key = effect.loaded->key;
-    if (key.is_realtime() || key.suite() == "thread" || key.suite() == "contention") {
-        finding.add(" Plan for {tail_busy_ns}.");
-        return;
-    }
+
+    [[nodiscard]] double largest_rise() const { return rise_at(largest()); }
+};
+
+RowKey at_realtime(RowKey key) {
     key.setting.set(sweeps::priority, std::string(priorities::realtime));
-    const Measurement* raised = measurements.find(key);
-    if (raised == nullptr) {
-        finding.add(" Plan for {tail_busy_ns}, or try real-time priority.");
-        finding.remedy = by_option(sweeps::priority.option, "normal,realtime");
-    } else if (!raised->is_sound() || !raised->figures[effect.figure]) {
-        finding.add(" Plan for {tail_busy_ns}. Real-time priority gave no figure to set against that.");
-    } else {
-        answer.evidence.push_back(key);
-        finding.add(shift_of(*effect.loaded, *raised, effect.figure) == Shift::down
-                        ? " Real-time priority brings that down to {realtime_ns}."
-                        : " Plan for {tail_busy_ns}: real-time priority shows no clear gain ({realtime_ns}).",
-                    {{"realtime_ns", as::Time{raised->figures[effect.figure]}}});
+    return key;
+}
+
+void add_priority(Answer& answer, const Measurements& measurements, const Effect& effect) {
+    const RowKey& key = effect.loaded->key;
+    if (key.is_realtime() || key.suite() == "thread" || key.suite() == "contention") { // Those two take no priority.
+        return;
     }
+    Finding& finding = answer.finding;
+    const Figure figure = effect.largest().figure;
+    const Measurement* raised = measurements.find(at_realtime(key));
+    if (raised == nullptr) {
+        finding.add_detail(" Real-time priority may help.");
+        finding.remedy = by_option(sweeps::priority.option, "normal,realtime");
+    } else if (!raised->is_sound() || !raised->figures[figure]) {
+        finding.add_detail(" Real-time priority gave no figure to set against that.");
+    } else {
+        answer.evidence.push_back(raised->key);
+        finding.add(is_sure_rise(*raised, *effect.loaded, figure)
+                        ? " Real-time priority brings that down to {realtime_ns}."
+                        : " Real-time priority shows no clear gain ({realtime_ns}).",
+                    {{"realtime_ns", as::Time{raised->figures[figure]}}});
+    }
+}
+
+Chart load_chart(const Effect& effect) {
+    Chart chart{.title = "How long it takes, on a logarithmic scale", .is_logarithmic = true, .mark = "largest change"};
+    const Figure largest = effect.largest().figure;
+    for (const Percentile& level : {levels[0], levels[1], largest == slowest.figure ? slowest : levels[2]}) {
+        if (effect.rise_at(level) > 0) {
+            const std::string words = capitalised(std::string(level.words));
+            chart.bars.push_back(time_bar(words + ", idle", *effect.idle, level.figure));
+            chart.bars.push_back(time_bar(words + ", busy", *effect.loaded, level.figure));
+            chart.bars.back().is_chosen = level.figure == largest && effect.largest_rise() >= least_shift;
+        }
+    }
+    return chart;
+}
+
+Answer answer_about(const Measurement& loaded) {
+    const std::string subject = plain_title(loaded.test, loaded.key);
+    return {.finding = {.code = load_effect,
+                        .data = {{"test", as::Name(loaded.key.test, subject)},
+                                 {"load", as::Name(std::string(loaded.key.setting.word(sweeps::load)))}}},
+            .setting = subject,
+            .evidence = {loaded.key}};
 }
 
 Answer describe_effect(const Measurements& measurements, const Effect& effect) {
-    const RowKey& key = effect.loaded->key;
-    Answer answer{.finding = {.code = load_effect},
-                  .view = views::sweep,
-                  .evidence = {effect.idle->key, key},
-                  .along = &sweeps::load};
+    Answer answer = answer_about(*effect.loaded);
+    answer.evidence.push_back(effect.idle->key);
+    answer.charts = {load_chart(effect)};
     Finding& finding = answer.finding;
-    finding.add("For {test}", {{"test", as::Name(key.test, effect.loaded->test.action)},
-                               {"load", as::Name(std::string(key.setting.word(sweeps::load)))}});
-    for (const Figure figure : {Figure::p50, Figure::p99, Figure::p999}) {
-        finding.data.emplace(figure_names[static_cast<std::size_t>(figure)],
-                             as::Times{{{effect.idle->figures[figure]}, {effect.loaded->figures[figure]}}});
+    for (const Percentile& level : levels) {
+        finding.data.emplace(figure_names[static_cast<std::size_t>(level.figure)],
+                             as::Times{{{effect.idle->figures[level.figure]}, {effect.loaded->figures[level.figure]}}});
     }
-    if (key.setting.word(sweeps::placement) == placements::unpinned) {
-        finding.add(" that is not pinned");
-    } else if (const auto threads = key.threads()) {
-        finding.add(" ({threads})", {{"threads", as::Count(*threads, "thread")}});
+    const Percentile largest = effect.largest();
+    const bool rises = effect.largest_rise() >= least_shift;
+    finding.decide(rises ? "Plan for {busy_ns}" : "This load does little harm");
+    finding.add("{test}: " + std::string(largest.words) + " takes {busy_ns} (idle: {idle_ns}).",
+                {{"busy_ns", as::Time{effect.loaded->figures[largest.figure]}},
+                 {"idle_ns", as::Time{effect.idle->figures[largest.figure]}}});
+    if (rises && !is_sure_rise(*effect.idle, *effect.loaded, largest.figure)) {
+        finding.add(" The samples are too few to confirm that change.");
     }
-    add_conditions(finding, key);
-    finding.add(", the median");
-    add_shift(finding, effect, Figure::p50, "median");
-    if (effect.figure != Figure::p50) {
-        finding.add(effect.figure == Figure::p99 ? ", and the 99th percentile" : ", and the 99.9th percentile");
-        add_shift(finding, effect, effect.figure, "tail");
+    if (largest.figure != Figure::p50) {
+        finding.add(" A typical one takes {median_ns}.",
+                    {{"median_ns", as::Time{effect.loaded->figures[Figure::p50]}}});
     }
-    finding.add(".");
-    add_conclusion(answer, measurements, effect);
+    if (const auto share = late_share_of(*effect.loaded, effect.late_ns()); share > 0) {
+        finding.add(" For {late_share} of the time, a new job would wait over {late_ns}.",
+                    {{"late_share", as::Share{*share}}, {"late_ns", as::Time{effect.late_ns()}}});
+    }
+    add_doubt(finding, {effect.idle, effect.loaded});
+    if (!effect.loaded->figures[Figure::p99]) {
+        finding.add_detail(" There are too few samples for the tail; the longest took {longest_ns}.",
+                           {{"longest_ns", as::Time{effect.loaded->figures[Figure::max]}}});
+        finding.remedy = by_option(options::time);
+    } else if (rises) {
+        add_priority(answer, measurements, effect);
+    }
     return answer;
 }
 
-/// Load may leave 99 wake-ups in 100 alone, and make the last wait for a whole time slice.
-Figure tail_to_compare(const Measurement& idle, const Measurement& loaded) {
-    const auto both_have = [&](Figure figure) { return idle.figures[figure] > 0 && loaded.figures[figure] > 0; };
-    if (!both_have(Figure::p99)) {
-        return Figure::p50;
+Answer explain_absence(const Effect& effect) {
+    Answer answer = answer_about(*effect.loaded);
+    const Measurement* lacking = effect.loaded->figures[Figure::p50] ? effect.idle : effect.loaded;
+    answer.finding.decide("There is no answer");
+    if (lacking == nullptr) {
+        answer.finding.add("It needs {test} without load too.");
+    } else if (lacking->verdict.has_figures()) {
+        answer.finding.add("There are too few samples of {test}.");
+        answer.finding.remedy = by_option(options::time);
+    } else {
+        answer.finding.add("There is no figure for {test}. {reason}",
+                           {{"reason", as::Name(lacking->verdict.reason.text(), lacking->verdict.note)}});
+        answer.finding.remedy = lacking->verdict.remedy;
     }
-    const auto ratio = [&](Figure figure) {
-        return Effect{.idle = &idle, .loaded = &loaded, .figure = figure}.ratio();
-    };
-    const bool lies_further_out = both_have(Figure::p999) && shift_of(idle, loaded, Figure::p999) == Shift::up &&
-                                  ratio(Figure::p999) > least_shift * ratio(Figure::p99);
-    return lies_further_out ? Figure::p999 : Figure::p99;
+    return answer;
 }
 
-/// For each test and placement, the load and the setting that slow it most, at ordinary priority where that was
-/// measured.
-std::vector<Effect> worst_effects(const Measurements& measurements) {
-    const auto severity = [](const Effect& effect) {
-        return std::pair(!effect.loaded->key.is_realtime(), effect.ratio());
-    };
-    const auto has_median = [](const Measurement* row) {
-        return row != nullptr && row->is_sound() && row->figures[Figure::p50] > 0;
-    };
-    std::map<std::pair<std::string, std::string_view>, Effect> worst;
-    for (const Measurement& row : measurements.rows) {
-        if (!row.key.is_under_load() || !is_main_metric(row.key) || !has_median(&row)) {
-            continue;
-        }
-        const Measurement* idle = measurements.find(row.key.without(sweeps::load));
-        if (!has_median(idle)) {
-            continue;
-        }
-        const Effect effect{.idle = idle, .loaded = &row, .figure = tail_to_compare(*idle, row)};
-        Effect& so_far =
-            worst.try_emplace({row.key.test, row.key.setting.word(sweeps::placement)}, effect).first->second;
-        if (severity(effect) > severity(so_far)) {
-            so_far = effect;
-        }
-    }
-    std::vector<Effect> effects;
-    std::ranges::copy(worst | std::views::values, std::back_inserter(effects));
-    std::ranges::stable_sort(effects, std::greater{}, severity);
-    return effects;
-}
-
+/// One for each row under load, with the largest change first. A real-time row is part of its ordinary one's answer.
 std::vector<Answer> load_effects(const Measurements& measurements, bool was_asked) {
-    std::vector<Answer> answers;
-    for (const Effect& effect : worst_effects(measurements)) {
-        if (answers.size() < most_effects) {
-            answers.push_back(describe_effect(measurements, effect));
+    std::vector<Effect> effects;
+    std::vector<Answer> absent;
+    for (const Measurement& row : measurements.rows) {
+        const RowKey& key = row.key;
+        const bool is_main_metric =
+            key.metric == metrics::latency || key.metric == metrics::last || key.metric == metrics::op;
+        const bool has_ordinary_row = key.is_realtime() && measurements.find(key.without(sweeps::priority)) != nullptr;
+        if (!key.is_under_load() || !is_main_metric || has_ordinary_row) {
+            continue;
+        }
+        const Effect effect{.idle = measurements.find(key.without(sweeps::load)), .loaded = &row};
+        if (effect.idle != nullptr && effect.largest_rise() > 0) {
+            effects.push_back(effect);
+        } else if (was_asked) {
+            absent.push_back(explain_absence(effect));
         }
     }
+    std::ranges::stable_sort(effects, std::greater{}, &Effect::largest_rise);
+    std::vector<Answer> answers;
+    std::ranges::transform(effects, std::back_inserter(answers),
+                           [&](const Effect& effect) { return describe_effect(measurements, effect); });
+    answers.insert(answers.end(), absent.begin(), absent.end());
     if (answers.empty() && was_asked) {
         answers.push_back(no_answer(measurements, load_effect, "a test both with and without load"));
     }
@@ -188,6 +222,7 @@ Scenario busy_scenario() {
     return {.id = "busy",
             .title = "Busy machine",
             .question = "What happens to wake-ups and timers when the machine is busy?",
+            .inputs = {sweeps::gap.option, sweeps::period.option},
             .options = busy_options,
             .answers = load_effects};
 }

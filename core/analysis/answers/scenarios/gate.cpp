@@ -18,23 +18,23 @@ Facts gate_options(const ScenarioContext& /*context*/) {
 std::vector<ScenarioPart> gate_parts(const ScenarioContext& context) {
     const std::string more_threads_than_cpus = thread_counts({2 * context.cpus});
     return {
-        {.options = {{"tests", "thread.native"}, {"samples", "40"}}},
-        {.options = {{"tests", "wake.spin"}, {"samples", "30"}}},
+        {.tests = "thread.native", .options = {{"samples", "40"}}},
+        {.tests = "wake.spin", .options = {{"samples", "30"}}},
         // Enough for a p99, which shows a wake-up that is late now and then.
-        {.options = {{"tests", "wake.address-wait"}, {"samples", "370"}}},
+        {.tests = "wake.address-wait", .options = {{"samples", "370"}}},
         // Long enough for a deep idle state.
-        {.options = {{"tests", "wake.address-wait"}, {"gap", "1ms"}, {"samples", "9"}}},
+        {.tests = "wake.address-wait", .options = {{"gap", "1ms"}, {"samples", "9"}}},
         // Here the scheduler chooses the CPU, and whether to preempt. The waker's cost is not recorded: it is five
         // times as high if the two happen to share a CPU, which is a toss of a coin in each process.
-        {.options = {{"tests", "wake.address-wait"}, {"placement", "unpinned"}, {"load", "cpu"}, {"samples", "25"}},
+        {.tests = "wake.address-wait",
+         .options = {{"placement", "unpinned"}, {"load", "cpu"}, {"samples", "25"}},
          .only_metric = metrics::latency},
-        {.options = {{"tests", "contention.native-mutex"},
-                     {"threads", more_threads_than_cpus},
-                     {"time", format_duration(context.sharing_time)}}},
-        {.options = {{"tests", "contention.native-mutex"}, {"threads", "1,2"}, {"time", "3ms"}}},
-        {.options = {{"tests", "c2c.cas"}, {"time", "100us"}}},
+        {.tests = "contention.native-mutex",
+         .options = {{"threads", more_threads_than_cpus}, {"time", format_duration(context.sharing_time)}}},
+        {.tests = "contention.native-mutex", .options = {{"threads", "1,2"}, {"time", "3ms"}}},
+        {.tests = "c2c.cas", .options = {{"time", "100us"}}},
         // Under load, a sleep ends on time only if the scheduler preempts for it.
-        {.options = {{"tests", "timer.sleep"}, {"load", "none,cpu"}, {"samples", "7"}}},
+        {.tests = "timer.sleep", .options = {{"load", "none,cpu"}, {"samples", "7"}}},
     };
 }
 
@@ -44,6 +44,7 @@ Scenario gate_scenario() {
     return {.id = "gate",
             .title = "Before and after",
             .question = "Did my change make anything slower?",
+            .inputs = {options::label},
             .options = gate_options,
             .parts = gate_parts,
             .time_limit = time_of_a_gate,

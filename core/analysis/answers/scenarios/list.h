@@ -12,6 +12,7 @@ namespace threadlat {
     ACTION(gate_scenario)                                                                                              \
     ACTION(busy_scenario)                                                                                              \
     ACTION(pool_scenario)                                                                                              \
+    ACTION(frames_scenario)                                                                                            \
     ACTION(locks_scenario)                                                                                             \
     ACTION(stalls_scenario)
 

@@ -1,6 +1,9 @@
-// Which lock does the most work at a given hold and think time, and which of the leaders has the shortest waits.
-#include "core/analysis/answers/ranking.h"
+// Which lock to use at a given hold, think time and share of reads, and what it does with more threads than CPUs.
+#include "core/analysis/answers/lock_choice.h"
 #include "core/analysis/answers/scenarios/list.h"
+#include "core/analysis/wording/doubts.h"
+#include "core/analysis/wording/plain_names.h"
+#include "core/text/words.h"
 
 #include <algorithm>
 #include <fmt/ranges.h>
@@ -10,140 +13,205 @@ namespace threadlat {
 namespace {
 
 constexpr NoticeCode::Known lock_advice{"lock-advice"};
-constexpr std::string_view usual_lock = "contention.std-mutex";
+constexpr Nanoseconds time_for_locks = std::chrono::seconds(27);
 
-bool has_more_threads_than_cpus(const std::string& threads, std::size_t cpus) {
-    return std::ranges::any_of(parse_sweep(sweeps::threads, threads), [cpus](const SweepValue& count) {
-        return std::cmp_greater(std::get<std::int64_t>(count), cpus);
-    });
+using Locks = std::vector<LockStanding>;
+
+template <typename Wanted> std::string locks_that(const ScenarioContext& context, Wanted is_wanted) {
+    std::vector<std::string> ids;
+    for (const TestInfo& test : context.tests.all()) {
+        if (test.has(traits::lock) && is_wanted(test)) {
+            ids.push_back(test.id);
+        }
+    }
+    return fmt::format("{}", fmt::join(ids, ","));
 }
 
 /// It runs several times, since one process cannot show how much its figures would differ in the next.
 Facts lock_options(const ScenarioContext& context) {
-    std::vector<std::string> locks;
-    for (const TestInfo& test : context.tests.all()) {
-        if (test.has(traits::lock)) {
-            locks.push_back(test.id);
-        }
-    }
-    const auto typed = context.typed.find("threads");
-    const std::string threads =
-        typed != context.typed.end() ? typed->second : thread_counts({2, std::max<std::size_t>(2, context.cpus)});
-    const bool may_form_convoys = has_more_threads_than_cpus(threads, context.cpus);
-    return {{"tests", fmt::format("{}", fmt::join(locks, ","))},
+    return {{"tests", locks_that(context, [](const TestInfo& test) { return !test.has(traits::teaches); })},
             {"hold", "200ns"},
             {"think", "2us"},
-            {"threads", threads},
-            {"time", may_form_convoys ? format_duration(context.convoy_time) : "100ms"},
-            {"repeat", may_form_convoys ? "3" : "8"}};
+            {"threads", thread_counts({2, std::max<std::size_t>(2, context.cpus)})},
+            {"repeat", "8"}};
 }
 
-Ranking rank_waits(const Measurements& measurements, const Ranking& locks) {
-    std::vector<const Measurement*> waits;
-    for (const Standing& lock : locks) {
-        RowKey key = lock.row->key;
-        key.metric = metrics::wait;
-        if (const Measurement* wait = measurements.find_sound(key)) {
-            waits.push_back(wait);
+/// Whatever counts were asked for, one has more threads than CPUs. There only a lock that can form a convoy needs long.
+std::vector<ScenarioPart> lock_parts(const ScenarioContext& context) {
+    constexpr std::int64_t sharing_times_in_a_trial = 6;
+    std::vector<std::size_t> fitting;
+    std::vector<std::size_t> crowding;
+    for (const std::int64_t count : numbers_of(sweeps::threads, context)) {
+        (std::cmp_greater(count, context.cpus) ? crowding : fitting).push_back(static_cast<std::size_t>(count));
+    }
+    const Facts crowded{{"threads", crowding.empty() ? thread_counts({2 * context.cpus}) : thread_counts(crowding)}};
+    const std::string all = locks_that(context, [](const TestInfo&) { return true; });
+    std::vector<ScenarioPart> parts{
+        {.tests = locks_that(context, [](const TestInfo& test) { return test.has(traits::no_convoy); }),
+         .options = {{"time", format_duration(sharing_times_in_a_trial * context.sharing_time)}},
+         .settled = crowded},
+        {.tests = all, .options = {{"time", format_duration(context.convoy_time)}}, .settled = crowded}};
+    if (!fitting.empty()) {
+        parts.push_back(
+            {.tests = all, .options = {{"time", "50ms"}}, .settled = {{"threads", thread_counts(fitting)}}});
+    }
+    return parts;
+}
+
+/// "the MCS lock", but "std::mutex".
+as::Name with_article(const LockStanding& lock) {
+    const TestInfo& test = lock.row->test;
+    return {test.id, (test.name.find(' ') != std::string::npos ? "the " : "") + test.name};
+}
+
+void add_choice(Finding& finding, const LockStanding& best) {
+    const RowKey& key = best.row->key;
+    finding.decide(best.starves ? "Use {best}, if a thread may starve" : "Use {best}",
+                   {{"best", as::Names{{with_article(best)}}}, {"starves", as::Flag{best.starves}}});
+    finding.add("It does {ops_per_s} operations a second with {threads}",
+                {{"ops_per_s", as::Rate{throughput_of(*best.row)}},
+                 {"threads", as::Count(key.threads().value_or(1), "thread")},
+                 {"hold_ns", as::ChosenTime{key.setting.duration(sweeps::hold)}},
+                 {"think_ns", as::ChosenTime{key.setting.duration(sweeps::think)}},
+                 {"reads", as::Count(static_cast<std::uint64_t>(key.setting.number(sweeps::reads).value_or(0)))},
+                 {"cpu_per_op_ns", as::Time{best.row->figures[Figure::cpu_per_op]}},
+                 {"longest_wait_ns", as::Time{best.longest_wait_ns}}});
+    finding.add(best.starves && best.longest_wait_ns
+                    ? ", but shares them unevenly: one thread waited for {longest_wait_ns}."
+                    : ".");
+}
+
+void add_crowding(Finding& finding, const LockStanding& best, Locks locks) {
+    if (best.collapses) {
+        finding.add(" It collapses with more threads than CPUs", {{"collapses", as::Flag{true}}});
+        std::erase_if(locks, [](const LockStanding& lock) { return lock.collapses || lock.crowded == nullptr; });
+        if (!locks.empty()) {
+            finding.add(": if that can happen, use {best_when_crowded}",
+                        {{"best_when_crowded", with_article(choose_lock(locks))}});
+        }
+        finding.add(".");
+    } else if (best.crowded != nullptr) {
+        finding.add(" With more threads than CPUs it does {crowded_ops_per_s}.", {{"collapses", as::Flag{false}}});
+    }
+    if (best.crowded != nullptr) {
+        finding.data.emplace("crowded_ops_per_s", as::Rate{throughput_of(*best.crowded)});
+        finding.data.emplace("crowded_threads", as::Count(best.crowded->key.threads().value_or(1)));
+    }
+}
+
+void add_reading(Finding& finding, const Locks& locks) {
+    constexpr double least_gain = 1.1;
+    const auto has_shared_mode = [](const LockStanding& lock) { return lock.row->test.has(traits::shared_mode); };
+    const auto shared = std::ranges::find_if(locks, has_shared_mode);
+    const auto plain = std::ranges::find_if_not(locks, has_shared_mode);
+    if (!locks.front().row->key.setting.number(sweeps::reads) || shared == locks.end() || plain == locks.end()) {
+        return;
+    }
+    const double gain = plain->ns / shared->ns;
+    finding.add(gain >= least_gain
+                    ? " A reader-writer lock pays here: it does {shared_gain} times the work of any other."
+                    : " A reader-writer lock gains little or nothing at this hold.",
+                {{"shared_gain", as::Ratio{gain}}});
+}
+
+/// Once the running threads ask for more than all of the lock's time, only the hand-over is left to choose.
+void add_saturation(Finding& finding, const LockStanding& best, std::size_t cpus) {
+    const RowKey& key = best.row->key;
+    const Nanoseconds hold = key.setting.duration(sweeps::hold);
+    const std::size_t threads = key.threads().value_or(1);
+    const auto running = static_cast<std::int64_t>(cpus == 0 ? threads : std::min(threads, cpus));
+    const std::int64_t shared_percent =
+        best.row->test.has(traits::shared_mode) ? key.setting.number(sweeps::reads).value_or(0) : 0;
+    const bool is_saturated =
+        running * hold * (100 - shared_percent) / 100 > hold + key.setting.duration(sweeps::think);
+    finding.add(is_saturated ? " The lock is saturated, so a shorter hold gains more than another lock would." : "",
+                {{"saturated", as::Flag{is_saturated}}});
+}
+
+void add_details(Finding& finding, const LockStanding& best, const Locks& locks) {
+    const RowKey& key = best.row->key;
+    finding.add_detail(" That is for {setting}.", {{"setting", as::Name(plain_setting(key))}});
+    if (best.interval) {
+        finding.add_detail(" Over the runs, its throughput lies between {ops_per_s_low} and {ops_per_s_high}.",
+                           {{"ops_per_s_low", as::Rate{throughput_of(*best.row, best.interval->high)}},
+                            {"ops_per_s_high", as::Rate{throughput_of(*best.row, best.interval->low)}}});
+    }
+    if (best.waits != nullptr && best.waits->figures[Figure::p99]) {
+        const auto reads = key.setting.number(sweeps::reads);
+        finding.add_detail(reads && reads < sweeps::reads.most ? " 99% of writers wait under {wait_p99_ns}."
+                                                               : " 99% of waits are under {wait_p99_ns}.",
+                           {{"wait_p99_ns", as::Time{best.waits->figures[Figure::p99]}}});
+    }
+    as::Names close;
+    for (const LockStanding& lock : locks) {
+        if (lock.row != best.row && lock.place != Standing::Place::slower) {
+            close.all.push_back(with_article(lock));
+        } else if (lock.row != best.row && lock.row->key.test == usual_lock) {
+            finding.add_detail(" std::mutex does {std_mutex_ops_per_s}.",
+                               {{"std_mutex_ops_per_s", as::Rate{throughput_of(*lock.row)}}});
         }
     }
-    return rank(waits, Figure::p99);
+    if (!close.all.empty()) {
+        finding.add_detail(" It is not surely faster than {close}.", {{"close", close}});
+    }
 }
 
-/// The longest wait is one sample, so it ranks nothing. But only it shows a thread that starved.
-void add_waits(Answer& answer, const Ranking& tails) {
-    double longest_ns = 0;
-    for (const Standing& one : tails) {
-        longest_ns = std::max(longest_ns, one.row->figures[Figure::max].value_or(0));
-        answer.evidence.push_back(one.row->key);
+Chart throughput_chart(const LockStanding& best, const Locks& locks) {
+    Chart chart{.title = "Operations a second, of all threads together", .mark = "recommended"};
+    for (const LockStanding& lock : locks) {
+        std::vector<std::string> remarks{lock.collapses ? "collapses when crowded" : "",
+                                         lock.starves ? "starves a thread" : "", describe(lock.row->runs.omissions())};
+        std::erase(remarks, "");
+        chart.bars.push_back({.label = lock.row->test.name,
+                              .value = throughput_of(*lock.row),
+                              .text = format_rate(throughput_of(*lock.row)),
+                              .remark = fmt::format("{}", fmt::join(remarks, ", ")),
+                              .is_chosen = lock.row == best.row});
     }
-    answer.finding.add("99% of waits are under {wait_p99_ns}, and the longest took {longest_wait_ns}",
-                       {{"wait_p99_ns", as::Time{tails.back().ns}}, {"longest_wait_ns", as::Time{longest_ns}}});
-}
-
-/// The tail settles a tie. A lone winner's is set against the shortest of all. Returns the locks to recommend.
-Ranking add_tails(Answer& answer, const Measurements& measurements, const Ranking& ranking) {
-    Finding& finding = answer.finding;
-    Ranking leaders = leaders_of(ranking);
-    const Ranking tails = rank_waits(measurements, leaders);
-    if (tails.size() < leaders.size()) {
-        finding.add(" There are too few waits to compare their tails.");
-        return leaders;
-    }
-    Ranking short_tails = leaders_of(tails);
-    if (leaders.size() == 1) {
-        finding.add(" ");
-    } else if (short_tails.size() == tails.size()) {
-        finding.add(" Their tails do not separate them: ");
-    } else {
-        finding.add(short_tails.size() == 1 ? " Of those, {best} has the shortest tail: "
-                                            : " Of those, {best} have the shortest tail: ");
-    }
-    add_waits(answer, short_tails);
-    const Ranking all = rank_waits(measurements, ranking);
-    const Standing& own = *std::ranges::find(all, tails.front().row, &Standing::row);
-    if (leaders.size() == 1 && own.place == Standing::Place::slower) {
-        finding.add(
-            ", but {shortest_tail} keeps 99% under {shortest_tail_ns}",
-            {{"shortest_tail", name_of(all.front().row->test)}, {"shortest_tail_ns", as::Time{all.front().ns}}});
-        answer.evidence.push_back(all.front().row->key);
-    }
-    finding.add(".");
-    return short_tails;
-}
-
-void add_usual_lock(Finding& finding, const Ranking& ranking) {
-    const auto usual =
-        std::ranges::find(ranking, usual_lock, [](const Standing& one) { return std::string_view(one.row->key.test); });
-    if (usual != ranking.end() && usual->place == Standing::Place::tied) {
-        finding.add(" On time alone, std::mutex does as well as any.");
-    } else if (usual != ranking.end() && usual->place == Standing::Place::slower) {
-        finding.add(" std::mutex takes {std_mutex_longer_by} longer.",
-                    {{"std_mutex_longer_by", as::Share{(usual->ns / ranking.front().ns) - 1}}});
-    }
+    return chart;
 }
 
 /// The locks that were measured at one setting.
 struct Field {
     std::vector<const Measurement*> sound{};
-    std::size_t doubtful = 0;
+    as::Names doubtful{};
 };
 
 Answer advise_on_locks(const Measurements& measurements, const Field& field) {
     const Ranking ranking = rank(field.sound);
-    const RowKey& key = ranking.front().row->key;
-    Answer answer{.finding = {.code = lock_advice, .remedy = remedy_for(ranking)}, .evidence = keys_of(ranking)};
+    const Locks locks = standings_of(measurements, ranking);
+    const LockStanding best = choose_lock(locks);
+    Answer answer{.finding = {.code = lock_advice, .remedy = remedy_for(ranking)},
+                  .setting = plain_setting(best.row->key),
+                  .charts = {throughput_chart(best, locks)},
+                  .evidence = keys_of(ranking)};
     Finding& finding = answer.finding;
-    finding.add("For {threads} with {hold_ns} inside the lock and {think_ns} outside",
-                {{"threads", as::Count(key.threads().value_or(1), "thread")},
-                 {"hold_ns", as::ChosenTime{key.setting.duration(sweeps::hold)}},
-                 {"think_ns", as::ChosenTime{key.setting.duration(sweeps::think)}},
-                 {"reads", as::Count(0)}});
-    add_conditions(finding, key);
-    add_lead(finding, ranking, " an iteration");
-    const Ranking best = add_tails(answer, measurements, ranking);
-    finding.data.emplace("best", names_of(best));
-    add_usual_lock(finding, ranking);
-    if (field.doubtful != 0) {
-        finding.add(" That leaves out {doubtful} with doubtful figures.",
-                    {{"doubtful", as::Count(field.doubtful, "lock")}});
+    add_choice(finding, best);
+    add_crowding(finding, best, locks);
+    add_reading(finding, locks);
+    add_saturation(finding, best, measurements.header().cpus.size());
+    add_details(finding, best, locks);
+    if (!field.doubtful.all.empty()) {
+        finding.add_detail(" Left out, since they failed or their figures are in doubt: {doubtful}.",
+                           {{"doubtful", field.doubtful}});
     }
     return answer;
 }
 
-/// One for each setting, with the most threads first. Contention with no work outside the lock favours unfair locks,
-/// so it is no basis for advice unless the user has asked for some.
+/// One for each setting. Contention with no work outside the lock favours unfair locks, so it is no basis for advice
+/// unless the user has asked for some.
 std::vector<Answer> advice_on_locks(const Measurements& measurements, bool was_asked) {
     std::map<Setting, Field, std::greater<>> by_setting;
     for (const Measurement& row : measurements.rows) {
-        const bool is_wanted = was_asked || row.key.setting.number(sweeps::think).has_value();
+        const bool is_wanted =
+            was_asked || row.key.setting.number(sweeps::think) || row.key.setting.number(sweeps::reads);
         if (!row.test.has(traits::lock) || row.key.metric != metrics::op || !is_wanted) {
             continue;
         }
         if (row.is_sound()) {
             by_setting[row.key.setting].sound.push_back(&row);
         } else if (row.verdict.status != Status::skipped) {
-            ++by_setting[row.key.setting].doubtful;
+            by_setting[row.key.setting].doubtful.all.push_back(name_of(row.test));
         }
     }
     std::vector<Answer> answers;
@@ -152,15 +220,12 @@ std::vector<Answer> advice_on_locks(const Measurements& measurements, bool was_a
             answers.push_back(advise_on_locks(measurements, field));
         }
     }
-    if (answers.empty()) {
-        return was_asked ? std::vector{no_answer(measurements, lock_advice, "two locks at one setting")} : answers;
-    }
-    const std::size_t cpus = measurements.header().cpus.size();
-    const RowKey& most = answers.front().evidence.front();
-    Finding& finding = answers.front().finding;
-    if (most.threads() <= cpus && !most.is_under_load() && finding.remedy.option.empty()) {
-        finding.add(" Each thread had its own CPU; if yours may not, measure that too.");
-        finding.remedy = by_option(sweeps::threads.option, std::to_string(2 * cpus));
+    // The most threads that have a CPU each come first.
+    std::ranges::stable_partition(answers, [cpus = measurements.header().cpus.size()](const Answer& answer) {
+        return answer.evidence.front().threads() <= cpus;
+    });
+    if (answers.empty() && was_asked) {
+        answers.push_back(no_answer(measurements, lock_advice, "two locks at one setting"));
     }
     return answers;
 }
@@ -171,8 +236,11 @@ Scenario locks_scenario() {
     return {.id = "locks",
             .title = "Locks",
             .question = "Which lock suits my critical section?",
+            .inputs = {sweeps::threads.option, sweeps::hold.option, sweeps::think.option, sweeps::reads.option},
             .options = lock_options,
-            .answers = advice_on_locks};
+            .answers = advice_on_locks,
+            .parts = lock_parts,
+            .time_limit = time_for_locks};
 }
 
 } // namespace threadlat

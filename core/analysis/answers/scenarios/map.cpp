@@ -7,6 +7,7 @@ Scenario map_scenario() {
     return {.id = "map",
             .title = "Core map",
             .question = "Which cores belong together?",
+            .inputs = {options::cpus},
             .options = [](const ScenarioContext&) { return Facts{{"tests", std::string(usual_map_test)}}; },
             .shows_tables = true};
 }

@@ -1,194 +1,213 @@
-// How a thread pool should wake its workers, and how long they should spin before they sleep.
+// How long a thread pool's workers should spin before they sleep, and how it should wake them.
 #include "core/analysis/answers/ranking.h"
 #include "core/analysis/answers/scenarios/list.h"
 #include "core/analysis/wording/plain_names.h"
+#include "core/text/words.h"
 
 #include <algorithm>
+#include <fmt/format.h>
+#include <ranges>
 
 namespace threadlat {
 namespace {
 
+using namespace std::chrono_literals;
+
 constexpr NoticeCode::Known fanout_advice{"fanout-advice"};
 constexpr NoticeCode::Known spin_advice{"spin-advice"};
-
-constexpr std::string_view sleeper = "wake.address-wait";
-constexpr std::string_view spinner = "wake.spin";
-constexpr std::string_view sleep_test = "timer.sleep";
-constexpr Nanoseconds usual_gap = std::chrono::microseconds(100);
+constexpr Nanoseconds time_for_pools = 26s;
 
 using Rivals = std::vector<const Measurement*>;
 
 Facts pool_options(const ScenarioContext& context) {
-    return {{"tests", "fanout,wake.address-wait,wake.spin,timer.sleep"},
+    return {{"tests", "fanout"},
             {"threads", thread_counts({context.cpus - 1, 2 * context.cpus})},
             {"gap", "10us,100us,1ms"},
-            {"time", "110ms"},
-            {"repeat", "5"}};
+            {"repeat", "10"}};
 }
 
-as::ChosenTime gap_of(const Measurement& row) { return {row.key.setting.duration(sweeps::gap)}; }
+/// At a known gap there are two real choices: to sleep at once, or to spin until the next job has surely come.
+std::vector<ScenarioPart> pool_parts(const ScenarioContext& context) {
+    constexpr Nanoseconds least_overshoot = 20us;
+    constexpr Nanoseconds usual_time = 70ms;
+    constexpr std::int64_t fewest_rounds = 10;
+    const std::string typed_spins = fact_in(context.typed, sweeps::spin.option);
+    std::vector<ScenarioPart> parts;
+    for (const std::int64_t gap_ns : numbers_of(sweeps::gap, context)) {
+        const Nanoseconds gap(gap_ns);
+        const Nanoseconds past_the_gap = std::min(gap + std::max(gap, least_overshoot), Nanoseconds(sweeps::spin.most));
+        parts.push_back(
+            {.tests = "fanout",
+             .options = {{"time", format_duration(std::max(usual_time, fewest_rounds * gap))}},
+             .settled = {{"gap", format_duration(gap)},
+                         {"spin", "0," + (typed_spins.empty() ? format_duration(past_the_gap) : typed_spins)}}});
+    }
+    return parts;
+}
 
-bool times_a_whole_pool(const Measurement& row) { return row.key.metric == metrics::last && row.is_sound(); }
+Nanoseconds gap_of(const Measurement& row) { return row.key.setting.duration(sweeps::gap); }
+Nanoseconds spin_of(const Measurement& row) { return row.key.setting.duration(sweeps::spin); }
+std::size_t workers_of(const Measurement& row) { return row.key.threads().value_or(1); }
 
-/// One setting speaks for the rest: the most workers that have a CPU each, at the usual gap, with no load. With one
-/// worker every way is the same.
-Rivals ways_to_rank(const Measurements& measurements) {
+/// The caller has a CPU of its own.
+bool shares_cpus(const Measurement& row, std::size_t cpus) {
+    return (cpus != 0 && workers_of(row) >= cpus) || row.key.is_under_load();
+}
+
+/// "4 workers on 1 CPU, with 100 µs between jobs"
+std::string describe_pool(const Measurement& row, std::size_t cpus) {
+    const std::string conditions = plain_conditions(row.key);
+    return fmt::format("{}{}, with {} between jobs{}", count_of(workers_of(row), "worker"),
+                       cpus > 1 && workers_of(row) >= cpus ? " on " + count_of(cpus - 1, "CPU") : "",
+                       format_round_time(gap_of(row)), conditions.empty() ? "" : ", " + conditions);
+}
+
+Answer answer_about(const Measurement& row, NoticeCode::Known code, std::size_t cpus) {
+    const std::string pool = describe_pool(row, cpus);
+    return {.finding = {.code = code,
+                        .data = {{"setting", as::Name(pool)},
+                                 {"threads", as::Count(workers_of(row))},
+                                 {"gap_ns", as::ChosenTime{gap_of(row)}},
+                                 {"spin_ns", as::ChosenTime{spin_of(row)}},
+                                 {"latency_ns", as::Time{row.ns()}}}},
+            .setting = pool};
+}
+
+/// With one worker every way makes one call, so the plainest stands for all.
+const Measurement& best_way(const Rivals& ways) {
+    return workers_of(*ways.front()) == 1 ? *ways.front() : *rank(ways).front().row;
+}
+
+Answer advise_on_waking(const Rivals& ways, std::size_t cpus) {
+    const Ranking ranking = rank(ways);
+    const Measurement& best = best_way(ways);
+    Answer answer = answer_about(best, fanout_advice, cpus);
+    answer.evidence = keys_of(ranking);
+    answer.charts = {chart_of(ranking, "Time until the last worker runs")};
+    Finding& finding = answer.finding;
+    finding.add("For {setting}, the last one runs after {latency_ns}.", {{"best", as::Names{{name_of(best.test)}}}});
+    if (workers_of(best) == 1) {
+        finding.decide("Any way of waking will do");
+        finding.add(" The ways differ only with more workers.");
+        answer.charts.front().bars.front().is_chosen = false;
+    } else {
+        finding.decide("Wake the workers with {best}");
+        add_rivals(finding, ranking);
+        finding.remedy = remedy_for(ranking);
+    }
+    return answer;
+}
+
+double cpu_share_of(const Measurement& row) { return row.figures[Figure::cpu_share].value_or(0); }
+
+/// A slow wake-up lengthens the round, so a worker's share of its CPU alone would flatter sleeping.
+double cpu_ns_for_a_job(const Measurement& row) {
+    return cpu_share_of(row) *
+           (static_cast<double>(gap_of(row).count()) + row.figures[Figure::mean].value_or(row.ns()));
+}
+
+/// The fastest that costs no more CPU time than the first, which spins least. So none beats it on both counts.
+const Measurement& best_spin(Rivals spins, std::size_t cpus) {
+    const Measurement& least = *spins.front();
+    std::erase_if(spins, [&least](const Measurement* row) { return cpu_ns_for_a_job(*row) > cpu_ns_for_a_job(least); });
+    return shares_cpus(least, cpus) ? least : *std::ranges::min(spins, {}, &Measurement::ns);
+}
+
+std::vector<Chart> spin_charts(const Rivals& spins, const Measurement& best) {
+    Chart latencies{.title = "Time until the last worker runs", .mark = "recommended"};
+    Chart shares{.title = "Share of a CPU that each worker uses"};
+    for (const Measurement* row : spins) {
+        const std::string label = capitalised(plain_value(sweeps::spin, row->key.setting.find(sweeps::spin.column)));
+        latencies.bars.push_back(time_bar(label, *row, Figure::p50));
+        latencies.bars.back().is_chosen = row == &best;
+        shares.bars.push_back({.label = label,
+                               .value = cpu_share_of(*row),
+                               .text = format_percent(cpu_share_of(*row)),
+                               .is_chosen = row == &best});
+    }
+    return {latencies, shares};
+}
+
+/// `spins` are one way of waking at two spins or more, in rising order.
+Answer advise_on_spinning(const Rivals& spins, std::size_t cpus) {
+    const Measurement& least = *spins.front();
+    const Measurement& best = best_spin(spins, cpus);
+    const Measurement& other =
+        &best != &least ? least : *std::ranges::min(std::span(spins).subspan(1), {}, &Measurement::ns);
+    Answer answer = answer_about(best, spin_advice, cpus);
+    answer.charts = spin_charts(spins, best);
+    std::ranges::transform(spins, std::back_inserter(answer.evidence), [](const Measurement* row) { return row->key; });
+    Finding& finding = answer.finding;
+    finding.decide(spin_of(best) == 0ns ? "Let workers sleep at once" : "Let workers spin for {spin_ns}");
+    finding.add("For {setting}, a job then starts in {latency_ns}, and each worker uses {cpu_share} of a CPU.",
+                {{"cpu_share", as::Share{cpu_share_of(best)}},
+                 {"test", name_of(best.test)},
+                 {"other_spin_ns", as::ChosenTime{spin_of(other)}},
+                 {"other_latency_ns", as::Time{other.ns()}},
+                 {"other_cpu_share", as::Share{cpu_share_of(other)}}});
+    if (&best != &least) {
+        finding.add(" Sleeping sooner takes {other_latency_ns}, and saves no CPU time for a job.");
+    } else {
+        finding.add(" Spinning for {other_spin_ns} makes that {other_latency_ns}, at {other_cpu_share} of a CPU.");
+    }
+    if (shares_cpus(best, cpus)) {
+        finding.add_detail(" A worker that spins on a shared CPU holds up the others.");
+    } else if (spin_of(least) == 0ns) {
+        finding.add_detail(" If your gaps vary, spin for one wake-up's time, {wake_ns}: that at most doubles the cost "
+                           "of the better choice.",
+                           {{"wake_ns", as::Time{least.ns()}}});
+    }
+    finding.add_detail(" This was measured with {test}.");
+    return answer;
+}
+
+/// Each pool's rows, whatever their way and their spin. First comes the largest that has a CPU for each worker, at the
+/// gap nearest to the usual one.
+std::vector<Rivals> pools_in(const Measurements& measurements) {
     std::map<Setting, Rivals> by_setting;
     for (const Measurement& row : measurements.rows) {
-        if (times_a_whole_pool(row) && !row.test.has(traits::spins)) {
-            by_setting[row.key.setting].push_back(&row);
+        if (row.key.metric == metrics::last && row.is_sound() && !row.test.has(traits::spins)) {
+            by_setting[row.key.without(sweeps::spin).setting].push_back(&row);
         }
     }
-    std::erase_if(by_setting, [](const auto& entry) { return entry.second.size() < 2; });
-    const auto preference = [cpus = measurements.header().cpus.size()](const auto& entry) {
-        const RowKey& key = entry.second.front()->key;
-        const std::size_t workers = key.threads().value_or(1);
-        const bool is_ordinary = key.conditions() == Setting();
-        const bool has_a_cpu_each = workers < cpus;
-        const Nanoseconds from_usual_gap = std::chrono::abs(key.setting.duration(sweeps::gap) - usual_gap);
-        return std::tuple(workers > 1, is_ordinary, has_a_cpu_each, workers, -from_usual_gap);
-    };
-    return by_setting.empty() ? Rivals{} : std::ranges::max_element(by_setting, {}, preference)->second;
-}
-
-/// The pool that spins, at this setting or else with the most workers.
-void add_spinning_pool(Answer& answer, const Measurements& measurements, const RowKey& like) {
-    const Measurement* best = nullptr;
-    for (const Measurement& row : measurements.rows) { // In rising order of workers.
-        const bool is_alike =
-            gap_of(row).span == like.setting.duration(sweeps::gap) && row.key.conditions() == like.conditions();
-        if (times_a_whole_pool(row) && row.test.has(traits::spins) && is_alike && row.key.threads() <= like.threads()) {
-            best = &row;
-        }
-    }
-    if (best != nullptr) {
-        answer.evidence.push_back(best->key);
-        answer.finding.add(
-            " Spinning reaches {spinning_workers} in {spinning_ns}, but keeps a CPU busy for each worker.",
-            {{"spinning_workers", as::Count(best->key.threads().value_or(1), "worker")},
-             {"spinning_ns", as::Time{best->ns()}}});
-    }
-}
-
-Answer advise_on_waking(const Measurements& measurements, const Rivals& ways) {
-    const Ranking ranking = rank(ways);
-    const Measurement& first = *ranking.front().row;
-    const std::size_t workers = first.key.threads().value_or(1);
-    Answer answer{.finding = {.code = fanout_advice, .remedy = remedy_for(ranking)}, .evidence = keys_of(ranking)};
-    Finding& finding = answer.finding;
-    finding.add("For waking {threads}", {{"threads", as::Count(workers, "sleeping worker")},
-                                         {"gap_ns", gap_of(first)},
-                                         {"best", names_of(workers == 1 ? ranking : leaders_of(ranking))}});
-    if (const std::size_t cpus = measurements.header().cpus.size(); cpus != 0 && workers >= cpus) {
-        finding.add(" on {cpus}", {{"cpus", as::Count(cpus - 1, "CPU")}});
-    }
-    add_conditions(finding, first.key);
-    if (workers == 1) {
-        finding.add(
-            ", every way makes one call, and the fastest takes {fastest_ns}. They differ only with more workers.",
-            {{"fastest_ns", as::Time{first.ns()}}});
-        finding.remedy = by_option(sweeps::threads.option, "4");
-    } else {
-        add_lead(finding, ranking, " until the last runs");
-    }
-    add_spinning_pool(answer, measurements, first.key);
-    return answer;
-}
-
-/// The sleeper's rows that differ only in their gap, in rising order of it. A thread that had no time to fall asleep
-/// says nothing of what sleeping costs.
-Rivals gap_sweep(const Measurements& measurements) {
-    constexpr double least_parked = 0.5;
-    std::map<RowKey, Rivals> found;
-    for (const Measurement& row : measurements.rows) {
-        const bool slept = row.figures[Figure::parked].value_or(1) >= least_parked;
-        const bool has_two_cpus = row.key.setting.word(sweeps::placement) != placements::same_cpu;
-        if (row.key.test == sleeper && row.key.metric == metrics::latency && row.is_sound() && slept && has_two_cpus) {
-            found[row.key.without(sweeps::gap)].push_back(&row);
-        }
-    }
-    const auto preference = [](const auto& entry) {
-        return std::tuple(entry.second.size() > 1, !entry.first.is_under_load(), !entry.first.is_realtime(),
-                          entry.first.setting.word(sweeps::placement) == placements::close_pair);
-    };
-    return found.empty() ? Rivals{} : std::ranges::max_element(found, {}, preference)->second;
-}
-
-/// With no words of advice yet.
-Answer spin_answer(const Rivals& sweep, const Measurement& at_gap, double spin_ns) {
-    Answer answer{.finding = {.code = spin_advice,
-                              .data = {{"threads", as::Count(1)},
-                                       {"gap_ns", gap_of(at_gap)},
-                                       {"spin_ns", as::Time{spin_ns}},
-                                       {"wake_ns", as::Time{at_gap.ns()}}}}};
-    std::ranges::transform(sweep, std::back_inserter(answer.evidence), [](const Measurement* row) { return row->key; });
-    if (at_gap.key.conditions() != Setting()) {
-        answer.finding.add("{conditions}: ", {{"conditions", as::Name(plain_conditions(at_gap.key))}});
-    }
-    return answer;
-}
-
-/// Spinning for as long as a sleep and a wake-up would cost is never more than twice as bad as the best choice.
-std::vector<Answer> advise_on_spinning(const Measurements& measurements, const Rivals& sweep) {
-    constexpr double least_gain_from_spinning = 2;
-    constexpr double least_spread = 1.25;
-    const auto [fastest, slowest] = std::ranges::minmax(sweep, {}, &Measurement::ns);
-    RowKey spinning_key = slowest->key;
-    spinning_key.test = spinner;
-    const Measurement* spinning = measurements.find_sound(spinning_key);
-    if (spinning != nullptr && slowest->ns() < least_gain_from_spinning * spinning->ns()) {
-        Answer answer = spin_answer(sweep, *slowest, 0);
-        answer.evidence.push_back(spinning_key);
-        answer.finding.add("Let workers sleep at once: after {gap_ns} idle, a sleeping thread wakes in {wake_ns}, and "
-                           "a spinning one takes {spinning_ns}.",
-                           {{"spinning_ns", as::Time{spinning->ns()}}});
-        return {answer};
-    }
-    if (slowest->ns() < least_spread * fastest->ns()) {
-        Answer answer = spin_answer(sweep, *slowest, slowest->ns());
-        answer.finding.add("Let a worker spin for about {spin_ns} before it sleeps. That is what waking it costs after "
-                           "{gap_ns} idle, and it costs much the same from {shortest_gap_ns} to {longest_gap_ns}.",
-                           {{"shortest_gap_ns", gap_of(*sweep.front())}, {"longest_gap_ns", gap_of(*sweep.back())}});
-        return {answer};
-    }
-    std::vector<Answer> answers;
-    for (const Measurement* row : sweep) {
-        answers.push_back(spin_answer(sweep, *row, row->ns()));
-        answers.back().finding.add("If jobs come {gap_ns} apart, let a worker spin for {spin_ns} before it sleeps. "
-                                   "That is what waking it costs.");
-    }
-    return answers;
-}
-
-void add_margin(Answer& answer, const Measurements& measurements) {
-    const Measurement* sleep = measurements.find_sound(
-        {.test = std::string(sleep_test), .metric = metrics::latency, .setting = answer.evidence.front().conditions()});
-    if (sleep == nullptr) {
-        return;
-    }
-    answer.evidence.push_back(sleep->key);
-    if (const auto late_ns = sleep->figures[Figure::p99]) {
-        answer.finding.add(" To meet 99% of deadlines, end a sleep {margin_ns} early and spin the rest.",
-                           {{"margin_ns", as::Time{late_ns}}});
-    } else {
-        answer.finding.add(
-            " Too few sleeps were timed to give a margin for deadlines; the latest was {latest_ns} late.",
-            {{"latest_ns", as::Time{sleep->figures[Figure::max]}}});
-    }
+    std::vector<Rivals> pools;
+    std::ranges::move(by_setting | std::views::values, std::back_inserter(pools));
+    std::ranges::stable_sort(pools, std::greater{}, [cpus = measurements.header().cpus.size()](const Rivals& pool) {
+        const Measurement& row = *pool.front();
+        const Nanoseconds from_usual_gap =
+            std::chrono::abs(gap_of(row) - Nanoseconds(std::get<std::int64_t>(default_of(sweeps::gap))));
+        return std::tuple(row.key.conditions() == Setting(), !shares_cpus(row, cpus), workers_of(row), -from_usual_gap);
+    });
+    return pools;
 }
 
 std::vector<Answer> advice_on_pools(const Measurements& measurements, bool was_asked) {
-    std::vector<Answer> answers;
-    if (const Rivals ways = ways_to_rank(measurements); !ways.empty()) {
-        answers.push_back(advise_on_waking(measurements, ways));
-    } else if (was_asked) {
-        answers.push_back(no_answer(measurements, fanout_advice, "two ways to wake a sleeping pool"));
+    const std::size_t cpus = measurements.header().cpus.size();
+    std::vector<Answer> on_spinning;
+    std::vector<Answer> on_waking;
+    for (const Rivals& pool : pools_in(measurements)) {
+        Rivals ways = pool;
+        const Nanoseconds least_spin =
+            std::ranges::min(pool | std::views::transform([](const Measurement* row) { return spin_of(*row); }));
+        std::erase_if(ways, [least_spin](const Measurement* row) { return spin_of(*row) != least_spin; });
+        if (ways.size() > 1) {
+            on_waking.push_back(advise_on_waking(ways, cpus));
+        }
+        Rivals spins = pool;
+        std::erase_if(spins, [&way = best_way(ways)](const Measurement* row) {
+            return row->key.test != way.key.test || !row->figures[Figure::cpu_share];
+        });
+        if (spins.size() > 1) {
+            on_spinning.push_back(advise_on_spinning(spins, cpus));
+        }
     }
-    if (const Rivals sweep = gap_sweep(measurements); sweep.size() > 1) {
-        std::ranges::move(advise_on_spinning(measurements, sweep), std::back_inserter(answers));
-        add_margin(answers.back(), measurements);
-    } else if (was_asked) {
-        answers.push_back(no_answer(measurements, spin_advice, "the wake-up of a sleeping thread at two gaps"));
+    std::vector<Answer> answers = on_spinning;
+    answers.insert(answers.end(), on_waking.begin(), on_waking.end());
+    if (on_spinning.empty() && was_asked) {
+        answers.push_back(no_answer(measurements, spin_advice, "a pool at two spins"));
+    }
+    if (on_waking.empty() && was_asked) {
+        answers.push_back(no_answer(measurements, fanout_advice, "two ways to wake a sleeping pool"));
     }
     return answers;
 }
@@ -198,9 +217,12 @@ std::vector<Answer> advice_on_pools(const Measurements& measurements, bool was_a
 Scenario pool_scenario() {
     return {.id = "pool",
             .title = "Thread pool",
-            .question = "How should a pool wake its workers, and how long should they spin first?",
+            .question = "How long should a pool's workers spin, and how should it wake them?",
+            .inputs = {sweeps::threads.option, sweeps::gap.option},
             .options = pool_options,
-            .answers = advice_on_pools};
+            .answers = advice_on_pools,
+            .parts = pool_parts,
+            .time_limit = time_for_pools};
 }
 
 } // namespace threadlat

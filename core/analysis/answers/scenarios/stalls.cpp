@@ -1,9 +1,13 @@
-// Whether each CPU is quiet enough to pin a thread to, and if not, what interrupts it.
+// Whether each CPU is quiet enough to pin a thread to, and if not, what disturbs it and how often.
 #include "core/analysis/answers/scenarios/list.h"
+#include "core/analysis/stall_summary.h"
 #include "core/analysis/wording/plain_names.h"
 #include "core/model/finding_codes.h"
 
 #include <algorithm>
+#include <cmath>
+#include <fmt/format.h>
+#include <ranges>
 
 namespace threadlat {
 namespace {
@@ -11,194 +15,185 @@ namespace {
 constexpr NoticeCode::Known cpu_quiet{"cpu-quiet"};
 constexpr NoticeCode::Known cpu_not_quiet{"cpu-not-quiet"};
 
-// A CPU is quiet within both limits. An ordinary timer tick stays far below them, and one time slice of another
-// program far above.
-constexpr Nanoseconds longest_quiet_stall = std::chrono::microseconds(100);
-constexpr double largest_quiet_loss = 0.001;
-
-constexpr std::size_t most_described = 2;
-
-/// One CPU at one setting, over all runs.
-struct Watch {
-    RowKey key{};
-    double stalls = 0;
-    double lost_ns = 0;
-    double worst_ns = 0;
-    double watched_ns = 0;
-    // A CSV has none of these.
-    double spanned_ns = 0;
-    Nanoseconds threshold{};
-    std::array<double, stall_cause_names.size()> lost_by_cause{};
-    std::map<std::string, double> interrupts{};
-
-    [[nodiscard]] double lost_share() const { return lost_ns / watched_ns; }
-    [[nodiscard]] bool is_quiet() const {
-        return worst_ns <= static_cast<double>(longest_quiet_stall.count()) && lost_share() <= largest_quiet_loss;
-    }
-};
-
-Facts stall_options(const ScenarioContext& /*context*/) {
-    return {{"tests", std::string(stalls_test)}, {"time", "20s"}};
+/// Unless the CPUs are named, the two halves of the cores are watched one after the other.
+Facts stall_options(const ScenarioContext& context) {
+    return {{"tests", std::string(stalls_test)},
+            {"time", context.typed.contains(std::string(options::cpus)) ? "20s" : "12s"}};
 }
 
-void add_run(Watch& watch, const Row& row, const Run& run) {
-    const double stalls = row.figures[Figure::samples].value_or(0);
-    watch.key = row.key.on_any_cpus();
-    watch.stalls += stalls;
-    watch.lost_ns += stalls * row.figures[Figure::mean].value_or(0);
-    watch.worst_ns = std::max(watch.worst_ns, row.figures[Figure::max].value_or(0));
-    const auto logged = run.stalls.totals.find(row.key);
-    if (logged == run.stalls.totals.end()) {
-        watch.watched_ns += row.figures[Figure::elapsed].value_or(0);
-        return;
-    }
-    const StallTotals& totals = logged->second;
-    watch.watched_ns += static_cast<double>(totals.watched.count());
-    watch.spanned_ns += static_cast<double>((totals.until - totals.from).count());
-    watch.threshold = std::max(watch.threshold, totals.threshold);
-    for (std::size_t cause = 0; cause < stall_cause_names.size(); ++cause) {
-        watch.lost_by_cause[cause] += totals.by_cause[cause].lost_ns;
-    }
-    for (const auto& [source, count] : totals.interrupts) {
-        watch.interrupts[source] += count;
-    }
+/// The largest program, if it matters by itself. A user can move a program, so it leads even where the host takes more.
+const StallSource* program_behind(const StallSummary& watch) {
+    constexpr double least_part_of_the_loss = 0.1;
+    const auto program = std::ranges::find_if(watch.sources, [](const StallSource& source) {
+        return source.cause == StallCause::preempted && !source.culprit.empty();
+    });
+    const bool matters = program != watch.sources.end() && watch.share_of(program->lost_ns) > largest_quiet_loss &&
+                         program->lost_ns >= least_part_of_the_loss * watch.whole.lost_ns;
+    return matters ? &*program : nullptr;
 }
 
-/// For each setting, the worst CPU first. A row that was cut short still tells of the time that it watched.
-std::map<Setting, std::vector<Watch>> watches_in(const Measurements& measurements) {
-    std::map<Setting, std::vector<Watch>> by_setting;
-    for (const Measurement& row : measurements.rows) {
-        const bool counts = row.verdict.is_evidence() || row.verdict.reason == reasons::incomplete;
-        if (row.key.test != stalls_test || !row.key.cpu_a || !counts) {
-            continue;
-        }
-        Watch watch;
-        for (const RunRow& one : row.runs.used) {
-            add_run(watch, *one.row, *one.run);
-        }
-        if (watch.watched_ns > 0) {
-            by_setting[row.key.setting].push_back(watch);
-        }
-    }
-    for (auto& entry : by_setting) {
-        std::ranges::stable_sort(entry.second, std::greater{}, &Watch::lost_share);
-    }
-    return by_setting;
+/// Null if there was no stall, or the file does not say.
+const StallSource* leading_source_of(const StallSummary& watch) {
+    const StallSource* program = program_behind(watch);
+    return program != nullptr || watch.sources.empty() ? program : watch.sources.data();
 }
 
-void add_figures(Finding& finding, const Watch& watch) {
-    finding.add(watch.stalls == 0
-                    ? "no stall in {watched_ns}."
-                    : "{stalls_per_s} stalls a second, the worst of {worst_ns}, and {lost} of its time lost.",
-                {{"watched_ns", as::Time{watch.watched_ns}},
-                 {"stalls_per_s", as::Ratio{watch.stalls * 1e9 / watch.watched_ns}},
-                 {"worst_ns", as::Time{watch.worst_ns}},
-                 {"lost", as::Share{watch.lost_share()}}});
+std::string words_for(const StallSource& source) {
+    constexpr std::array<std::string_view, stall_cause_names.size()> unnamed{
+        "unknown programs", "the virtual machine's host", "interrupts", "unknown causes"};
+    return source.culprit.empty() ? std::string(unnamed[static_cast<std::size_t>(source.cause)])
+                                  : "“" + source.culprit + "”";
 }
 
-as::Names busiest_sources(const Watch& watch) {
-    constexpr std::size_t most_named = 2;
-    std::vector<std::pair<double, std::string>> sources;
-    sources.reserve(watch.interrupts.size());
-    for (const auto& [source, count] : watch.interrupts) {
-        sources.emplace_back(count, source);
-    }
-    std::ranges::sort(sources, std::greater{});
-    sources.resize(std::min(sources.size(), most_named));
-    as::Names names;
-    for (const auto& source : sources) {
-        names.all.emplace_back(source.second);
-    }
-    return names;
-}
-
-void add_cause(Finding& finding, const Watch& watch) {
-    const auto largest =
-        static_cast<std::size_t>(std::ranges::max_element(watch.lost_by_cause) - watch.lost_by_cause.begin());
-    if (watch.lost_by_cause[largest] <= 0 || watch.lost_ns <= 0) {
-        return;
-    }
-    finding.data.emplace("cause", as::Name(std::string(stall_cause_names[largest])));
-    finding.data.emplace("cause_share", as::Share{std::min(1.0, watch.lost_by_cause[largest] / watch.lost_ns)});
-    switch (static_cast<StallCause>(largest)) {
+/// What to do about a source, and what else there is to say of it.
+std::pair<std::string_view, std::string_view> advice_on(const StallSource& source) {
+    const bool is_named = !source.culprit.empty();
+    switch (source.cause) {
     case StallCause::preempted:
-        finding.add(" For {cause_share} of that it was likely preempted, so keep other threads off it.");
-        break;
+        return is_named ? std::pair("Keep {source} off CPU {cpu}", "")
+                        : std::pair("Keep other programs off CPU {cpu}",
+                                    " The culprit is unknown: it had ended or moved away, or this user cannot see it.");
     case StallCause::host:
-        finding.add(" The host likely took {cause_share} of that, so give this virtual machine CPUs of its own.");
-        break;
+        return {"Give CPU {cpu} a core of its own on the host", ""};
     case StallCause::interrupt:
-        finding.add(" Interrupts likely took {cause_share} of that, so move or stop the busiest: {interrupts}.",
-                    {{"interrupts", busiest_sources(watch)}});
-        break;
+        return {is_named ? "Move or stop {source} on CPU {cpu}" : "Move interrupts off CPU {cpu}", ""};
     case StallCause::unknown:
-        finding.add(
-            " The cause of {cause_share} of that is unknown: it may be a driver, the firmware or a hypervisor.");
         break;
     }
+    return {"Do not rely on CPU {cpu} for deadlines",
+            " The culprit is unknown: it may be a driver, the firmware or a hypervisor."};
 }
 
-void add_rule(Finding& finding, const Watch& watch) {
-    finding.add(" Quiet means no stall over {longest_quiet_ns} and at most {largest_quiet_loss} lost",
-                {{"longest_quiet_ns", as::ChosenTime{longest_quiet_stall}},
-                 {"largest_quiet_loss", as::Share{largest_quiet_loss}}});
-    if (watch.spanned_ns > 0) {
-        finding.add(", counting stalls over {threshold_ns}; {watched} of the time was watched",
-                    {{"threshold_ns", as::ChosenTime{watch.threshold}},
-                     {"watched", as::Share{watch.watched_ns / watch.spanned_ns}}});
+void add_source(Finding& finding, const StallSummary& watch, const StallSource& source) {
+    const auto [decision, remark] = advice_on(source);
+    finding.decide(decision);
+    finding.add(" It lost {source_lost} to {source}", {{"source", as::Name(words_for(source))},
+                                                       {"source_lost", as::Share{watch.share_of(source.lost_ns)}},
+                                                       {"cause", as::Name(std::string(name_of(source.cause)))}});
+    if (const auto period_ns = period_of(watch, source)) {
+        finding.add(", once every {period_ns}", {{"period_ns", as::Time{period_ns}}});
     }
     finding.add(".");
+    finding.add(remark);
+    if (!source.culprit.empty()) {
+        finding.data.emplace("culprit", as::Name(source.culprit));
+    } else if (source.cause == StallCause::interrupt && !watch.interrupts.empty()) {
+        const auto busiest =
+            std::ranges::max_element(watch.interrupts, {}, [](const auto& entry) { return entry.second; });
+        finding.add(" The busiest is “{busiest_interrupt}”.", {{"busiest_interrupt", as::Name(busiest->first)}});
+    }
+}
+
+void add_other_culprits(Finding& finding, const StallSummary& watch) {
+    constexpr std::size_t most_named = 4;
+    constexpr double least_part = 0.01;
+    as::Names names;
+    for (const StallSource& source : watch.sources) {
+        if (!source.culprit.empty() && source.lost_ns >= least_part * watch.whole.lost_ns &&
+            names.all.size() < most_named) {
+            names.all.emplace_back(source.culprit, words_for(source));
+        }
+    }
+    finding.add_detail(names.all.size() > 1 ? " The largest culprits, in order: {culprits}." : "",
+                       {{"culprits", names}});
 }
 
 /// With a high threshold or a short watch, a CPU could break the rule unseen.
-std::string_view how_quiet(const Watch& watch) {
+std::string_view how_quiet(const StallSummary& watch) {
     constexpr double least_watched_ns = 1e9;
-    if (!watch.is_quiet()) {
-        return "not quiet enough to pin to";
+    if (watch.row->figures[Figure::threshold] > static_cast<double>(usual_stall_threshold.count())) {
+        return "CPU {cpu} is quiet as far as this threshold can show";
     }
-    if (watch.threshold > usual_stall_threshold) {
-        return "quiet as far as this threshold can show";
-    }
-    return watch.watched_ns < least_watched_ns ? "quiet as far as so short a watch can show" : "quiet enough to pin to";
+    return watch.whole.watched_ns < least_watched_ns ? "CPU {cpu} is quiet as far as so short a watch can show"
+                                                     : "CPU {cpu} is quiet enough to pin to";
 }
 
-/// With the figures of the worst, which is the first.
-Answer verdict_on(std::span<const Watch> watches) {
-    const Watch& worst = watches.front();
-    Answer answer{.finding = {.code = worst.is_quiet() ? cpu_quiet : cpu_not_quiet},
-                  .view = worst.spanned_ns > 0 ? views::timeline : views::ranking};
-    CpuList cpus;
-    for (const Watch& watch : watches) {
-        cpus.push_back(watch.key.cpu_a.value());
-        answer.evidence.push_back(watch.key);
+void add_rule(Finding& finding, const StallSummary& watch) {
+    finding.add_detail(" Quiet means no stall over {longest_quiet_ns} and at most {largest_quiet_loss} lost",
+                       {{"longest_quiet_ns", as::ChosenTime{longest_quiet_stall}},
+                        {"largest_quiet_loss", as::Share{largest_quiet_loss}}});
+    if (const auto threshold_ns = watch.row->figures[Figure::threshold]) {
+        finding.add_detail(", counting stalls over {threshold_ns}",
+                           {{"threshold_ns", as::ChosenTime{Nanoseconds(std::llround(*threshold_ns))}}});
     }
+    if (watch.spanned_ns > 0) {
+        finding.add_detail("; {watched} of its time was watched",
+                           {{"watched", as::Share{watch.whole.watched_ns / watch.spanned_ns}}});
+    }
+    finding.add_detail(".");
+}
+
+Chart loss_chart(const StallSummary& watch) {
+    constexpr std::size_t most_bars = 4;
+    Chart chart{.title = fmt::format("Share of CPU {}'s time that was lost", watch.row->key.cpu_a.value()),
+                .mark = "start here"};
+    for (const StallSource& source : watch.sources | std::views::take(most_bars)) {
+        const double share = watch.share_of(source.lost_ns);
+        chart.bars.push_back({.label = "To " + words_for(source),
+                              .value = share,
+                              .text = format_percent(share),
+                              .is_chosen = !watch.is_quiet() && &source == leading_source_of(watch)});
+    }
+    if (chart.bars.empty()) {
+        chart.bars.push_back(
+            {.label = "In all", .value = watch.lost_share(), .text = format_percent(watch.lost_share())});
+    }
+    return chart;
+}
+
+Answer verdict_on(const StallSummary& watch) {
+    const RowKey& key = watch.row->key;
+    Answer answer{.finding = {.code = watch.is_quiet() ? cpu_quiet : cpu_not_quiet},
+                  .setting = plain_conditions(key),
+                  .charts = {loss_chart(watch)},
+                  .shows_timeline = watch.spanned_ns > 0,
+                  .evidence = {key}};
     Finding& finding = answer.finding;
-    if (worst.key.conditions() != Setting()) {
-        finding.add("{conditions}, ", {{"conditions", as::Name(plain_conditions(worst.key))}});
+    if (!answer.setting.empty()) {
+        finding.add("{conditions}, ", {{"conditions", as::Name(answer.setting)}});
     }
-    finding.add(cpus.size() == 1 ? "CPU {cpu} is " : "CPUs {cpus} are ",
-                {{"cpu", as::Count(cpus.front())}, {"cpus", as::Cpus{cpus}}});
-    finding.add(how_quiet(worst));
-    finding.add(cpus.size() == 1 ? ": " : ". The worst of them, CPU {cpu}, had ");
-    add_figures(finding, worst);
-    if (!worst.is_quiet()) {
-        add_cause(finding, worst);
+    finding.add(watch.is_quiet() ? "CPU {cpu} had " : "CPU {cpu} is not quiet: it had ");
+    finding.add(watch.whole.count == 0
+                    ? "no stall in {watched_ns}."
+                    : "{stalls_per_s} stalls a second, the longest of {worst_ns}, and lost {lost} of its time.",
+                {{"cpu", as::Count(key.cpu_a.value())},
+                 {"watched_ns", as::Time{watch.whole.watched_ns}},
+                 {"stalls_per_s", as::Ratio{watch.whole.count * 1e9 / watch.whole.watched_ns}},
+                 {"worst_ns", as::Time{watch.whole.worst_ns}},
+                 {"lost", as::Share{watch.lost_share()}}});
+    if (watch.is_quiet()) {
+        finding.decide(how_quiet(watch));
+    } else if (const StallSource* source = leading_source_of(watch)) {
+        add_source(finding, watch, *source);
+    } else {
+        finding.decide(advice_on({}).first);
     }
+    add_other_culprits(finding, watch);
+    add_rule(finding, watch);
     return answer;
 }
 
+/// One for each CPU. First come those that a program disturbs, and then the others by the time that they lost.
 std::vector<Answer> stall_verdicts(const Measurements& measurements, bool was_asked) {
+    std::vector<StallSummary> watches;
+    CpuList quiet;
+    for (const Measurement& row : measurements.rows) {
+        if (auto watch = stall_summary_of(row)) {
+            if (watch->is_quiet() && row.key.conditions() == Setting()) {
+                quiet.push_back(row.key.cpu_a.value());
+            }
+            watches.push_back(std::move(*watch));
+        }
+    }
+    std::ranges::stable_sort(watches, std::greater{}, [](const StallSummary& watch) {
+        const StallSource* program = program_behind(watch);
+        return std::tuple(watch.row->key.conditions() == Setting(), !watch.is_quiet(),
+                          program != nullptr ? watch.share_of(program->lost_ns) : 0, watch.lost_share());
+    });
     std::vector<Answer> answers;
-    for (auto& [setting, watches] : watches_in(measurements)) {
-        const std::span<const Watch> noisy = std::ranges::stable_partition(watches, &Watch::is_quiet);
-        if (const auto quiet = std::span(watches).first(watches.size() - noisy.size()); !quiet.empty()) {
-            answers.push_back(verdict_on(quiet));
-        }
-        const std::size_t together = noisy.size() > most_described ? noisy.size() : 1;
-        for (std::size_t first = 0; first < noisy.size(); first += together) {
-            answers.push_back(verdict_on(noisy.subspan(first, together)));
-        }
-        add_rule(answers.back().finding, watches.front());
+    std::ranges::transform(watches, std::back_inserter(answers), verdict_on);
+    if (watches.size() > 1 && !quiet.empty()) {
+        answers.front().finding.add(" Quiet CPUs: {quiet_cpus}.", {{"quiet_cpus", as::Cpus{quiet}}});
     }
     if (answers.empty() && was_asked) {
         answers.push_back(no_answer(measurements, findings::cannot_tell, "a watch for stalls"));
@@ -211,7 +206,8 @@ std::vector<Answer> stall_verdicts(const Measurements& measurements, bool was_as
 Scenario stalls_scenario() {
     return {.id = "stalls",
             .title = "Stalls",
-            .question = "Is each CPU quiet enough to pin to?",
+            .question = "Is each CPU quiet enough to pin to, and what disturbs it?",
+            .inputs = {options::cpus, options::time},
             .options = stall_options,
             .answers = stall_verdicts};
 }
