@@ -267,7 +267,8 @@ void MainWindow::start_measuring(const std::function<void()>& start) {
     }
     for (const Notice& warning : warn_of_other_runs()) {
         QMessageBox question(QMessageBox::Warning, tr("Another run"), qt(warning.text), QMessageBox::Cancel, this);
-        const QPushButton* anyway = question.addButton(tr("Measure anyway"), QMessageBox::AcceptRole);
+        QPushButton* anyway = question.addButton(tr("Measure anyway"), QMessageBox::AcceptRole);
+        anyway->setObjectName("measure-anyway");
         question.setDefaultButton(QMessageBox::Cancel);
         question.exec();
         if (question.clickedButton() != anyway) {

@@ -200,7 +200,7 @@ TEST(Picture, CarriesItsCaveatsAndEachMachine) {
                       std::make_shared<Document>(test::catalogue(), "b", fold_all(records))};
     const std::string caption = heatmap_picture(shown, {.test = "c2c.cas"}).method.toStdString();
     for (const char* words :
-         {"another program shared the CPU", "a sample of the CPUs", "incomplete", "Linux 6.1", "Linux 7.0"}) {
+         {"something else took the CPU", "a sample of the CPUs", "incomplete", "Linux 6.1", "Linux 7.0"}) {
         EXPECT_THAT(caption, testing::HasSubstr(words));
     }
 }

@@ -6,10 +6,12 @@
 #include "app/gui/plots/drawing_view.h"
 #include "tests/support/synthetic.h"
 
+#include <QPushButton>
 #include <QSettings>
 #include <QTabWidget>
 #include <QTemporaryDir>
 #include <QTest>
+#include <QTimer>
 #include <gmock/gmock.h>
 
 namespace threadlat::gui {
@@ -20,6 +22,13 @@ protected:
     explicit Window(const Catalogue& tests = test::catalogue(), std::filesystem::path program = stock_program())
         : catalogue(tests), worker(as_worker(std::move(program))) {
         restart();
+        // Other tests may be measuring at the same time, and the window would wait for an answer.
+        QObject::connect(&other_run_answerer, &QTimer::timeout, [this] {
+            if (auto* anyway = window->findChild<QPushButton*>("measure-anyway")) {
+                anyway->click();
+            }
+        });
+        other_run_answerer.start(20);
     }
 
     void restart() {
@@ -120,6 +129,7 @@ protected:
     QTemporaryDir folder;
     QSettings settings{folder.filePath("settings.ini"), QSettings::IniFormat};
     std::unique_ptr<MainWindow> window;
+    QTimer other_run_answerer;
 };
 
 } // namespace threadlat::gui

@@ -66,7 +66,7 @@ TEST(Compare, SaysWhyARatioMeansLittle) {
         row.verdict.status = Status::suspect;
     }
     const Comparison comparison = compare(base, next, {.tests = "c2c"});
-    EXPECT_THAT(describe_change(comparison.rows.at(2)), testing::HasSubstr("suspect"));
+    EXPECT_THAT(describe_change(comparison.rows.at(2)), testing::HasSubstr("in doubt"));
     EXPECT_THAT(findings_of(comparison), testing::Not(Contains(test::has_code("tier-change"))));
 }
 
@@ -161,7 +161,7 @@ TEST(Gate, LeavesOutTheRunsThatSharedTheirCpu) {
     EXPECT_EQ(compare(shared_in(3), planted(200, 0.1), {}).gate, Gate::pass);
     const Comparison mostly = compare(planted(200, 0.1), shared_in(4), {});
     EXPECT_EQ(mostly.gate, Gate::inconclusive);
-    EXPECT_THAT(note_of(mostly.rows[0]), testing::HasSubstr("another program"));
+    EXPECT_THAT(note_of(mostly.rows[0]), testing::HasSubstr("something else took the CPU"));
 }
 
 TEST(Comparison, OfSingleRunsGivesRatiosAndAsksForRepeats) {
@@ -250,8 +250,8 @@ TEST(Gate, DoesNotPassATailThatNewHasTooFewSamplesToShow) {
     EXPECT_EQ(compare(with_samples(400), with_samples(50)).gate, Gate::inconclusive);
     EXPECT_EQ(compare(with_samples(400), with_samples(50), {.stat = Figure::p50}).gate, Gate::pass);
     EXPECT_THAT(findings_of(compare(with_samples(400), with_samples(400))),
-                testing::ElementsAre(
-                    says(testing::ContainsRegex("going by medians. No p99 has doubled. A slowdown of up to"))));
+                testing::ElementsAre(says(
+                    testing::ContainsRegex("going by medians. No 99th percentile has doubled. A slowdown of up to"))));
 }
 
 TEST(Gate, JudgesALockByItsThroughput) {

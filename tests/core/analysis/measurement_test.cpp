@@ -161,6 +161,7 @@ TEST(Measurements, KeepApartRunsThatCannotBePooledAndNameWhatDiffers) {
 TEST(Measurements, KeepApartRunsWithAnotherThresholdForStalls) {
     Results results = fold_all(stall_run({{}}));
     results.runs.push_back(results.runs[0]);
+    results.runs[1].header.started = "2026-02-01T00:00:00Z";
     results.runs[1].rows.at(0).figures.set(Figure::threshold, 50'000);
     EXPECT_EQ(measurements_of(results).rows.at(0).runs.omissions().reason().text(), "other-threshold");
 }

@@ -151,15 +151,19 @@ TEST(Plan, NeverLetsARealtimeThreadSpinBesideAnotherOrForLong) {
     EXPECT_EQ(plan.skipped.at(0).second.reason.text(), "unsafe-priority");
 }
 
-TEST(Plan, SweepsAPoolUpToTheOtherCpusAndWatchesAllCpusAtOnce) {
+TEST(Plan, SweepsAPoolUpToTheOtherCpusAndWatchesHalfOfTheCoresAtATimeUnlessTheyAreNamed) {
     const Topology topology = synthetic_topology("core:8 pu:1");
     std::vector<std::size_t> workers;
     std::ranges::transform(plan_for(topology, {{"tests", "fanout.tree"}}).jobs, std::back_inserter(workers),
                            &Job::threads);
     EXPECT_THAT(workers, ElementsAre(1, 2, 4, 7, 16));
-    const Plan watch =
-        plan_for(topology, {{"tests", "timer.stalls"}, {"load", "none,cpu"}, {"samples", "3"}, {"time", "1s"}});
-    EXPECT_THAT(watch.steps, testing::AllOf(testing::SizeIs(4), testing::Each(testing::Field(&Step::job_count, 8))));
+    const auto steps_of = [](std::size_t count, std::uint32_t cpus) {
+        return testing::AllOf(testing::SizeIs(count), testing::Each(testing::Field(&Step::job_count, cpus)));
+    };
+    Facts watch{{"tests", "timer.stalls"}, {"load", "none,cpu"}, {"samples", "3"}, {"time", "1s"}};
+    EXPECT_THAT(plan_for(topology, watch).steps, steps_of(8, 4));
+    watch["cpus"] = "0-7";
+    EXPECT_THAT(plan_for(topology, watch).steps, steps_of(4, 8));
 }
 
 TEST(Scenarios, AreEstimatedWithinAMinuteOn64CpusAndYieldToTypedOptions) {
@@ -181,9 +185,20 @@ TEST(Scenarios, AreEstimatedWithinAMinuteOn64CpusAndYieldToTypedOptions) {
 }
 
 TEST(Scenarios, GiveConvoysTheirTimeAndKeepTheGateShortOnALargeMachine) {
-    EXPECT_EQ(with_scenario({{"scenario", "locks"}, {"threads", "2,9"}}, test::catalogue(), 8).at("time"), "500ms");
-    EXPECT_EQ(with_scenario({{"scenario", "locks"}, {"threads", "2,8"}}, test::catalogue(), 8).at("time"), "100ms");
-    EXPECT_EQ(with_scenario({{"scenario", "locks"}}, test::catalogue(), 1).at("time"), "500ms");
+    const auto times_by_threads = [](const std::string& lock, const std::string& threads) {
+        const Facts typed{{"scenario", "locks"}, {"tests", lock}, {"threads", threads}};
+        const Request request = parse_request(with_scenario(typed, test::catalogue(), 2), test::catalogue());
+        const Plan plan = make_plan(request, test::topology_of(4), {0, 2}, 1);
+        std::map<std::size_t, Nanoseconds> times;
+        for (const Step& step : plan.steps) {
+            times[plan.jobs.at(step.first_job).threads()] += step.budget.time;
+        }
+        return times;
+    };
+    using testing::Pair;
+    EXPECT_THAT(times_by_threads("contention.mcs", "2"), ElementsAre(Pair(2, 50ms), Pair(4, 500ms)));
+    EXPECT_THAT(times_by_threads("contention.mcs", "9"), ElementsAre(Pair(9, 500ms)));
+    EXPECT_THAT(times_by_threads("contention.std-mutex", "9"), ElementsAre(Pair(9, testing::Lt(500ms))));
 
     const Topology topology = test::topology_of(256);
     const Machine machine{.topology = topology, .inherited = topology.cpus, .online = topology.cpus};
@@ -283,7 +298,7 @@ TEST(SelfChecks, FlagEveryFigureOfAnEmulatedProgram) {
     for (const Row& row : results.runs.at(0).rows) {
         EXPECT_EQ(row.verdict.reason, reasons::emulated);
     }
-    EXPECT_EQ(test::overview_of(results).headlines.at(1).doubt(), "suspect");
+    EXPECT_EQ(test::overview_of(results).headlines.at(1).doubt(), "in doubt");
 }
 
 TEST(SelfChecks, ReportThreadsThatBeganOnAnotherCpu) {
@@ -351,9 +366,11 @@ TEST(Plan, PastItsLimitsIsRefusedWithItsSize) {
         counts += "," + std::to_string(value);
         times += "," + std::to_string(value) + "ns";
     }
-    EXPECT_THAT(
-        refusal_to_plan({{"tests", "contention.*mutex"}, {"threads", counts}, {"hold", times}, {"think", "0,1us,2us"}}),
-        testing::HasSubstr("393216 measurements, and the limit is 200000"));
+    EXPECT_THAT(refusal_to_plan({{"tests", "contention.std-mutex,contention.native-mutex"},
+                                 {"threads", counts},
+                                 {"hold", times},
+                                 {"think", "0,1us,2us"}}),
+                testing::HasSubstr("393216 measurements, and the limit is 200000"));
     EXPECT_THAT(refusal_to_plan({{"tests", "wake"}, {"time", "24h"}}),
                 testing::HasSubstr("288 h, and the limit is 55 h"));
     EXPECT_EQ(refusal_to_plan({{"tests", "wake"}, {"time", "10min"}}), "");
@@ -384,7 +401,7 @@ TEST(Scenarios, TheGateHasItsOwnSettingsAndEachRowOnceWhateverIsTyped) {
                 testing::IsSupersetOf({"timer.sleep CPU 0", "wake.address-wait unpinned, gap 100us, load cpu",
                                        "wake.address-wait near, gap 1ms", "contention.native-mutex 4 threads"}));
     EXPECT_THAT(rows_with({{"tests", "contention.native-mutex,wake.pipe"}, {"threads", "2"}}),
-                testing::ElementsAre("contention.native-mutex 2 threads", "wake.pipe near, gap 100us"));
+                testing::UnorderedElementsAre("contention.native-mutex 2 threads", "wake.pipe near, gap 100us"));
 }
 
 } // namespace

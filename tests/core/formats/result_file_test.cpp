@@ -38,16 +38,16 @@ TEST(ResultFile, OfFormat1StillGivesItsCsv) {
             EXPECT_EQ(std::exchange(row.verdict, released[index].verdict).status, Status::ok);
         }
     }
-    const std::regex later_columns("(,[^,\n]*){8}\n");
+    const std::regex later_columns("(,[^,\n]*){14}\n");
     EXPECT_EQ(std::regex_replace(csv_of(results), later_columns, "\n"), released_csv);
 }
 
 TEST(ResultFile, OfFormat2StillGivesItsCsv) {
     ASSERT_EQ(newest_result_format, 2) << "keep a sample of each format";
     const std::string csv = file_text(source_path("tests/samples/format-2.csv"));
-    const std::regex later_column("(,cache_line_ns|,)\n");
+    const std::regex later_columns("(,[^,\n]*){7}\n");
     for (const std::string& text : {file_text(source_path("tests/samples/format-2.threadlat")), csv}) {
-        EXPECT_EQ(std::regex_replace(csv_of(read_text(text)), later_column, "\n"), csv);
+        EXPECT_EQ(std::regex_replace(csv_of(read_text(text)), later_columns, "\n"), csv);
     }
 }
 
