@@ -25,6 +25,12 @@ void check_exports_can_be_made(const Arguments& arguments, const Request& reques
     }
 }
 
+/// The one about another run came before this run began.
+std::vector<Notice> not_yet_given(std::vector<Notice> all) {
+    std::erase_if(all, [](const Notice& warning) { return warning.code == warnings::other_run; });
+    return all;
+}
+
 /// Returns the number of lines.
 std::size_t announce(const Arguments& arguments, const PreparedRun& run) {
     constexpr double raw_bytes_per_sample = 60;
@@ -79,10 +85,10 @@ int run_batch(const Program& program, const Arguments& arguments) {
         outputs.finish(results, program.catalogue.test_list(), complete);
     }
     if (arguments.quiet || outputs.takes_stdout() || results.runs.empty()) {
-        print_warnings(results.warnings);
+        print_warnings(not_yet_given(results.warnings));
     } else {
         const Overview overview = overview_of(results, program.catalogue.test_list());
-        length.lines_used += print_warnings(overview.warnings);
+        length.lines_used += print_warnings(not_yet_given(overview.warnings));
         outputs.attempt([&] { print(results_report(overview, program.catalogue, length)); });
     }
     if (results.has_failures()) {

@@ -112,11 +112,17 @@ void MainWindow::connect_next_steps() {
     connect(page, &SummaryPage::earlier_run_wanted, this, [this] { attempt([this] { runs_->show_earlier_too(); }); });
     connect(page, &SummaryPage::question_wanted, this, [this](const QString& scenario) {
         form_->set_option(std::string(options::scenario), scenario);
-        run();
+        if (!scenario_of(form_->options())->is_measured_twice) {
+            run();
+        } else {
+            start_measuring([this] { measure_both_states(form_->options()); });
+        }
     });
     connect(page, &SummaryPage::first_state_wanted, this, [this] {
         start_measuring([this] {
-            before_after_->measure_first_state_again(typed_options_of(runs_->shown().at(0)->header(), catalogue_));
+            if (const Facts options = options_of_shown_run(); is_back_in_first_state()) {
+                before_after_->measure_first_state_again(options);
+            }
         });
     });
 }
@@ -249,16 +255,45 @@ void MainWindow::run_half() {
 
 void MainWindow::rerun(const Remedy& change) {
     start_measuring([this, change] {
-        const Shown shown = runs_->shown();
-        Facts options = typed_options_of(shown.at(0)->header(), catalogue_);
+        Facts options = options_of_shown_run();
         options[change.option.text()] = change.value.text();
-        if (shown.size() == 1) {
+        if (runs_->shown().size() == 1) {
             session_.run(options);
         } else {
-            before_after_->start_over();
-            before_after_->measure(options);
+            measure_both_states(options);
         }
     });
+}
+
+Facts MainWindow::options_of_shown_run() const {
+    const RunHeader& header = runs_->shown().at(0)->header();
+    if (header.topology.model != session_.machine().topology.model) {
+        throw std::runtime_error(
+            tr("That run is from another machine, so it cannot be measured again here.").toStdString());
+    }
+    return typed_options_of(header, catalogue_);
+}
+
+void MainWindow::measure_both_states(const Facts& options) {
+    if (is_back_in_first_state()) {
+        before_after_->start_over();
+        before_after_->measure(options);
+    }
+}
+
+bool MainWindow::is_back_in_first_state() {
+    return confirms(tr("The first state"),
+                    tr("Undo your change now, so that the machine is as it was for the first run."),
+                    tr("It is undone: measure"));
+}
+
+bool MainWindow::confirms(const QString& title, const QString& text, const QString& words_to_go_on) {
+    QMessageBox question(QMessageBox::Warning, title, text, QMessageBox::Cancel, this);
+    QPushButton* go_on = question.addButton(words_to_go_on, QMessageBox::AcceptRole);
+    go_on->setObjectName("go-on");
+    question.setDefaultButton(QMessageBox::Cancel);
+    question.exec();
+    return question.clickedButton() == go_on;
 }
 
 void MainWindow::start_measuring(const std::function<void()>& start) {
@@ -266,12 +301,7 @@ void MainWindow::start_measuring(const std::function<void()>& start) {
         return;
     }
     for (const Notice& warning : warn_of_other_runs()) {
-        QMessageBox question(QMessageBox::Warning, tr("Another run"), qt(warning.text), QMessageBox::Cancel, this);
-        QPushButton* anyway = question.addButton(tr("Measure anyway"), QMessageBox::AcceptRole);
-        anyway->setObjectName("measure-anyway");
-        question.setDefaultButton(QMessageBox::Cancel);
-        question.exec();
-        if (question.clickedButton() != anyway) {
+        if (!confirms(tr("Another run"), qt(warning.text), tr("Measure anyway"))) {
             return;
         }
     }

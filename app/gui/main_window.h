@@ -48,6 +48,11 @@ private:
     void attempt(const std::function<void()>& action);
     void run();
     void run_half();
+    /// Throws if it is from another machine.
+    [[nodiscard]] Facts options_of_shown_run() const;
+    void measure_both_states(const Facts& options);
+    bool is_back_in_first_state();
+    bool confirms(const QString& title, const QString& text, const QString& words_to_go_on);
     void rerun(const Remedy& change);
     /// Asks first if another threadlat is measuring, and shows what `start` throws in the banner.
     void start_measuring(const std::function<void()>& start);

@@ -216,6 +216,7 @@ private:
         const bool was_throttled = platform::throttled_periods() != throttled_before;
         const bool could_hide_pause = tried.wall > shortest_pause() + longest_doze;
         tried.paused = notice_pause() || (could_hide_pause && supervisor_was_paused_since(start));
+        bench_.last_try_was_paused = tried.paused;
         for (Outcome& outcome : tried.outcomes) {
             outcome.elapsed = outcome.elapsed.value_or(tried.wall / std::ssize(jobs));
             if (was_throttled) { // To the threads themselves it looked like another program.

@@ -17,6 +17,9 @@ inline constexpr std::array<std::string_view, 4> stall_cause_names{"preempted", 
 
 inline std::string_view name_of(StallCause cause) { return stall_cause_names[static_cast<std::size_t>(cause)]; }
 
+/// The culprit of what the threads of --load take.
+inline constexpr std::string_view own_load = "threadlat's load";
+
 struct Stall {
     Nanoseconds at{}; ///< When it began, from the start of the run.
     Nanoseconds length{};

@@ -31,10 +31,6 @@ bool supports_quantile(std::uint64_t samples, double share) {
     return static_cast<double>(samples) * std::log(std::max(share, 1 - share)) <= std::log(one_tail);
 }
 
-std::optional<double> supported_quantile(const Histogram& histogram, double share) {
-    return supports_quantile(histogram.count(), share) ? std::optional(histogram.quantile(share)) : std::nullopt;
-}
-
 std::optional<Interval> median_interval(const Histogram& histogram) {
     const std::uint64_t rank = lower_median_rank(histogram.count());
     if (rank == 0) {

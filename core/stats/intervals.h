@@ -13,9 +13,6 @@ struct Interval {
 /// fall on one side must be at most 2.5%. That takes 6 for the median, 368 for p99 and 3,688 for p99.9.
 bool supports_quantile(std::uint64_t samples, double share);
 
-/// The quantile, unless there are too few samples for it.
-std::optional<double> supported_quantile(const Histogram& histogram, double share);
-
 /// The distribution-free 95% interval of the median, from order statistics.
 std::optional<Interval> median_interval(const Histogram& histogram);
 

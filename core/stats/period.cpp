@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <vector>
 
 namespace threadlat {
@@ -35,15 +36,25 @@ std::vector<double> gaps_near(std::span<const double> times, double period) {
     return gaps;
 }
 
+/// The mean gap, as if there were no times in which nothing was watched. Those make a few gaps very long, and leave the
+/// upper quartile alone. Among random times that is ln 4 times the mean.
+double mean_gap_of(std::span<const double> times) {
+    constexpr double upper_quartile = 0.75;
+    std::vector<double> gaps(times.size() - 1);
+    std::transform(times.begin() + 1, times.end(), times.begin(), gaps.begin(), std::minus{});
+    const double of_all = (times.back() - times.front()) / static_cast<double>(gaps.size());
+    return std::min(of_all, quantile_of(gaps, upper_quartile) / -std::log(1 - upper_quartile));
+}
+
 } // namespace
 
 std::optional<double> steady_period(std::span<const double> times) {
     times = times.first(std::min(times.size(), most_events));
-    if (times.size() < fewest_events || times.back() <= times.front()) {
+    if (times.size() < fewest_events || mean_gap_of(times) <= 0) {
         return std::nullopt;
     }
     const auto count = static_cast<double>(times.size() - 1);
-    const double mean_gap = (times.back() - times.front()) / count;
+    const double mean_gap = mean_gap_of(times);
     // The shortest that fits, since its multiples fit too.
     for (int step = 0;; ++step) {
         const double period = mean_gap / widest_factor * std::pow(step_between_periods, step);

@@ -88,7 +88,8 @@ std::optional<Threads> threads_of(TaskId process, std::size_t most) {
 
 std::string name_of_process(TaskId process) {
     const std::string line = whole_text(folder_of(process) / "comm");
-    return line.substr(0, line.rfind('\n'));
+    // The kernel's workers are renamed for each job, as in kworker/3:1-events.
+    return line.substr(0, line.starts_with("kworker/") ? line.find_first_of(":\n") : line.rfind('\n'));
 }
 
 } // namespace threadlat::platform

@@ -11,7 +11,8 @@ COLUMNS = (
     "run,label,test,metric,placement,cpu_a,cpu_b,threads,clients,gap_ns,hold_ns,primitive,relation,status,samples,"
     "min_ns,p10_ns,p50_ns,p90_ns,p99_ns,p999_ns,max_ns,mean_ns,p50_low_ns,p50_high_ns,ops_per_s,fairness,parked,"
     "switches_per_op,kernel_share,level,elapsed_ns,ops_per_sample,method,reason,note,resolution_ns,"
-    "load,priority,think_ns,started,cpu_model,kernel,cache_line_ns\n"
+    "load,priority,think_ns,started,cpu_model,kernel,cache_line_ns,"
+    "cpu_per_op_ns,cpu_share,idle_state,margin_ns,met,threshold_ns\n"
 )
 
 
@@ -24,7 +25,7 @@ def test_every_test_measures_and_show_gives_the_same_csv():
     assert text.startswith(COLUMNS)
     assert run("show", "a.threadlat", "--csv", "-").stdout == text
     listed = {line.split()[0] for line in run("--list").stdout.splitlines()}
-    assert len(listed) == 53
+    assert len(listed) == 60
     assert {row["test"] for row in rows(text) if row["samples"]} == listed
     keys = [tuple(row.values())[2:11] for row in rows(text)]
     assert len(keys) == len(set(keys))

@@ -26,7 +26,7 @@ def test_a_shared_cpu_is_measured_again_and_then_flagged():
     results, warnings = shown("a")
     assert (results[0]["reason"], results[0]["level"]) == ("shared-cpu", None)
     assert {"other-load", "repeated-slices"} <= set(warnings)
-    assert "Repeated 2 slices" in done.stderr
+    assert "Repeated 2 short measurements" in done.stderr
 
 
 @two_cpus

@@ -21,7 +21,17 @@ def as_json(*args, **options):
 
 def test_show_gives_tiers_and_names_them_by_a_topology():
     shown = as_json("show", "-", "--topology", TOPOLOGY, input=TRIANGLE)
-    assert set(shown) == {"machine", "headlines", "results", "findings", "warnings", "cpus", "tiers"}
+    assert set(shown) == {
+        "decision",
+        "reason",
+        "machine",
+        "headlines",
+        "results",
+        "findings",
+        "warnings",
+        "cpus",
+        "tiers",
+    }
     assert [(tier["median_ns"], tier["groups"]) for tier in shown["tiers"]] == [
         (21, [[0, 1], [2, 3]]),
         (82, [[0, 1, 2, 3]]),

@@ -269,7 +269,7 @@ TEST_F(Window, ARunStartedFromTheNotesShowsItsCurvesAndIsNamedByItsQuestion) {
 
 TEST_F(Window, AsksBeforeItMeasuresBesideAnotherThreadlat) {
     const platform::Handle other = platform::mark_as_measuring();
-    other_run_answerer.stop();
+    answerer.stop();
     QString asked;
     QTimer::singleShot(50, [&] {
         asked = find<QMessageBox>().text();

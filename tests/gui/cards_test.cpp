@@ -5,6 +5,7 @@
 #include "tests/gui/window.h"
 
 #include <QClipboard>
+#include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -151,14 +152,18 @@ TEST_F(Window, AReturnToTheFirstStateTellsAChangeFromTheHour) {
                                    {{{.test = "wake.event", .metric = metrics::latency}, 900},
                                     {{.test = "wake.pipe", .metric = metrics::latency}, ns}},
                                    8, seed);
-        const QString marked =
-            qt(text).replace(R"("options":{)", seed == 3 ? R"("options":{"returns":"yes",)" : R"("options":{)");
+        const QString marked = qt(text).replace(
+            R"("options":{)",
+            seed == 3 ? R"("options":{"returns":"2026-01-31T14:02:00Z+2026-01-31T14:02:00Z",)" : R"("options":{)");
         return file_with(name, marked.toStdString());
     };
     window->open({state("a", 1000, 1), state("b", 2000, 2), state("c", 1000, 3)});
     EXPECT_EQ(decision_in(*window), "The change made it worse");
     window->open({state("a", 1000, 1), state("b", 2000, 2), state("d", 2000, 3)});
     EXPECT_EQ(decision_in(*window), "It may have been the hour, and not the change");
+    window->open({state("a", 1000, 1), state("b", 2000, 2)});
+    press("Measure the first state again");
+    EXPECT_THAT(error().toStdString(), HasSubstr("from another machine"));
 }
 
 TEST_F(Window, DeleteTakesTheRunThatIsShownAndARenamedImportKeepsItsName) {
@@ -175,6 +180,7 @@ TEST_F(Window, DeleteTakesTheRunThatIsShownAndARenamedImportKeepsItsName) {
 
 TEST_F(Window, DeletingARunAsksFirstAndThenRemovesItsFile) {
     qputenv("XDG_DATA_HOME", folder.filePath("data").toUtf8()); // Where the bin is.
+    QDir(folder.path()).mkdir("data");
     find<RunForm>().set_option("tests", "timer.sleep");
     find<RunForm>().set_option("samples", "5");
     press("Run");

@@ -22,13 +22,13 @@ protected:
     explicit Window(const Catalogue& tests = test::catalogue(), std::filesystem::path program = stock_program())
         : catalogue(tests), worker(as_worker(std::move(program))) {
         restart();
-        // Other tests may be measuring at the same time, and the window would wait for an answer.
-        QObject::connect(&other_run_answerer, &QTimer::timeout, [this] {
-            if (auto* anyway = window->findChild<QPushButton*>("measure-anyway")) {
-                anyway->click();
+        // The window asks before some runs, and always if another test is measuring at the same time.
+        QObject::connect(&answerer, &QTimer::timeout, [this] {
+            if (auto* go_on = window->findChild<QPushButton*>("go-on")) {
+                go_on->click();
             }
         });
-        other_run_answerer.start(20);
+        answerer.start(20);
     }
 
     void restart() {
@@ -129,7 +129,7 @@ protected:
     QTemporaryDir folder;
     QSettings settings{folder.filePath("settings.ini"), QSettings::IniFormat};
     std::unique_ptr<MainWindow> window;
-    QTimer other_run_answerer;
+    QTimer answerer;
 };
 
 } // namespace threadlat::gui

@@ -66,7 +66,7 @@ void BeforeAfterBar::start_over() {
 
 void BeforeAfterBar::measure_first_state_again(Facts options) {
     compared_paths_ = runs_.shown_paths();
-    options[std::string(returns_mark)] = "yes";
+    options[std::string(returns_mark)] = mark_of_first_two(runs_.shown());
     options[std::string(options::label)] = tr("Again: %1").arg(runs_.shown().at(0)->name().left(100)).toStdString();
     session_.run(options);
     measuring_ = Half::first_again;

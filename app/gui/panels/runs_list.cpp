@@ -106,7 +106,7 @@ bool RunsList::show_beside(const QString& path) {
 
 void RunsList::show_earlier_too() {
     const auto question_of = [](const Item& item) {
-        return fact_in(item.document->header().options, options::scenario);
+        return std::pair(item.document->header().options, item.document->topology().model);
     };
     const Item& latest = *ticked_.at(0);
     for (int place = row(&latest) + 1; place < count(); ++place) {
@@ -125,7 +125,8 @@ void RunsList::show_earlier_too() {
     }
     update_ticks();
     throw std::runtime_error(
-        tr("No earlier run asked this question. Make your change, and press Run again.").toStdString());
+        tr("No earlier run asked this question with the same inputs. Make your change, and press Run again.")
+            .toStdString());
 }
 
 void RunsList::load(Item& item, const QString& topology_file) const {

@@ -90,6 +90,9 @@ bool DrawingView::explore(const QEvent& event) {
     if (event.type() == QEvent::MouseMove && mouse->buttons() == Qt::LeftButton) {
         drawing_.explorer->pan(area, moved);
         widget()->update();
+    } else if (event.type() == QEvent::MouseButtonDblClick) {
+        drawing_.explorer->show_all();
+        widget()->update();
     }
     Q_EMIT pointed_at(drawing_.explorer->describe(area, mouse->position()));
     return true;

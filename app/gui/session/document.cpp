@@ -99,6 +99,10 @@ Comparison comparison_of(const Shown& two) {
     return compare(two.at(0)->overview(), two.at(1)->overview(), {.known_tests = two[0]->catalogue().test_list()});
 }
 
+std::string mark_of_first_two(const Shown& shown) {
+    return shown.at(0)->header().started + "+" + shown.at(1)->header().started;
+}
+
 Card card_for(const Shown& shown) {
     std::vector<NamedOverview> all;
     for (const auto& document : shown) {
@@ -107,7 +111,7 @@ Card card_for(const Shown& shown) {
     if (shown.size() <= 2) {
         return shown.size() == 1 ? card_for(all[0].overview) : card_for(comparison_of(shown), all[0], all[1]);
     }
-    if (shown.size() == 3 && shown.back()->header().options.contains(std::string(returns_mark))) {
+    if (shown.size() == 3 && fact_in(shown.back()->header().options, returns_mark) == mark_of_first_two(shown)) {
         return card_for_return(all[0].overview, all[1].overview, all[2].overview,
                                {.known_tests = shown[0]->catalogue().test_list()});
     }

@@ -63,6 +63,9 @@ Comparison comparison_of(const Shown& two);
 /// Among a run's options, it says that the run measured the first state of a before and after again.
 inline constexpr std::string_view returns_mark = "returns";
 
+/// That option's value, which names the two runs by their starts.
+std::string mark_of_first_two(const Shown& shown);
+
 /// What one document says, how two differ, or how more stand side by side. None may be live.
 Card card_for(const Shown& shown);
 

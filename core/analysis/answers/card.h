@@ -34,6 +34,9 @@ struct NamedOverview {
 /// Any number of machines side by side.
 Card card_for(const std::vector<NamedOverview>& machines);
 
+/// Two machines, by their headlines or else by the rows that were compared.
+Card card_for_machines(const Comparison& comparison, const NamedOverview& base, const NamedOverview& next);
+
 /// Whether the two sides are machines to set side by side, and no before and after. Only then does their card need more
 /// of the overviews than their rows.
 bool compares_machines(const Comparison& comparison);

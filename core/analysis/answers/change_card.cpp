@@ -37,6 +37,22 @@ Chart change_chart(const Comparison& comparison) {
     return chart;
 }
 
+/// A row that could hide a loss: it could not be judged, or reads over the limit. Stalls often read so by chance.
+const ComparedRow* open_row_of(const Comparison& comparison) {
+    const auto open = std::ranges::find_if(comparison.rows, [&comparison](const ComparedRow& row) {
+        const bool is_only_noisy =
+            row.caveat.kind == Caveat::Kind::might_be_over || row.caveat.kind == Caveat::Kind::single_run;
+        const bool reads_over = row.ratio > 1 + comparison.limit && row.key.test != stalls_test;
+        return row.gate != Gate::pass && (!is_only_noisy || reads_over);
+    });
+    return open == comparison.rows.end() ? nullptr : &*open;
+}
+
+void add_open_row(Finding& finding, const ComparedRow& row) {
+    finding.add(" “{open_row}” is undecided: {open_note}.", {{"open_row", as::Name(short_title(row, card_sides()))},
+                                                             {"open_note", as::Name(note_of(row, card_sides()))}});
+}
+
 /// For sides that have nothing sure to show.
 void add_uncertainty(Card& card, const Comparison& comparison) {
     Finding& finding = card.finding;
@@ -53,7 +69,12 @@ void add_uncertainty(Card& card, const Comparison& comparison) {
     }
     add_row(finding, "The largest difference is in", largest);
     finding.add(comparison.has_intervals() ? " That may be chance." : " One run of each cannot tell that from chance.");
-    if (std::ranges::any_of(rows, is_headline, [](const ComparedRow* row) { return *row; })) {
+    if (const ComparedRow* open = open_row_of(comparison);
+        open != nullptr && open != &largest && comparison.has_intervals()) {
+        add_open_row(finding, *open);
+    }
+    if (!comparison.has_intervals() &&
+        std::ranges::any_of(rows, is_headline, [](const ComparedRow* row) { return *row; })) {
         card.next_scenarios = {"gate"};
     }
     finding.remedy = by_option(options::repeat, std::to_string(std::max<std::size_t>(8, 2 * comparison.fewest_runs)));
@@ -91,7 +112,7 @@ bool compares_machines(const Comparison& comparison) {
 
 Card card_for(const Comparison& comparison, const NamedOverview& base, const NamedOverview& next) {
     if (compares_machines(comparison)) {
-        return card_for(std::vector{base, next});
+        return card_for_machines(comparison, base, next);
     }
     Card card(Card::Kind::change, "What changed?", {.charts = {change_chart(comparison)}});
     Finding& finding = card.finding;
@@ -112,8 +133,12 @@ Card card_for(const Comparison& comparison, const NamedOverview& base, const Nam
                            : "Worse than before");
         add_row(finding, "The largest sure loss is in", **slower);
     } else if (faster != changes.end()) {
-        finding.decide("Better than before");
+        const ComparedRow* open = open_row_of(comparison);
+        finding.decide(open == nullptr ? "Better than before" : "Better in some ways, and unsure in others");
         add_row(finding, "The largest sure gain is in", **faster);
+        if (open != nullptr) {
+            add_open_row(finding, *open);
+        }
     } else if (comparison.gate == Gate::pass) {
         finding.decide("No worse than before");
         finding.add("{gate}", {{"gate", as::Name(describe_gate(comparison))}});
@@ -148,8 +173,7 @@ Card card_for_return(const Overview& before, const Overview& after, const Overvi
     Card card(Card::Kind::machines, "Did the change or the hour make the difference?", {});
     Finding& finding = card.finding;
     if (rows.empty()) {
-        finding.decide("No sure change");
-        finding.add("No figure surely moved when the change was made.");
+        finding = card_for(first, {.name = "before", .overview = before}, {.name = "after", .overview = after}).finding;
         rows = leading_rows(first);
     } else if (const auto worse = std::ranges::find_if(
                    rows, [&](const ComparedRow* row) { return holds(row) && row->change == Change::slower; });

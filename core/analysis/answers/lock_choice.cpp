@@ -11,6 +11,8 @@ constexpr double tie_of_cpu_times = 1.1;
 constexpr double tie_when_crowded = 1.1;
 constexpr double tie_of_tails = 1 + tie_margin_of_tails;
 
+using Crowding = LockStanding::Crowding;
+
 bool is_crowded(const RowKey& key, std::size_t cpus) { return cpus != 0 && key.threads() > cpus; }
 
 /// The row with the fewest threads that are still more than the CPUs. Null if this row has too many itself.
@@ -22,6 +24,11 @@ const Measurement* crowded_row_of(const Measurements& measurements, const RowKey
     };
     const auto found = std::ranges::find_if(measurements.rows, is_it);
     return found == measurements.rows.end() || is_crowded(key, cpus) ? nullptr : &*found;
+}
+
+const Measurement* waits_of(const Measurements& measurements, RowKey key) {
+    key.metric = metrics::wait;
+    return measurements.find_sound(key);
 }
 
 /// The median over the runs, since any one wait may hold a stall of the whole machine.
@@ -36,16 +43,26 @@ std::optional<double> typical_longest_wait(const Measurement* waits) {
 }
 
 /// A thread starved if it got far less than its share, or waited while each of the others had very many turns.
-bool has_starved_a_thread(const LockStanding& lock, std::size_t cpus) {
+bool has_starved_a_thread(const Measurements& measurements, const Measurement& row) {
     constexpr double least_fairness = 0.8;
     constexpr double most_turns_missed = 100;
     constexpr double longest_interruption_ns = 1e6;
     constexpr double several_time_slices_ns = 50e6;
-    const RowKey& key = lock.row->key;
-    const double excusable_ns =
-        is_crowded(key, cpus) || key.is_under_load() ? several_time_slices_ns : longest_interruption_ns;
-    return lock.row->figures[Figure::fairness].value_or(1) < least_fairness ||
-           lock.longest_wait_ns > std::max(excusable_ns, most_turns_missed * lock.ns);
+    const bool shares_cpus = is_crowded(row.key, measurements.header().cpus.size()) || row.key.is_under_load();
+    const double excusable_ns = shares_cpus ? several_time_slices_ns : longest_interruption_ns;
+    return row.figures[Figure::fairness].value_or(1) < least_fairness ||
+           typical_longest_wait(waits_of(measurements, row.key)) > std::max(excusable_ns, most_turns_missed * row.ns());
+}
+
+/// As far as the crowded row shows by itself.
+Crowding crowding_of(const Measurements& measurements, const Measurement& crowded) {
+    if (crowded.verdict.reason == reasons::too_slow || crowded.verdict.reason == reasons::timeout) {
+        return Crowding::collapses;
+    }
+    if (!crowded.is_sound()) {
+        return Crowding::in_doubt;
+    }
+    return has_starved_a_thread(measurements, crowded) ? Crowding::starves : Crowding::holds_up;
 }
 
 /// Keeps the locks that pass, unless none does.
@@ -72,14 +89,12 @@ std::vector<LockStanding> standings_of(const Measurements& measurements, const R
     std::vector<LockStanding> locks;
     double best_when_crowded = 0;
     for (const Standing& standing : ranking) {
-        RowKey waits = standing.row->key;
-        waits.metric = metrics::wait;
         LockStanding& lock = locks.emplace_back(standing);
-        lock.waits = measurements.find_sound(waits);
+        lock.waits = waits_of(measurements, standing.row->key);
         lock.longest_wait_ns = typical_longest_wait(lock.waits);
-        lock.starves = has_starved_a_thread(lock, measurements.header().cpus.size());
+        lock.starves = has_starved_a_thread(measurements, *standing.row);
         const Measurement* crowded = crowded_row_of(measurements, standing.row->key);
-        lock.collapses = crowded != nullptr && crowded->verdict.reason == reasons::too_slow;
+        lock.when_crowded = crowded != nullptr ? crowding_of(measurements, *crowded) : Crowding::holds_up;
         if (crowded != nullptr && crowded->is_sound()) {
             lock.crowded = crowded;
             best_when_crowded = std::max(best_when_crowded, throughput_of(*crowded));
@@ -87,8 +102,9 @@ std::vector<LockStanding> standings_of(const Measurements& measurements, const R
     }
     // More threads can slow every lock. One collapses if it loses half, and another lock does twice as well.
     for (LockStanding& lock : locks) {
-        if (lock.crowded != nullptr) {
-            lock.collapses = 2 * throughput_of(*lock.crowded) < std::min(throughput_of(*lock.row), best_when_crowded);
+        if (lock.crowded != nullptr &&
+            2 * throughput_of(*lock.crowded) < std::min(throughput_of(*lock.row), best_when_crowded)) {
+            lock.when_crowded = Crowding::collapses;
         }
     }
     return locks;
@@ -96,7 +112,8 @@ std::vector<LockStanding> standings_of(const Measurements& measurements, const R
 
 LockStanding choose_lock(std::vector<LockStanding> locks) {
     prefer_least(locks, tie_of_throughputs, [](const LockStanding& lock) { return std::optional(lock.ns); });
-    prefer(locks, [](const LockStanding& lock) { return !lock.collapses; });
+    prefer(locks, [](const LockStanding& lock) { return lock.when_crowded != Crowding::collapses; });
+    prefer(locks, [](const LockStanding& lock) { return lock.when_crowded == Crowding::holds_up; });
     prefer(locks, [](const LockStanding& lock) { return !lock.starves; });
     prefer_least(locks, tie_of_cpu_times,
                  [](const LockStanding& lock) { return lock.row->figures[Figure::cpu_per_op]; });

@@ -1,8 +1,10 @@
 #include "core/analysis/answers/card.h"
+#include "core/analysis/stall_summary.h"
 #include "core/analysis/wording/plain_names.h"
 #include "core/text/words.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace threadlat {
 namespace {
@@ -10,11 +12,13 @@ namespace {
 /// One run of a machine can differ from its next by about this factor.
 constexpr double least_lead_of_a_machine = 1.1;
 
-/// By its chip, where that tells it from all the others.
+/// By its chip, its name or its place: whichever first tells it from all the others. It must be one of them.
 std::string name_among(const std::vector<NamedOverview>& machines, const NamedOverview& one) {
     const auto chip_of = [](const NamedOverview& machine) { return machine.overview.header().topology.model; };
     const bool chip_tells = !chip_of(one).empty() && std::ranges::count(machines, chip_of(one), chip_of) == 1;
-    return printable(chip_tells ? chip_of(one) : one.name);
+    const bool name_tells = std::ranges::count(machines, one.name, &NamedOverview::name) == 1;
+    const std::string name = name_tells ? one.name : fmt::format("{} ({})", one.name, &one - machines.data() + 1);
+    return printable(chip_tells ? chip_of(one) : name);
 }
 
 Chart::Bar bar_for(std::string name, std::optional<double> ns, bool is_doubtful) {
@@ -43,15 +47,43 @@ std::vector<Chart> headline_charts(const std::vector<NamedOverview>& machines) {
     return charts;
 }
 
+/// The median length of stalls says little, so they go by the time lost in a second. A bar of nothing would not be
+/// ranked.
+Chart::Bar bar_for(std::string name, const Measurement* row) {
+    constexpr double ns_in_a_second = 1e9;
+    if (row != nullptr && row->key.test == stalls_test) {
+        const std::optional<StallSummary> watch = stall_summary_of(*row);
+        return watch ? Chart::Bar{.label = std::move(name),
+                                  .value = 1 + (watch->lost_share() * ns_in_a_second),
+                                  .text = format_percent(watch->lost_share()) + " lost"}
+                     : bar_for(std::move(name), std::nullopt, false);
+    }
+    const auto ns = row != nullptr ? row->figures[row->main_figure()] : std::nullopt;
+    return bar_for(std::move(name), ns, ns && !row->verdict.is_evidence());
+}
+
 std::vector<Chart> row_charts(const std::vector<NamedOverview>& machines) {
     std::vector<Chart> charts;
     for (const Measurement& first : machines.front().overview.rows) {
         Chart& chart = charts.emplace_back(Chart{.title = capitalised(plain_title(first.test, first.key))});
         for (const NamedOverview& machine : machines) {
-            const Measurement* row = machine.overview.find(first.key);
-            const auto ns = row != nullptr ? row->figures[first.main_figure()] : std::nullopt;
-            chart.bars.push_back(bar_for(name_among(machines, machine), ns, ns && !row->verdict.is_evidence()));
+            chart.bars.push_back(bar_for(name_among(machines, machine), machine.overview.find(first.key)));
         }
+    }
+    return charts;
+}
+
+std::vector<Chart> compared_charts(const std::vector<NamedOverview>& two, const Comparison& comparison) {
+    std::vector<Chart> charts;
+    for (const ComparedRow& row : comparison.rows) {
+        const auto bar = [&](const NamedOverview& machine, std::optional<double> value) {
+            return Chart::Bar{.label = name_among(two, machine),
+                              .value = value,
+                              .text = format_value(row, value),
+                              .is_doubtful = !row.is_comparable()};
+        };
+        charts.push_back(
+            {.title = short_title(row, card_sides()), .bars = {bar(two[0], row.base_ns), bar(two[1], row.new_ns)}});
     }
     return charts;
 }
@@ -89,9 +121,9 @@ void decide_between(Answer& answer) {
             widest = ratio;
             gap = {{"figure", as::Name(chart.title)},
                    {"fastest", as::Name(bars[0]->label)},
-                   {"fastest_ns", as::Time{fastest}},
+                   {"least", as::Name(bars[0]->text)},
                    {"slowest", as::Name(bars.back()->label)},
-                   {"slowest_ns", as::Time{bars.back()->value}}};
+                   {"most", as::Name(bars.back()->text)}};
         }
     }
     const std::uint64_t most =
@@ -113,17 +145,12 @@ void decide_between(Answer& answer) {
         finding.decide(most == answer.charts.size() ? "The fastest is {winners}"
                                                     : "The fastest in {wins} of {figures} is {winners}");
     }
-    finding.add("The widest gap is in “{figure}”: {fastest_ns} for {fastest}, and {slowest_ns} for {slowest}.", gap);
+    finding.add("The widest gap is in “{figure}”: {least} for {fastest}, and {most} for {slowest}.", gap);
 }
 
-} // namespace
-
-Card card_for(const std::vector<NamedOverview>& machines) {
+Card card_with(std::vector<Chart> charts) {
     constexpr std::size_t most_charts = 8;
-    Answer answer{.charts = with_rivals(headline_charts(machines))};
-    if (answer.charts.empty()) {
-        answer.charts = with_rivals(row_charts(machines));
-    }
+    Answer answer{.charts = std::move(charts)};
     if (answer.charts.empty()) {
         answer.finding.decide("These cannot be compared");
         answer.finding.add("They have no measurement in common. Ask the same question on each.");
@@ -132,6 +159,20 @@ Card card_for(const std::vector<NamedOverview>& machines) {
     }
     answer.charts.resize(std::min(answer.charts.size(), most_charts));
     return {Card::Kind::machines, "Which is fastest?", answer};
+}
+
+} // namespace
+
+Card card_for(const std::vector<NamedOverview>& machines) {
+    const std::vector<Chart> of_headlines = with_rivals(headline_charts(machines));
+    return card_with(of_headlines.empty() ? with_rivals(row_charts(machines)) : of_headlines);
+}
+
+Card card_for_machines(const Comparison& comparison, const NamedOverview& base, const NamedOverview& next) {
+    const std::vector two{base, next};
+    const Card whole = card_for(two);
+    return comparison.is_narrowed || whole.charts.empty() ? card_with(with_rivals(compared_charts(two, comparison)))
+                                                          : whole;
 }
 
 } // namespace threadlat

@@ -89,10 +89,10 @@ Answer advise_on_cores(const TieredMap& map) {
 /// telling metric.
 std::vector<const Measurement*> first_rivals(const Overview& overview) {
     constexpr std::array telling_last{metrics::round_trip, metrics::latency, metrics::last, metrics::op};
-    std::map<std::pair<Metric, Setting>, std::vector<const Measurement*>> groups;
+    std::map<std::tuple<Metric, Setting, bool>, std::vector<const Measurement*>> groups;
     for (const Measurement& row : overview.rows) {
         if (row.ns() > 0 && (groups.empty() || row.key.suite() == groups.begin()->second.front()->key.suite())) {
-            groups[{row.key.metric, row.key.setting}].push_back(&row);
+            groups[{row.key.metric, row.key.setting, row.test.has(traits::all_tail)}].push_back(&row);
         }
     }
     const auto preference = [&](const auto& group) {
@@ -124,7 +124,8 @@ Answer name_the_fastest(const Overview& overview) {
                                                             {"fastest", name_of(first.test)},
                                                             {"fastest_ns", as::Time{first.ns()}}});
     if (std::ranges::all_of(rivals, [&first](const Measurement* row) { return row->key.test == first.key.test; })) {
-        finding.decide("Expect {fastest_ns}");
+        finding.decide(rivals.size() == 1 ? "Expect {fastest_ns}" : "Expect from {fastest_ns} to {slowest_ns}",
+                       {{"slowest_ns", as::Time{ranking.back().row->ns()}}});
     } else {
         finding.decide(leaders_of(ranking).size() == 1 ? "The fastest is {fastest}"
                                                        : "None is surely faster than {fastest}");

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <functional>
 #include <ranges>
 
 namespace threadlat {
@@ -80,13 +81,38 @@ std::vector<ComparedRow> judge_stalls(Sides sides, std::vector<Match>& matches, 
         const Measurement* base = sides.base.find(match.row.key);
         const Measurement* next = sides.next.find(match.row.key);
         if (is_watch(match) && base != nullptr && next != nullptr) {
+            const std::optional<Caveat> obstacle =
+                next->verdict.is_evidence()
+                    ? missing_runs(match)
+                    : Caveat{.kind = Caveat::Kind::mostly_suspect, .reason = next->verdict.reason};
             for (ComparedRow& row : stall_rows(*base, *next, limit, cpus)) {
+                if (obstacle && row.gate == Gate::pass) {
+                    row.gate = Gate::inconclusive;
+                    row.change = row.change == Change::slower ? row.change : Change::inconclusive;
+                    row.caveat = *obstacle;
+                }
                 rows.push_back(std::move(row));
                 judged.insert(match.row.key);
             }
         }
     }
     std::erase_if(matches, [&judged](const Match& match) { return judged.contains(match.row.key); });
+    return rows;
+}
+
+/// Stalls vary so much that they seldom pass. So beside other tests only their sure changes count, unless they are
+/// named.
+std::vector<ComparedRow> rows_of_stalls(Sides sides, std::vector<Match>& matches, const CompareOptions& options) {
+    const auto is_of_stalls = [](const Match& match) { return match.row.key.test == stalls_test; };
+    const std::string selection = lower_case(options.tests.value_or(""));
+    const bool are_named = std::ranges::count(split(selection, ','), stalls_test) != 0;
+    const bool must_pass = are_named || (!options.stat && std::ranges::all_of(matches, is_of_stalls));
+    std::vector<ComparedRow> rows =
+        options.stat ? std::vector<ComparedRow>{} : judge_stalls(sides, matches, 1 + options.limit);
+    if (!must_pass) {
+        std::erase_if(matches, is_of_stalls);
+        std::erase_if(rows, std::not_fn(&ComparedRow::has_surely_changed));
+    }
     return rows;
 }
 
@@ -150,6 +176,7 @@ Comparison compare(const Measurements& base, const Measurements& next, const Com
     const std::string& next_chip = next.header().topology.model;
     Comparison comparison{.changes = environment_changes(base.lead(), next.lead()),
                           .limit = options.limit,
+                          .is_narrowed = options.stat || options.tests,
                           .is_side_by_side = !base_chip.empty() && !next_chip.empty() && base_chip != next_chip,
                           .fewest_runs = std::min(base.pooled_runs().size(), next.pooled_runs().size())};
     const Sides sides{.base = base, .next = next};
@@ -158,8 +185,7 @@ Comparison compare(const Measurements& base, const Measurements& next, const Com
     std::ranges::move(match_maps(sides, tests, options, comparison), std::back_inserter(matches));
     std::erase_if(matches, has_nothing_to_compare);
 
-    const std::vector<ComparedRow> of_stalls =
-        options.stat ? std::vector<ComparedRow>{} : judge_stalls(sides, matches, 1 + options.limit);
+    const std::vector<ComparedRow> of_stalls = rows_of_stalls(sides, matches, options);
     comparison.rows = judge_all(matches, 1 + options.limit);
     comparison.rows.insert(comparison.rows.end(), of_stalls.begin(), of_stalls.end());
     comparison.judged_tails = std::ranges::any_of(

@@ -132,6 +132,7 @@ struct Comparison {
     std::vector<UnmatchedTier> unmatched_tiers{};
     std::vector<PairRange> pair_ranges{}; ///< Where two maps differ in their number of tiers.
     double limit = 0;                     ///< As in the options.
+    bool is_narrowed = false;             ///< To some tests, or to one statistic.
     bool judged_tails = false;
     bool sides_are_alike = false; ///< They took turns, and nothing was changed between them.
     bool is_side_by_side = false; ///< Two different chips, which are no before and after.

@@ -37,15 +37,9 @@ std::optional<Caveat> obstacle_to_a_ratio(const Match& match, const ComparedRow&
     return std::nullopt;
 }
 
-/// Why the runs that were compared may not stand for all, if they may not.
 std::optional<Caveat> obstacle_to_a_pass(const Match& match) {
-    const Omissions& left_out = match.next.left_out();
-    if (match.base.has_runs_apart() || match.next.has_runs_apart()) {
-        return Caveat{.kind = Kind::mixed_runs, .side = match.next.has_runs_apart() ? Side::next : Side::base};
-    }
-    if (static_cast<double>(left_out.count) > largest_missing_share * static_cast<double>(left_out.of) ||
-        left_out.by_reason.contains(reasons::too_slow)) {
-        return Caveat{.kind = Kind::runs_left_out, .reason = left_out.reason()};
+    if (const auto obstacle = missing_runs(match)) {
+        return obstacle;
     }
     if (match.next.lacking_share() > match.base.lacking_share() + largest_missing_share) {
         return Caveat{.kind = Kind::lacks_statistic};
@@ -107,6 +101,18 @@ std::optional<double> centre_of(const RunSeries& side) {
 }
 
 } // namespace
+
+std::optional<Caveat> missing_runs(const Match& match) {
+    const Omissions& left_out = match.next.left_out();
+    if (match.base.has_runs_apart() || match.next.has_runs_apart()) {
+        return Caveat{.kind = Kind::mixed_runs, .side = match.next.has_runs_apart() ? Side::next : Side::base};
+    }
+    if (static_cast<double>(left_out.count) > largest_missing_share * static_cast<double>(left_out.of) ||
+        left_out.by_reason.contains(reasons::too_slow)) {
+        return Caveat{.kind = Kind::runs_left_out, .reason = left_out.reason()};
+    }
+    return std::nullopt;
+}
 
 ComparedRow judge(const Match& match, double limit, std::size_t row_count) {
     ComparedRow row = match.row;

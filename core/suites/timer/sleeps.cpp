@@ -81,12 +81,18 @@ struct FrameLessons {
     explicit FrameLessons(const Bench& /*bench*/) {}
 
     std::map<RowKey, Lesson> by_job;
+    std::map<RowKey, Lesson> before_last_try;
 };
 
 std::vector<Outcome> measure_frames(Bench& bench, std::span<const Job> jobs, const Budget& budget) {
     const Job& job = jobs.front();
     const Nanoseconds period = job.key.period();
-    FrameLessons::Lesson& lesson = bench.kept<FrameLessons>().by_job[job.key];
+    auto& lessons = bench.kept<FrameLessons>();
+    FrameLessons::Lesson& lesson = lessons.by_job[job.key];
+    if (bench.last_try_was_paused) {
+        lesson = lessons.before_last_try[job.key];
+    }
+    lessons.before_last_try[job.key] = lesson;
     const Nanoseconds time_to_learn = std::max(budget.time, budget.time_of_all_slices) / 2;
     const Nanoseconds learning = std::min(budget.time, time_to_learn - lesson.time);
     lesson.time += learning;

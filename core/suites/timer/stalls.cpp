@@ -73,7 +73,7 @@ Outcome outcome_of(StallLog log) {
     Series lengths{.tally = {.watched_ns = static_cast<double>(log.totals.watched.count())}};
     for (Stall& stall : log.stalls) {
         if (log.key.is_under_load() && stall.cause == StallCause::preempted && stall.culprit.empty()) {
-            stall.culprit = Word("threadlat's load");
+            stall.culprit = Word(own_load);
         }
         log.totals.count(stall);
         lengths.add(static_cast<double>(stall.length.count()));

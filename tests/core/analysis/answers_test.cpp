@@ -18,6 +18,7 @@ struct Planted {
     double spread = 0.08;
     Status status = Status::ok;
     Tally tally{};
+    Reason reason{};
 };
 
 /// Written as a result file and read back. Each run's medians are off by about `drift`.
@@ -33,7 +34,7 @@ Results recorded(const std::vector<Planted>& rows, int runs = 8, double drift = 
         for (const Planted& row : rows) {
             Slice slice = noisy_slice(row.key, row.median_ns * between_runs(random), random,
                                       4000 / static_cast<std::size_t>(runs), row.spread);
-            slice.verdict.status = row.status;
+            slice.verdict = {.status = row.status, .reason = row.reason};
             slice.tally = row.tally;
             records.emplace_back(std::move(slice));
         }
@@ -97,7 +98,7 @@ TEST(LockAdvice, SettlesATieByCpuTimeThenByTheTailAndThenForStdMutex) {
 TEST(LockAdvice, SaysInTheDecisionThatTheWinnerStarvesAThread) {
     EXPECT_THAT(
         said(recorded(locks({{"spin", 3000, 5e6}, {"mcs", 4000}})), "lock-advice"),
-        AllOf(HasSubstr("Use the plain spinlock, if a thread may starve."), HasSubstr("one thread waited for")));
+        AllOf(HasSubstr("Use the plain spinlock, if a thread may starve."), HasSubstr("The longest wait takes")));
     EXPECT_EQ(decided(recorded(locks({{"spin", 3000, 5e6, 100}, {"mcs", 3050}}))), "Use the MCS lock");
 }
 
@@ -109,6 +110,21 @@ TEST(LockAdvice, NamesAnotherLockWhereTheWinnerCollapses) {
                 HasSubstr("It collapses with more threads than CPUs: if that can happen, use std::mutex."));
     EXPECT_THAT(said(recorded(locks({{"mcs", 3000, 10}, {"std-mutex", 3030}}) + crowded), "lock-advice"),
                 testing::ContainsRegex("^Use std::mutex.*With more threads than CPUs it does [78].. k"));
+}
+
+TEST(LockAdvice, HeedsWhateverWentWrongWithMoreThreadsThanCpus) {
+    const auto with = [](Status status, Reason reason, double wait_ns = 100) {
+        std::vector<Planted> crowded = locks({{"mcs", 30'000, wait_ns, 3000, status}}, {{sweeps::threads, 32}});
+        crowded.front().reason = reason;
+        return said(recorded(locks({{"mcs", 3000}, {"std-mutex", 4000}, {"spin", 5000}}) + crowded +
+                             locks({{"std-mutex", 40'000}}, {{sweeps::threads, 32}})),
+                    "lock-advice");
+    };
+    const std::string way_out = " with more threads than CPUs: if that can happen, use std::mutex.";
+    EXPECT_THAT(with(Status::failed, reasons::lost_updates), testing::StartsWith("Use std::mutex"));
+    EXPECT_THAT(with(Status::failed, reasons::timeout), HasSubstr("It collapses" + way_out));
+    EXPECT_THAT(with(Status::suspect, reasons::short_trial), HasSubstr("in doubt" + way_out));
+    EXPECT_THAT(with(Status::ok, {}, 3e8), HasSubstr("It starves a thread" + way_out));
 }
 
 TEST(LockAdvice, SaysThatEveryLockIsSaturatedFromTwelveThreadsOn) {
@@ -228,6 +244,17 @@ TEST(SpinAdvice, SpinsOnlyWhereThatCostsNoMoreCpuAndEachWorkerHasOne) {
     EXPECT_THAT(said(recorded(pool_with(4000, 5000), 1, 0.01, "pool"), "spin-advice"), HasSubstr("no answer"));
 }
 
+TEST(SpinAdvice, NeedsASleepingPoolAndTakesAnyWayThatHasBothRows) {
+    std::vector<Planted> rows{pool("fanout.broadcast", 32, 5000, 20'000, 300, 1),
+                              pool("fanout.tree", 32, 5000, 20'000, 400, 1),
+                              pool("fanout.tree", 32, 5000, 90'000, 400, 1)};
+    EXPECT_THAT(overview_of(recorded(rows)).answers, testing::IsEmpty());
+    rows = rows +
+           std::vector{pool("fanout.broadcast", 32, 5000, 0, 7000, 0.1), pool("fanout.tree", 32, 5000, 0, 9000, 0.1)};
+    rows.front().status = Status::suspect;
+    EXPECT_THAT(said(recorded(rows), "spin-advice"), AllOf(HasSubstr("sleep at once"), HasSubstr("with a tree")));
+}
+
 TEST(SpinAdvice, NeverNamesASpinThatAnotherBeatsOnBothCounts) {
     Random random(5);
     for (int trial = 0; trial < 30; ++trial) {
@@ -314,6 +341,18 @@ TEST(LoadEffect, CountsAFewLongWaitsByTheTimeThatTheyTake) {
         AllOf(HasSubstr("Plan for 4.00 ms"), HasSubstr("too few to confirm"), HasSubstr("For 9.8% of the time")));
 }
 
+TEST(LoadEffect, CallsNoLoadHarmlessFromTooFewSamplesForATail) {
+    const auto with = [](double slowest_ns) {
+        std::vector<double> samples(120, 60'000);
+        const Slice idle{.key = wake_key("wake.pipe", 0), .histogram = Histogram(samples)};
+        samples.front() = slowest_ns;
+        const Slice loaded{.key = wake_key("wake.pipe", 0, "cpu"), .histogram = Histogram(samples)};
+        return decided(fold_all({RunHeader{}, idle, loaded, RunEnd{.complete = true}}));
+    };
+    EXPECT_EQ(with(8e6), "Plan for 8.00 ms");
+    EXPECT_EQ(with(61'000), "No harm shows in so few samples");
+}
+
 TEST(LoadEffect, DoesNotSuggestAPriorityThatWasTried) {
     std::vector<Planted> rows = under_load(5000, 2, 0.1);
     rows.back().status = Status::suspect;
@@ -325,6 +364,51 @@ TEST(LoadEffect, ClaimsNoneWhereThereIsNone) {
                 AllOf(HasSubstr("does little harm"), Not(HasSubstr("Plan"))));
     EXPECT_THAT(said(recorded({{wake_key("wake.pipe", 0, "cpu"), 5000}}, 1, 0.01, "busy"), "load-effect"),
                 HasSubstr("no answer"));
+}
+
+Finding card_of(const Results& base, const Results& next, const CompareOptions& options = {}) {
+    const Overview before = overview_of(base);
+    const Overview after = overview_of(next);
+    return card_for(compare(before, after, options), {"same", before}, {"same", after}).finding;
+}
+
+Results wakes(double pipe_ns, double event_ns, Status of_event = Status::ok) {
+    return recorded({{wake_key("wake.pipe", 0), pipe_ns}, {wake_key("wake.event", 0), event_ns, 0.08, of_event}});
+}
+
+TEST(ChangeCard, SaysBetterOnlyWhereNoRowCouldHideALoss) {
+    EXPECT_EQ(decision_of(card_of(wakes(5000, 5000), wakes(2000, 5000))), "Better than before");
+    EXPECT_THAT(sentence(card_of(wakes(5000, 5000), wakes(2000, 50'000, Status::suspect))),
+                AllOf(HasSubstr("unsure in others"), HasSubstr("is undecided")));
+    EXPECT_THAT(sentence(card_of(wakes(5000, 5000), wakes(5000, 50'000, Status::suspect))), HasSubstr("is undecided"));
+}
+
+TEST(MachinesCard, KeepsToTheChosenTests) {
+    const auto on_chip = [](const char* model, Results results) {
+        for (threadlat::Run& run : results.runs) {
+            run.header.topology.model = model;
+        }
+        return results;
+    };
+    const Results one = on_chip("One", wakes(5000, 5000));
+    const Results other = on_chip("Other", wakes(2000, 9000));
+    EXPECT_THAT(decision_of(card_of(one, other)), HasSubstr("It depends"));
+    EXPECT_EQ(decision_of(card_of(one, other, {.tests = "wake.pipe"})), "The fastest is Other");
+}
+
+TEST(MachinesCard, KeepsApartMachinesOfOneName) {
+    const Results one = wakes(5000, 5000);
+    const Results other = wakes(2000, 9000);
+    EXPECT_THAT(decision_of(card_for({{"out", overview_of(one)}, {"out", overview_of(other)}}).finding),
+                HasSubstr("It depends: out (1) and out (2)"));
+}
+
+TEST(RunCard, RanksNoWorstCaseAgainstATypicalOne) {
+    const auto row = [](const char* test, double ns) {
+        return Planted{{.test = test, .metric = metrics::latency}, ns};
+    };
+    EXPECT_THAT(decided(recorded({row("timer.sleep", 60'000), row("timer.jitter", 70)})),
+                testing::StartsWith("Expect"));
 }
 
 TEST(Headlines, PoolRunsThatUsedOtherCpus) {

@@ -80,6 +80,13 @@ TEST(StallVerdict, LeadsWithTheLargerProgramAndGivesItsPeriod) {
     EXPECT_THAT(sentence(finding), AllOf(HasSubstr("once every 70.0 ms"), HasSubstr("in order: “large” and “small”")));
 }
 
+TEST(StallVerdict, AsksNobodyToMoveAThreadOfTheKernelAndNamesTheCpusThatItCannotJudge) {
+    Results results = fold_all(stall_run({with_program({}, "ksoftirqd/0", 2ms, 70ms), {}}));
+    results.runs[0].rows.at(1).verdict = {.status = Status::suspect, .reason = reasons::cpu_quota};
+    EXPECT_THAT(said(results, "cpu-not-quiet"),
+                AllOf(HasSubstr("Move the kernel's work off CPU 0"), HasSubstr("no verdict: 1.")));
+}
+
 TEST(StallVerdict, KeepsAProgramsNameText) {
     const std::string name = "=a|<b>*{cpu}*,\x1B";
     const Results results = read_text(to_text(stall_run({with_program({}, name, 2ms, 70ms)})));
@@ -115,6 +122,43 @@ TEST(StallComparison, SeesNineStallsInTenGoAndPassesTwoQuietCpus) {
     EXPECT_EQ(change_in(fewer, metrics::rate), Change::faster);
     EXPECT_EQ(fewer.gate, Gate::pass);
     EXPECT_EQ(compare(fold_all(stall_run({{}})), fold_all(stall_run({{}}))).gate, Gate::pass);
+}
+
+TEST(StallComparison, PassesNoWatchThatWasCutShortOrHasLostItsRuns) {
+    const Results quiet = fold_all(stall_run({{}}));
+    Results next = fold_all(stall_run({{}}));
+    next.runs[0].rows.at(0).verdict = {.status = Status::suspect, .reason = reasons::incomplete};
+    EXPECT_EQ(compare(quiet, next).gate, Gate::inconclusive);
+    next.runs.push_back(quiet.runs[0]);
+    next.runs[1].header.started = "2026-02-01T00:00:00Z";
+    EXPECT_EQ(compare(quiet, next).gate, Gate::inconclusive);
+}
+
+TEST(StallComparison, BesideOtherTestsCountsOnlySureChangesUnlessStallsAreNamed) {
+    Random random(5);
+    const auto beside_wakes = [&random](int stalls) {
+        std::vector<Record> records = stall_run({background_stalls(random, stalls)});
+        const Record header = records.front();
+        for (int run = 0; run < 8; ++run) {
+            const RowKey key{.test = "wake.pipe", .metric = metrics::latency};
+            records.insert(records.end(), {header, noisy_slice(key, 5000, random), RunEnd{.complete = true}});
+        }
+        return fold_all(records);
+    };
+    const Results base = beside_wakes(2000);
+    const Results same = beside_wakes(2000);
+    EXPECT_EQ(compare(base, same).gate, Gate::pass);
+    EXPECT_EQ(compare(base, same, {.stat = Figure::p50}).gate, Gate::pass);
+    EXPECT_EQ(compare(base, same, {.tests = "wake,timer.stalls"}).gate, Gate::inconclusive);
+    EXPECT_EQ(compare(base, beside_wakes(20'000)).gate, Gate::regression);
+}
+
+TEST(StallComparison, SideBySideTheMachineThatLosesLessLeads) {
+    Random random(6);
+    const Results noisy = fold_all(stall_run({background_stalls(random)}));
+    const Results quiet = fold_all(stall_run({{{.at = 1s, .length = 90us}}}));
+    EXPECT_EQ(decision_of(card_for({{"noisy", overview_of(noisy)}, {"quiet", overview_of(quiet)}}).finding),
+              "The fastest is quiet");
 }
 
 TEST(StallComparison, SeldomFindsAChangeBetweenLikeWatchesWithRareLongStalls) {

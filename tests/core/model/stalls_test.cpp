@@ -133,6 +133,9 @@ TEST(Stalls, HaveAPeriodOnlyIfItStandsOutFromRandomTimes) {
         EXPECT_NEAR(steady_period(events(count + 30, beat)).value_or(0), 70, 1.5);
     }
     EXPECT_LE(false_periods, 4);
+    int beats = 0;
+    const auto mostly_unwatched = [&beats] { return ++beats % 50 == 0 ? 3000.0 : 10.0; };
+    EXPECT_NEAR(steady_period(events(400, mostly_unwatched)).value_or(0), 10, 0.1);
 }
 
 TEST(Stalls, NameInterruptsByDeviceAndCountThemByTheOsNumberOfTheCpu) {

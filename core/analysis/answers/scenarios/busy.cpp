@@ -70,14 +70,18 @@ struct Effect {
     [[nodiscard]] std::optional<double> late_ns() const { return idle->figures[Figure::p99]; }
 
     /// Load may leave 99 wake-ups in 100 alone, and make the last wait for a whole time slice. If even those are too
-    /// few for a percentile, the time that they take still shows them.
+    /// few for a percentile, the time that they take still shows them. With no tail at all, the slowest stands for it.
     [[nodiscard]] Percentile largest() const {
         constexpr double least_late_share = 0.01;
         const Percentile level = std::ranges::max(levels, {}, [this](const Percentile& one) { return rise_at(one); });
         const double usual_share = late_share_of(*idle, late_ns()).value_or(0);
         const bool is_often_late = late_share_of(*loaded, late_ns()) > least_late_share + (least_shift * usual_share);
-        return rise_at(level) < least_shift && is_often_late && rise_at(slowest) >= least_shift ? slowest : level;
+        const bool hides_more =
+            lacks_tail() ? rise_at(slowest) > rise_at(level) : rise_at(level) < least_shift && is_often_late;
+        return hides_more && rise_at(slowest) >= least_shift ? slowest : level;
     }
+
+    [[nodiscard]] bool lacks_tail() const { return !idle->figures[Figure::p99] || !loaded->figures[Figure::p99]; }
 
     [[nodiscard]] double largest_rise() const { return rise_at(largest()); }
 };
@@ -143,7 +147,9 @@ Answer describe_effect(const Measurements& measurements, const Effect& effect) {
     }
     const Percentile largest = effect.largest();
     const bool rises = effect.largest_rise() >= least_shift;
-    finding.decide(rises ? "Plan for {busy_ns}" : "This load does little harm");
+    const std::string_view harmless =
+        effect.lacks_tail() ? "No harm shows in so few samples" : "This load does little harm";
+    finding.decide(rises ? "Plan for {busy_ns}" : harmless);
     finding.add("{test}: " + std::string(largest.words) + " takes {busy_ns} (idle: {idle_ns}).",
                 {{"busy_ns", as::Time{effect.loaded->figures[largest.figure]}},
                  {"idle_ns", as::Time{effect.idle->figures[largest.figure]}}});
@@ -159,7 +165,7 @@ Answer describe_effect(const Measurements& measurements, const Effect& effect) {
                     {{"late_share", as::Share{*share}}, {"late_ns", as::Time{effect.late_ns()}}});
     }
     add_doubt(finding, {effect.idle, effect.loaded});
-    if (!effect.loaded->figures[Figure::p99]) {
+    if (effect.lacks_tail()) {
         finding.add_detail(" There are too few samples for the tail; the longest took {longest_ns}.",
                            {{"longest_ns", as::Time{effect.loaded->figures[Figure::max]}}});
         finding.remedy = by_option(options::time);

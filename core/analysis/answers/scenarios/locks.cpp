@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <fmt/ranges.h>
 #include <ranges>
+#include <set>
 
 namespace threadlat {
 namespace {
@@ -16,6 +17,7 @@ constexpr NoticeCode::Known lock_advice{"lock-advice"};
 constexpr Nanoseconds time_for_locks = std::chrono::seconds(27);
 
 using Locks = std::vector<LockStanding>;
+using Crowding = LockStanding::Crowding;
 
 template <typename Wanted> std::string locks_that(const ScenarioContext& context, Wanted is_wanted) {
     std::vector<std::string> ids;
@@ -76,15 +78,20 @@ void add_choice(Finding& finding, const LockStanding& best) {
                  {"reads", as::Count(static_cast<std::uint64_t>(key.setting.number(sweeps::reads).value_or(0)))},
                  {"cpu_per_op_ns", as::Time{best.row->figures[Figure::cpu_per_op]}},
                  {"longest_wait_ns", as::Time{best.longest_wait_ns}}});
-    finding.add(best.starves && best.longest_wait_ns
-                    ? ", but shares them unevenly: one thread waited for {longest_wait_ns}."
-                    : ".");
+    finding.add(best.starves ? ", but shares them unevenly." : ".");
+    finding.add(best.starves && best.longest_wait_ns ? " The longest wait takes {longest_wait_ns}." : "");
 }
 
 void add_crowding(Finding& finding, const LockStanding& best, Locks locks) {
-    if (best.collapses) {
-        finding.add(" It collapses with more threads than CPUs", {{"collapses", as::Flag{true}}});
-        std::erase_if(locks, [](const LockStanding& lock) { return lock.collapses || lock.crowded == nullptr; });
+    constexpr std::array<std::string_view, 4> faults{"", " It starves a thread", " It collapses",
+                                                     " Its figures are in doubt"};
+    if (best.when_crowded != Crowding::holds_up) {
+        finding.add(faults.at(static_cast<std::size_t>(best.when_crowded)));
+        finding.add(" with more threads than CPUs",
+                    {{"collapses", as::Flag{best.when_crowded == Crowding::collapses}}});
+        std::erase_if(locks, [](const LockStanding& lock) {
+            return lock.when_crowded != Crowding::holds_up || lock.crowded == nullptr;
+        });
         if (!locks.empty()) {
             finding.add(": if that can happen, use {best_when_crowded}",
                         {{"best_when_crowded", with_article(choose_lock(locks))}});
@@ -159,7 +166,9 @@ void add_details(Finding& finding, const LockStanding& best, const Locks& locks)
 Chart throughput_chart(const LockStanding& best, const Locks& locks) {
     Chart chart{.title = "Operations a second, of all threads together", .mark = "recommended"};
     for (const LockStanding& lock : locks) {
-        std::vector<std::string> remarks{lock.collapses ? "collapses when crowded" : "",
+        constexpr std::array<const char*, 4> when_crowded{"", "starves a thread when crowded", "collapses when crowded",
+                                                          ""};
+        std::vector<std::string> remarks{when_crowded.at(static_cast<std::size_t>(lock.when_crowded)),
                                          lock.starves ? "starves a thread" : "", describe(lock.row->runs.omissions())};
         std::erase(remarks, "");
         chart.bars.push_back({.label = lock.row->test.name,
@@ -198,17 +207,29 @@ Answer advise_on_locks(const Measurements& measurements, const Field& field) {
     return answer;
 }
 
+/// A lock that let two threads in at any setting is no lock.
+std::set<std::string> broken_locks(const Measurements& measurements) {
+    std::set<std::string> tests;
+    for (const Measurement& row : measurements.rows) {
+        if (row.verdict.reason == reasons::lost_updates) {
+            tests.insert(row.key.test);
+        }
+    }
+    return tests;
+}
+
 /// One for each setting. Contention with no work outside the lock favours unfair locks, so it is no basis for advice
 /// unless the user has asked for some.
 std::vector<Answer> advice_on_locks(const Measurements& measurements, bool was_asked) {
     std::map<Setting, Field, std::greater<>> by_setting;
+    const std::set<std::string> broken = broken_locks(measurements);
     for (const Measurement& row : measurements.rows) {
         const bool is_wanted =
             was_asked || row.key.setting.number(sweeps::think) || row.key.setting.number(sweeps::reads);
         if (!row.test.has(traits::lock) || row.key.metric != metrics::op || !is_wanted) {
             continue;
         }
-        if (row.is_sound()) {
+        if (row.is_sound() && !broken.contains(row.key.test)) {
             by_setting[row.key.setting].sound.push_back(&row);
         } else if (row.verdict.status != Status::skipped) {
             by_setting[row.key.setting].doubtful.all.push_back(name_of(row.test));

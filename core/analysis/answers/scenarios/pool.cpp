@@ -15,6 +15,7 @@ using namespace std::chrono_literals;
 
 constexpr NoticeCode::Known fanout_advice{"fanout-advice"};
 constexpr NoticeCode::Known spin_advice{"spin-advice"};
+constexpr std::string_view spin_needs = "a pool with and without a spin";
 constexpr Nanoseconds time_for_pools = 26s;
 
 using Rivals = std::vector<const Measurement*>;
@@ -128,7 +129,7 @@ std::vector<Chart> spin_charts(const Rivals& spins, const Measurement& best) {
     return {latencies, shares};
 }
 
-/// `spins` are one way of waking at two spins or more, in rising order.
+/// `spins` are one way of waking at two spins or more, in rising order from none.
 Answer advise_on_spinning(const Rivals& spins, std::size_t cpus) {
     const Measurement& least = *spins.front();
     const Measurement& best = best_spin(spins, cpus);
@@ -152,7 +153,7 @@ Answer advise_on_spinning(const Rivals& spins, std::size_t cpus) {
     }
     if (shares_cpus(best, cpus)) {
         finding.add_detail(" A worker that spins on a shared CPU holds up the others.");
-    } else if (spin_of(least) == 0ns) {
+    } else {
         finding.add_detail(" If your gaps vary, spin for one wake-up's time, {wake_ns}: that at most doubles the cost "
                            "of the better choice.",
                            {{"wake_ns", as::Time{least.ns()}}});
@@ -181,30 +182,40 @@ std::vector<Rivals> pools_in(const Measurements& measurements) {
     return pools;
 }
 
+Rivals spins_of(const Measurement& way, Rivals pool) {
+    std::erase_if(pool, [&way](const Measurement* row) {
+        return row->key.test != way.key.test || !row->figures[Figure::cpu_share];
+    });
+    return pool;
+}
+
 std::vector<Answer> advice_on_pools(const Measurements& measurements, bool was_asked) {
     const std::size_t cpus = measurements.header().cpus.size();
     std::vector<Answer> on_spinning;
     std::vector<Answer> on_waking;
     for (const Rivals& pool : pools_in(measurements)) {
         Rivals ways = pool;
-        const Nanoseconds least_spin =
-            std::ranges::min(pool | std::views::transform([](const Measurement* row) { return spin_of(*row); }));
-        std::erase_if(ways, [least_spin](const Measurement* row) { return spin_of(*row) != least_spin; });
+        std::erase_if(ways, [](const Measurement* row) { return spin_of(*row) != 0ns; });
         if (ways.size() > 1) {
             on_waking.push_back(advise_on_waking(ways, cpus));
         }
-        Rivals spins = pool;
-        std::erase_if(spins, [&way = best_way(ways)](const Measurement* row) {
-            return row->key.test != way.key.test || !row->figures[Figure::cpu_share];
+        std::erase_if(ways, [&pool](const Measurement* way) {
+            return spins_of(*way, pool).size() < 2 || !way->figures[Figure::cpu_share];
         });
-        if (spins.size() > 1) {
-            on_spinning.push_back(advise_on_spinning(spins, cpus));
+        if (!ways.empty()) {
+            on_spinning.push_back(advise_on_spinning(spins_of(best_way(ways), pool), cpus));
+        } else if (was_asked) {
+            on_spinning.push_back(no_answer(measurements, spin_advice, spin_needs));
+            on_spinning.back().setting = describe_pool(*pool.front(), cpus);
         }
+    }
+    if (std::ranges::all_of(on_spinning, [](const Answer& answer) { return answer.evidence.empty(); })) {
+        on_spinning.clear();
     }
     std::vector<Answer> answers = on_spinning;
     answers.insert(answers.end(), on_waking.begin(), on_waking.end());
     if (on_spinning.empty() && was_asked) {
-        answers.push_back(no_answer(measurements, spin_advice, "a pool at two spins"));
+        answers.push_back(no_answer(measurements, spin_advice, spin_needs));
     }
     if (on_waking.empty() && was_asked) {
         answers.push_back(no_answer(measurements, fanout_advice, "two ways to wake a sleeping pool"));

@@ -50,6 +50,12 @@ std::pair<std::string_view, std::string_view> advice_on(const StallSource& sourc
     const bool is_named = !source.culprit.empty();
     switch (source.cause) {
     case StallCause::preempted:
+        if (source.culprit == own_load) {
+            return {"Keep busy threads off CPU {cpu}", ""};
+        }
+        if (source.culprit.find('/') != std::string::npos) { // As in ksoftirqd/3, which cannot be moved.
+            return {"Move the kernel's work off CPU {cpu}", " That thread works for interrupts or for other programs."};
+        }
         return is_named ? std::pair("Keep {source} off CPU {cpu}", "")
                         : std::pair("Keep other programs off CPU {cpu}",
                                     " The culprit is unknown: it had ended or moved away, or this user cannot see it.");
@@ -173,6 +179,13 @@ Answer verdict_on(const StallSummary& watch) {
     return answer;
 }
 
+CpuList cpus_without(const std::vector<StallSummary>& watches, CpuList cpus) {
+    for (const StallSummary& watch : watches) {
+        std::erase(cpus, watch.row->key.cpu_a.value());
+    }
+    return cpus;
+}
+
 /// One for each CPU. First come those that a program disturbs, and then the others by the time that they lost.
 std::vector<Answer> stall_verdicts(const Measurements& measurements, bool was_asked) {
     std::vector<StallSummary> watches;
@@ -194,6 +207,11 @@ std::vector<Answer> stall_verdicts(const Measurements& measurements, bool was_as
     std::ranges::transform(watches, std::back_inserter(answers), verdict_on);
     if (watches.size() > 1 && !quiet.empty()) {
         answers.front().finding.add(" Quiet CPUs: {quiet_cpus}.", {{"quiet_cpus", as::Cpus{quiet}}});
+    }
+    if (const CpuList unjudged = cpus_without(watches, measurements.header().cpus);
+        !watches.empty() && !unjudged.empty()) {
+        answers.front().finding.add(" CPUs with no sound watch, and so no verdict: {unjudged}.",
+                                    {{"unjudged", as::Cpus{unjudged}}});
     }
     if (answers.empty() && was_asked) {
         answers.push_back(no_answer(measurements, findings::cannot_tell, "a watch for stalls"));
