@@ -19,6 +19,8 @@ inline std::string_view name_of(StallCause cause) { return stall_cause_names[sta
 
 /// The culprit of what the threads of --load take.
 inline constexpr std::string_view own_load = "threadlat's load";
+/// The culprit of stalls that begin at a tick of the scheduler's timer.
+inline constexpr std::string_view timer_tick = "timer tick";
 
 struct Stall {
     Nanoseconds at{}; ///< When it began, from the start of the run.

@@ -52,7 +52,7 @@ def test_every_test_measures_and_linux_reads_the_file():
     done = run("wine", EXE, "--batch", *selection, "--label", "Büro", "--save", name, "--csv", "-")
     found = rows(done.stdout)
     primitives = {row["test"]: row["primitive"] for row in found if row["samples"]}
-    assert len(primitives) == 53
+    assert len(primitives) == 60
     assert {"WaitOnAddress", "SRWLock", "IOCP", "CreateThread"} <= set(primitives.values())
     assert "WaitOnAddress" in primitives["wake.semaphore"] and "SRWLock" in primitives["wake.std-mutex"]
     assert "winpthreads" not in done.stdout and "libstdc++" not in done.stdout

@@ -24,7 +24,7 @@ constexpr auto option_words = std::to_array<OptionWords>({
     {"preset", "Thoroughness"},
     {"samples", "Samples of each test", "as many as needed"},
     {"time", "Time for each test", "as long as needed"},
-    {"cpus", "CPUs", "all that are allowed"},
+    {"cpus", "CPUs", "all allowed"},
     {"threads", "Threads", "1, 2, 4 and so on"},
     {"hold", "Work inside the lock"},
     {"think", "Work outside the lock"},

@@ -85,7 +85,7 @@ std::vector<Stall> with_causes(std::span<const SeenStall> seen, CpuId cpu, CpuEv
             continue;
         } else if (one.began_at_a_tick && !evidence.interrupts.empty()) {
             stall.cause = StallCause::interrupt;
-            stall.culprit = Word("timer tick");
+            stall.culprit = Word(timer_tick);
             ++evidence.explained_interrupts;
         } else {
             may_be_interrupts.push_back(stalls.size() - 1);

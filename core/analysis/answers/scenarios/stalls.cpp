@@ -62,6 +62,9 @@ std::pair<std::string_view, std::string_view> advice_on(const StallSource& sourc
     case StallCause::host:
         return {"Give CPU {cpu} a core of its own on the host", ""};
     case StallCause::interrupt:
+        if (source.culprit == timer_tick) {
+            return {"Stop the timer tick on CPU {cpu}", " The kernel's parameter nohz_full does that."};
+        }
         return {is_named ? "Move or stop {source} on CPU {cpu}" : "Move interrupts off CPU {cpu}", ""};
     case StallCause::unknown:
         break;
