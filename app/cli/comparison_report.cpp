@@ -53,8 +53,8 @@ std::string environment_section(const Comparison& comparison) {
 
 std::string comparison_report(const Comparison& comparison, const Card& card, bool has_details) {
     const std::string_view verdict = comparison.gate == Gate::inconclusive ? "cannot tell" : name_of(comparison.gate);
-    std::string text = heading(comparison.has_verdict ? fmt::format("Verdict: {}", verdict) : "Side by side");
-    text += wrapped_heading(decision_of(card.finding)) + wrapped("", reason_of(card.finding)) + "\n";
+    std::string text = wrapped_heading(decision_of(card.finding)) + wrapped("", reason_of(card.finding)) + "\n";
+    text += heading(comparison.has_verdict ? fmt::format("Verdict of the gate: {}", verdict) : "Side by side");
     for (const Finding& finding : findings_of(comparison)) {
         text += bullet(with_flag(finding));
     }

@@ -78,7 +78,7 @@ def test_compare_leads_with_its_verdict_and_the_largest_sure_change():
         lines = [f"{n},{test},latency,{factor * (1000 + n)}" for test, factor in tests for n in range(1, 6)]
         Path(name).write_text("\n".join(["run,test,metric,p50_ns", *lines]))
     printed = run("compare", "base.csv", "new.csv").stdout
-    assert printed.startswith("Verdict: regression\n")
+    assert printed.startswith("Worse than before\n") and "Verdict of the gate: regression\n" in printed
     assert re.findall(r"- (\S+) latency is slower", printed) == ["wake.event", "wake.pipe"]
 
 

@@ -19,9 +19,10 @@ template <typename Signal> Outcome measure_fanout(const Bench& bench, const Job&
         signal.signal();
     };
     const platform::Ticks spin = bench.clock.to_ticks(job.key.setting.duration(sweeps::spin));
-    const auto spin_first = [&, clock = bench.clock]([[maybe_unused]] std::size_t worker) {
+    const auto spin_first = [&]([[maybe_unused]] std::size_t worker) {
         if constexpr (requires { signal.has_come(worker); }) {
-            for (const platform::Ticks end = clock.now() + spin; !signal.has_come(worker) && clock.now() < end;) {
+            for (const platform::Ticks end = bench.clock.now() + spin;
+                 !signal.has_come(worker) && bench.clock.now() < end;) {
                 platform::cpu_relax();
             }
         }
