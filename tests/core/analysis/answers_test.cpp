@@ -81,8 +81,8 @@ std::vector<Planted> operator+(std::vector<Planted> rows, const std::vector<Plan
 TEST(LockAdvice, NamesWhicheverLockWins) {
     EXPECT_THAT(
         said(recorded(locks({{"spin-pause", 4000}, {"std-mutex", 8000}})), "lock-advice"),
-        testing::ContainsRegex(
-            "^Use the pausing spinlock. It does .* with 4 threads.*200 ns inside the lock.*std::mutex does [45].. k"));
+        AllOf(testing::ContainsRegex("^Use the pausing spinlock. It does .* with 4 threads.*200 ns inside the lock"),
+              testing::AnyOf(HasSubstr("std::mutex does 49"), HasSubstr("std::mutex does 50"))));
     EXPECT_EQ(decided(recorded(locks({{"spin-pause", 9000}, {"std-mutex", 4500}}))), "Use std::mutex");
 }
 
@@ -109,7 +109,8 @@ TEST(LockAdvice, NamesAnotherLockWhereTheWinnerCollapses) {
     EXPECT_THAT(said(results, "lock-advice"),
                 HasSubstr("It collapses with more threads than CPUs: if that can happen, use std::mutex."));
     EXPECT_THAT(said(recorded(locks({{"mcs", 3000, 10}, {"std-mutex", 3030}}) + crowded), "lock-advice"),
-                testing::ContainsRegex("^Use std::mutex.*With more threads than CPUs it does [78].. k"));
+                AllOf(testing::StartsWith("Use std::mutex"),
+                      testing::AnyOf(HasSubstr("than CPUs it does 79"), HasSubstr("than CPUs it does 80"))));
 }
 
 TEST(LockAdvice, HeedsWhateverWentWrongWithMoreThreadsThanCpus) {
