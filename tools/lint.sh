@@ -56,7 +56,7 @@ say "ruff and mypy"
 ruff=$(python_tool ruff 'ruff==0.14.*')
 "$ruff" check --no-cache tests
 "$ruff" format --no-cache --check tests
-/usr/bin/mypy --strict --cache-dir build/mypy tests/bench
+/usr/bin/mypy --strict --cache-dir build/mypy tests/bench tests/support/planted.py
 
 say "clang-tidy"
 # Most of its time goes into headers, so CI gives it each folder as one file. A few checks, such as that for unused
