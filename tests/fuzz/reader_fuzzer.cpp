@@ -30,7 +30,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
             const Overview overview = overview_of(*results, {});
             for (const Export& format : export_formats()) {
                 if (!format.need || format.need->is_met(*results)) {
-                    format.write(*results, nowhere);
+                    format.write(*results, {}, nowhere);
                 }
             }
             write_results_json(*results, overview, nowhere);

@@ -70,7 +70,7 @@ QString name_for_run(const Facts& typed) {
                                     : qt((scenario != nullptr ? *scenario : usual_scenario()).title)};
     for (const auto& [option, text] : typed) {
         if (option != options::scenario && option != options::tests && words_for(option)) {
-            parts << qt(option + " " + text);
+            parts << qt(option) + u' ' + qt(text);
         }
     }
     return parts.join(QStringLiteral(", ")) +

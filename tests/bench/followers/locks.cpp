@@ -28,7 +28,7 @@ template <void (*Wait)()> struct Spin {
     std::atomic_flag flag;
 };
 
-struct Backoff : Spin<relax> {
+struct Backoff {
     void lock() {
         for (int delay = 1; flag.test(std::memory_order_relaxed) || flag.test_and_set(std::memory_order_acquire);
              delay = std::min(2 * delay, 64)) {
@@ -37,6 +37,9 @@ struct Backoff : Spin<relax> {
             }
         }
     }
+    void unlock() { flag.clear(std::memory_order_release); }
+
+    std::atomic_flag flag;
 };
 
 struct Flag {

@@ -51,6 +51,14 @@ TEST(ResultFile, OfFormat2StillGivesItsCsv) {
     }
 }
 
+TEST(ResultFile, OfFormat2WithSweepsAndCulpritsStillGivesItsCsv) {
+    const std::string csv = file_text(source_path("tests/samples/format-2-sweeps.csv"));
+    const std::string text = file_text(source_path("tests/samples/format-2-sweeps.threadlat"));
+    EXPECT_EQ(csv_of(read_text(text)), csv);
+    EXPECT_EQ(csv_of(read_text(csv)), csv);
+    EXPECT_THAT(said(read_text(text), "cpu-not-quiet"), testing::HasSubstr("Keep “planted” off CPU 1"));
+}
+
 TEST(ResultFile, KeepsARemedyApartFromItsSentence) {
     const Notice warning{.code = warnings::other_load, .text = "Choose idle CPUs.", .remedy = by_option("cpus", "2-3")};
     const auto again = std::get<Notice>(decode_record(encode_record(warning)).value());

@@ -160,9 +160,9 @@ Answer describe_effect(const Measurements& measurements, const Effect& effect) {
         finding.add(" A typical one takes {median_ns}.",
                     {{"median_ns", as::Time{effect.loaded->figures[Figure::p50]}}});
     }
-    if (const auto share = late_share_of(*effect.loaded, effect.late_ns()); share > 0) {
+    if (const double share = late_share_of(*effect.loaded, effect.late_ns()).value_or(0); share > 0) {
         finding.add(" For {late_share} of the time, a new job would wait over {late_ns}.",
-                    {{"late_share", as::Share{*share}}, {"late_ns", as::Time{effect.late_ns()}}});
+                    {{"late_share", as::Share{share}}, {"late_ns", as::Time{effect.late_ns()}}});
     }
     add_doubt(finding, {effect.idle, effect.loaded});
     if (effect.lacks_tail()) {
