@@ -53,6 +53,9 @@ inline constexpr std::string_view sleep_test = "timer.sleep";
 inline constexpr std::string_view precise_sleep_test = "timer.precise";
 inline constexpr std::string_view frame_loop_test = "timer.frames";
 
+/// A pool that sleeps is tried for this long unbroken, since a CPU that is mostly idle takes a while to settle.
+inline constexpr Nanoseconds sleeping_pool_trial = std::chrono::milliseconds(150);
+
 /// A frame meets its deadline if it starts no later than this.
 inline Nanoseconds frame_tolerance(Nanoseconds period) {
     return std::min<Nanoseconds>(std::chrono::microseconds(50), period / 10);

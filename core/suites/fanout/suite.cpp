@@ -76,6 +76,9 @@ Timing fanout_timing(const Job& job, const RunSize& size) {
     constexpr Nanoseconds longest_nap = std::chrono::milliseconds(16);
     const auto workers = static_cast<std::int64_t>(job.threads());
     Timing timing = timing_of_rounds(job, size, workers);
+    if (!job.test->info().has(traits::spins) && !job.key.setting.number(sweeps::spin)) {
+        timing.shortest_slice = std::max(timing.shortest_slice, sleeping_pool_trial);
+    }
     timing.each_slice.thread_starts = workers + 2;
     timing.longest_silence +=
         (FanoutRounds::naps_before_giving_up * longest_nap) + silence_on_a_crowded_host(std::ssize(job.cpus));

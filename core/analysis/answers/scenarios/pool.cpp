@@ -30,18 +30,21 @@ Facts pool_options(const ScenarioContext& context) {
 /// At a known gap there are two real choices: to sleep at once, or to spin until the next job has surely come.
 std::vector<ScenarioPart> pool_parts(const ScenarioContext& context) {
     constexpr Nanoseconds least_overshoot = 20us;
-    constexpr Nanoseconds usual_time = 70ms;
+    constexpr Nanoseconds time_with_a_spin = 30ms;
     constexpr std::int64_t fewest_rounds = 10;
     const std::string typed_spins = fact_in(context.typed, sweeps::spin.option);
     std::vector<ScenarioPart> parts;
     for (const std::int64_t gap_ns : numbers_of(sweeps::gap, context)) {
         const Nanoseconds gap(gap_ns);
         const Nanoseconds past_the_gap = std::min(gap + std::max(gap, least_overshoot), Nanoseconds(sweeps::spin.most));
-        parts.push_back(
-            {.tests = "fanout",
-             .options = {{"time", format_duration(std::max(usual_time, fewest_rounds * gap))}},
-             .settled = {{"gap", format_duration(gap)},
-                         {"spin", "0," + (typed_spins.empty() ? format_duration(past_the_gap) : typed_spins)}}});
+        const auto add_part = [&](const std::string& tests, const std::string& spins, Nanoseconds time) {
+            parts.push_back({.tests = tests,
+                             .options = {{"time", format_duration(std::max(time, fewest_rounds * gap))}},
+                             .settled = {{"gap", format_duration(gap)}, {"spin", spins}}});
+        };
+        add_part("fanout.spin", "0", time_with_a_spin);
+        add_part("fanout", "0", sleeping_pool_trial);
+        add_part("fanout", typed_spins.empty() ? format_duration(past_the_gap) : typed_spins, time_with_a_spin);
     }
     return parts;
 }
