@@ -54,10 +54,14 @@ Tally run_frames(Nanoseconds period, Nanoseconds margin, const Budget& budget, S
     const Nanoseconds tolerance = frame_tolerance(period);
     const auto frames =
         std::clamp<std::uint64_t>(static_cast<std::uint64_t>((budget.time + (period / 2)) / period), 1, budget.samples);
+    // At exactly 60 Hz, every sixth deadline would meet a 4 ms timer tick, or none would. A slip lets each have its
+    // chance.
+    constexpr std::int64_t periods_in_a_slip = 97;
+    const Nanoseconds step = period + (period / periods_in_a_slip);
     const CpuShareWatch cpu_share;
     Nanoseconds deadline = platform::monotonic_now();
     for (std::uint64_t frame = 0; frame < frames; ++frame) {
-        deadline += period;
+        deadline += step;
         platform::sleep_until(deadline - margin);
         Nanoseconds now = platform::monotonic_now();
         for (; now < deadline; now = platform::monotonic_now()) {
@@ -137,6 +141,10 @@ Timing frame_timing(const Job& job, const RunSize& size) {
     Timing timing = sleep_timing(job, size);
     timing.preset.time = size.scale * std::clamp<Nanoseconds>(frames_for_two_percentiles * job.key.period(), 1s, 16s);
     timing.counts_samples = false;
+    if (!job.key.is_realtime()) { // A real loop runs on, and does not start afresh every few frames.
+        timing.shortest_slice = std::max<Nanoseconds>(timing.shortest_slice, 1s);
+        timing.longest_slice = 2 * timing.shortest_slice;
+    }
     return timing;
 }
 
