@@ -66,7 +66,7 @@ def test_the_example_is_measured_and_the_stock_program_shows_compares_and_plots_
     assert '"format":2' in saved.read_text()
 
     shown = run(stock, "show", saved).stdout
-    assert shown.index("Contention") < shown.index("my-lock") < shown.index("Timers")
+    assert shown.index("Contention") < shown.rindex("my-lock") < shown.index("Timers")
     assert "contention.my-lock op" in run(stock, "compare", saved, saved, "--tests", "contention.my-lock").stdout
     for program, options in ((stock, []), (stock, ["--tests", "*my-lock"]), (example, [])):
         run(program, "plot", saved, "-o", picture, *options)

@@ -76,7 +76,8 @@ Timing fanout_timing(const Job& job, const RunSize& size) {
     constexpr Nanoseconds longest_nap = std::chrono::milliseconds(16);
     const auto workers = static_cast<std::int64_t>(job.threads());
     Timing timing = timing_of_rounds(job, size, workers);
-    if (!job.test->info().has(traits::spins) && !job.key.setting.number(sweeps::spin)) {
+    const bool sleeps_at_once = !job.test->info().has(traits::spins) && !job.key.setting.number(sweeps::spin);
+    if (sleeps_at_once && !job.key.is_realtime()) { // A real-time caller must not spin for so long.
         timing.shortest_slice = std::max(timing.shortest_slice, sleeping_pool_trial);
     }
     timing.each_slice.thread_starts = workers + 2;
