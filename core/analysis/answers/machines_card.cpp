@@ -1,4 +1,5 @@
 #include "core/analysis/answers/card.h"
+#include "core/analysis/answers/comparison_findings.h"
 #include "core/analysis/stall_summary.h"
 #include "core/analysis/wording/plain_names.h"
 #include "core/text/words.h"
