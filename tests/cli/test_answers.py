@@ -57,7 +57,9 @@ def test_each_headline_equals_its_row_in_the_json_the_terminal_the_card_and_the_
     run("plot", saved, "-o", "card.svg")
     run("plot", saved, "-o", "report.html")
     medians = {
-        (r["test"], r["metric"], r["threads"]): r["p50_ns"] for r in rows(run("show", saved, "--csv", "-").stdout)
+        (r["test"], r["metric"], r["threads"]): r["p50_ns"]
+        for r in rows(run("show", saved, "--csv", "-").stdout)
+        if r["placement"] != "unpinned" and r["gap_ns"] in ("", "100000")  # Headlines are at the default setting.
     }
     sources = {**SOURCES, "cache-line-near": ("c2c.cas", "latency", "")}
     headlines = json.loads(run("show", saved, "--json").stdout)["headlines"]
