@@ -50,11 +50,11 @@ double mean_gap_of(std::span<const double> times) {
 
 std::optional<double> steady_period(std::span<const double> times) {
     times = times.first(std::min(times.size(), most_events));
-    if (times.size() < fewest_events || mean_gap_of(times) <= 0) {
+    const double mean_gap = times.size() < fewest_events ? 0 : mean_gap_of(times);
+    if (mean_gap <= 0) {
         return std::nullopt;
     }
     const auto count = static_cast<double>(times.size() - 1);
-    const double mean_gap = mean_gap_of(times);
     // The shortest that fits, since its multiples fit too.
     for (int step = 0;; ++step) {
         const double period = mean_gap / widest_factor * std::pow(step_between_periods, step);

@@ -91,8 +91,7 @@ bool DrawingView::explore(const QEvent& event) {
         drawing_.explorer->pan(area, moved);
         widget()->update();
     } else if (event.type() == QEvent::MouseButtonDblClick) {
-        drawing_.explorer->show_all();
-        widget()->update();
+        show_all();
     }
     Q_EMIT pointed_at(drawing_.explorer->describe(area, mouse->position()));
     return true;
