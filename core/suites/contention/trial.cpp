@@ -106,8 +106,7 @@ public:
         const double expected = ops_per_ns * static_cast<double>(span.count());
         const double share_of_reads = static_cast<double>(work_.reads_percent) / 100;
         const double wanted = share_of_reads < 1 ? expected * (1 - share_of_reads) : expected;
-        const auto between_timed =
-            static_cast<std::uint64_t>(wanted / static_cast<double>(std::min<std::uint64_t>(room, 16'384)));
+        const std::uint64_t between_timed = acquisitions_between_waits(wanted, span, room);
         std::vector<Waits> waits(job_.threads());
         for (Waits& thread : waits) {
             thread.sampled.make_room(room);
@@ -248,6 +247,14 @@ private:
 };
 
 } // namespace
+
+std::uint64_t acquisitions_between_waits(double acquisitions, Nanoseconds span, std::uint64_t room) {
+    // A slice of the usual length reaches both limits. Timing more often than that would change the contention.
+    constexpr std::uint64_t most_waits = 16'384;
+    constexpr Nanoseconds least_time_for_each = 750ns;
+    const auto fitting = static_cast<std::uint64_t>(std::max<std::int64_t>(1, span / least_time_for_each));
+    return static_cast<std::uint64_t>(acquisitions / static_cast<double>(std::min({room, most_waits, fitting})));
+}
 
 Outcome measure_contention(const Bench& bench, const Job& job, const Budget& budget, const Subject& subject) {
     const ContendedSetup work = size_work(bench, job);

@@ -22,6 +22,10 @@ struct Subject {
     [[nodiscard]] bool is_lock() const { return kind != Kind::lock_free; }
 };
 
+/// How many go untimed between two that are timed, where so many are expected in the span, and there is room for so
+/// many samples.
+std::uint64_t acquisitions_between_waits(double acquisitions, Nanoseconds span, std::uint64_t room);
+
 Outcome measure_contention(const Bench& bench, const Job& job, const Budget& budget, const Subject& subject);
 
 } // namespace threadlat

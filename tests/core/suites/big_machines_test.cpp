@@ -3,6 +3,7 @@
 #include "core/harness/start_line.h"
 #include "core/suites/c2c/pair_crew.h"
 #include "core/suites/contention/baselines.h"
+#include "core/suites/contention/trial.h"
 #include "core/topology/discovery.h"
 
 #include <gmock/gmock.h>
@@ -100,6 +101,14 @@ TEST(PairLines, AreDistinctAndComeFromBothCpusInTurn) {
         EXPECT_TRUE(seen.insert(line).second);
         EXPECT_EQ(line >= second_half, number % 2 == 1);
     }
+}
+
+TEST(Waits, AreSampledAsSparselyInAShortTrialAsInAUsualOne) {
+    constexpr double acquisitions_in_a_us = 20;
+    constexpr std::uint64_t room = 65'536;
+    EXPECT_EQ(acquisitions_between_waits(12'500 * acquisitions_in_a_us, 12'500us, room), 15U);
+    EXPECT_EQ(acquisitions_between_waits(750 * acquisitions_in_a_us, 750us, room), 15U);
+    EXPECT_EQ(acquisitions_between_waits(500, 750us, room), 0U) << "a slow lock hides the clock";
 }
 
 } // namespace
