@@ -15,7 +15,7 @@ struct PairCrew::Member {
     FreshPages pages{};
     std::span<std::byte> lines{}; ///< For all its pairs in this block.
     Nanoseconds touch_time{};     ///< What it took to make them.
-    Warmth warmth{};
+    Warmth* warmth = nullptr;
     bool pinned = false; ///< At a block's start. The other members read it until the block has ended.
     bool stayed = false; ///< And still there at its end.
     platform::WaitWord orders = 0;
@@ -106,6 +106,7 @@ PairCrew::Member& PairCrew::member_on(CpuId cpu) {
     if (!members_.contains(cpu)) {
         auto member = std::make_unique<Member>();
         member->cpu = cpu;
+        member->warmth = &bench_.warmth[cpu];
         member->thread.emplace([this, &self = *member] { serve(self); }, stack_bytes);
         members_[cpu] = std::move(member);
     }
@@ -151,7 +152,7 @@ std::vector<PairCrew::Report> PairCrew::run(std::span<const Job> jobs, Nanosecon
                 .work = &work};
     const std::vector<Member*> taking_part = prepare(block, jobs);
     const bool first_warm_up =
-        std::ranges::any_of(taking_part, [](const Member* member) { return !member->warmth.known(); });
+        std::ranges::any_of(taking_part, [](const Member* member) { return !member->warmth->known(); });
     block.cold = taking_part.size();
     busy_members_ = static_cast<std::uint32_t>(taking_part.size());
     for (Member* member : taking_part) {
@@ -186,7 +187,7 @@ void PairCrew::serve(Member& member) {
         const Nanoseconds untouched = platform::monotonic_now();
         FreshPages::touch(member.lines);
         member.touch_time = platform::monotonic_now() - untouched;
-        member.warmth.warm(bench_.clock);
+        member.warmth->warm(bench_.clock);
         take_part(member, *member.block);
         member.stayed = member.pinned && platform::current_cpu() == member.cpu;
         if (--busy_members_ == 0) {
@@ -209,7 +210,7 @@ void PairCrew::take_part(Member& member, Block& block) const {
             pair.slept_on = true;
             platform::sleep_while_equal(pair.begun, 0);
             if (member.pinned && block.is_overdue()) { // Until then its sibling kept the core warm.
-                member.warmth.warm(bench_.clock);
+                member.warmth->warm(bench_.clock);
             }
         }
         const bool leads = pair.a == &member;
