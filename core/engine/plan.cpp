@@ -45,11 +45,12 @@ Budget budget_of(const Timing& timing, const Request& request) {
 
 Nanoseconds expected_time(const Timing& timing, const Budget& budget) { return timing.time_for(budget, timing.sample); }
 
-std::uint64_t slice_count(const Timing& timing, const Budget& budget) {
+std::uint64_t slice_count(const Timing& timing, const Budget& budget, std::uint64_t least) {
     const Nanoseconds expected = expected_time(timing, budget);
     const std::int64_t of_usual_length = (expected + usual_slice - 1ns) / usual_slice;
     const std::int64_t most = expected / std::max(timing.shortest_slice, 1ns);
-    return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(std::min(of_usual_length, most)), 1, budget.samples);
+    const auto wanted = static_cast<std::uint64_t>(std::min(of_usual_length, most));
+    return std::min(std::max(wanted, least), budget.samples);
 }
 
 /// How many of these jobs are measured together with the first: its block, or as much of it as fits between two rests.
@@ -163,7 +164,7 @@ std::vector<Stint> stints_of(Plan& plan, std::uint32_t first_job, const Request&
         }
         const Timing& timing = plan.timings.back();
         const Budget budget = budget_of(timing, request);
-        const std::uint64_t slices = slice_count(timing, budget);
+        const std::uint64_t slices = slice_count(timing, budget, request.least_slices);
         const Nanoseconds each = expected_time(timing, budget) / static_cast<std::int64_t>(slices);
         stints.push_back({.whole = {.test = job.test,
                                     .first_job = first,
@@ -248,6 +249,14 @@ Nanoseconds with_rest(Nanoseconds time) {
 }
 
 Nanoseconds longest_slice(const Timing& timing) { return std::max(measuring_stretch, timing.longest_slice); }
+
+Nanoseconds Plan::stretch() const {
+    Nanoseconds budgets{};
+    for (const Step& step : steps) {
+        budgets += expected_time(timing_of(step), step.budget) * step.job_count;
+    }
+    return budgets <= measuring_stretch ? 2 * measuring_stretch : measuring_stretch;
+}
 
 double Plan::expected_samples() const {
     double total = 0;

@@ -27,6 +27,10 @@ struct Plan : JobList {
     /// By which the supervisor checks that the worker has the same jobs and steps.
     [[nodiscard]] std::uint64_t digest() const;
 
+    /// How long the worker measures between two rests. A plan whose budgets fit into one stretch gets time for its
+    /// overheads too, since its end is a rest.
+    [[nodiscard]] Nanoseconds stretch() const;
+
     /// About how many samples the run will take.
     [[nodiscard]] double expected_samples() const;
 };

@@ -169,6 +169,7 @@ std::vector<Request> parts_of(const Request& request, std::size_t cpus) {
         options[std::string(options::tests)] = own.tests;
         Request part = parse_request(options, *request.catalogue);
         part.only_metric = own.only_metric;
+        part.least_slices = own.least_slices;
         std::erase_if(part.tests,
                       [&request](const Test* test) { return std::ranges::count(request.tests, test) == 0; });
         std::erase_if(parts.front().tests,

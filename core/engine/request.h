@@ -32,7 +32,10 @@ struct Request {
     Nanoseconds threshold = usual_stall_threshold;
     std::vector<CpuRange> cpus{}; ///< Empty for those inherited.
     std::uint32_t repeat = 1;
-    Metric only_metric{}; ///< Of a scenario's part.
+
+    // Of a scenario's part.
+    Metric only_metric{};
+    std::uint64_t least_slices = 1;
 };
 
 /// Throws UsageError, naming the option and the value. The request points into the catalogue. A scenario has no effect

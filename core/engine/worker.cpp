@@ -10,14 +10,13 @@
 #include "core/formats/line_reader.h"
 #include "core/formats/result_file.h"
 #include "core/harness/background_load.h"
-#include "core/harness/distance_probe.h"
+#include "core/harness/host_probe.h"
 #include "platform/environment.h"
 #include "platform/pause.h"
 #include "platform/priority.h"
 #include "platform/process.h"
 
 #include <fmt/format.h>
-#include <numeric>
 
 namespace threadlat {
 namespace {
@@ -195,7 +194,7 @@ private:
 
     /// The mark names the whole slice even where only one of its jobs is tried again, since none is reported yet.
     Attempt attempt(const std::string& mark, std::span<const Job> jobs, const Budget& budget) {
-        if (platform::monotonic_now() - rested_ >= measuring_stretch) {
+        if (platform::monotonic_now() - rested_ >= stretch_) {
             rest(rest_time);
             rested_ = platform::monotonic_now();
         } else if (unread_records_ >= most_records_between_rests) {
@@ -203,20 +202,17 @@ private:
         }
         notice_pause(); // One between two slices spoils neither.
         send(mark);
-        const std::optional<double> distance_before = distance_of(jobs);
+        Tally host = host_of(jobs);
         const std::uint64_t throttled_before = platform::throttled_periods();
         const Nanoseconds start = platform::monotonic_now();
         Attempt tried{.outcomes = measure(jobs, budget)};
         tried.wall = platform::monotonic_now() - start;
-        for (const auto& ns : {distance_before, distance_of(jobs)}) {
-            if (ns) {
-                tried.outcomes.front().probes_ns.push_back(*ns);
-            }
-        }
+        host += host_of(jobs);
+        tried.outcomes.front().host = host;
         const bool was_throttled = platform::throttled_periods() != throttled_before;
         const bool could_hide_pause = tried.wall > shortest_pause() + longest_doze;
         tried.paused = notice_pause() || (could_hide_pause && supervisor_was_paused_since(start));
-        bench_.last_try_was_paused = tried.paused;
+        bench_.paused_job = tried.paused ? jobs.data() : nullptr;
         for (Outcome& outcome : tried.outcomes) {
             outcome.elapsed = outcome.elapsed.value_or(tried.wall / std::ssize(jobs));
             if (was_throttled) { // To the threads themselves it looked like another program.
@@ -226,9 +222,9 @@ private:
         return tried;
     }
 
-    /// Only a guest's CPUs move. A block of a map's pairs has no one distance.
-    [[nodiscard]] std::optional<double> distance_of(std::span<const Job> jobs) const {
-        return is_in_a_guest_ && jobs.size() == 1 ? probe_distance(bench_, jobs.front()) : std::nullopt;
+    /// A block of a map's pairs has no one pair of CPUs to probe.
+    [[nodiscard]] Tally host_of(std::span<const Job> jobs) const {
+        return is_in_a_guest_ && jobs.size() == 1 ? probe_host(bench_, jobs.front()) : Tally{};
     }
 
     std::vector<Outcome> measure(std::span<const Job> jobs, const Budget& budget) {
@@ -266,8 +262,7 @@ private:
             slice.verdict.worsen(series.verdict);
             slice.tally = series.tally;
             slice.tally.elapsed_ns = static_cast<double>((outcome.elapsed.value() / rows).count());
-            slice.tally.probe_ns = std::accumulate(outcome.probes_ns.begin(), outcome.probes_ns.end(), 0.0);
-            slice.tally.probes = static_cast<double>(outcome.probes_ns.size());
+            slice.tally += outcome.host;
             slice.more = more;
             slice.idle_ns = outcome.idle_ns;
             slice.thread_ops = std::move(series.thread_ops);
@@ -298,6 +293,7 @@ private:
     std::string outgoing_;
     Orders orders_;
     Plan plan_;
+    Nanoseconds stretch_ = plan_.stretch();
     Bench bench_;
     CpuList watched_cpus_;
     Remeasurer remeasurer_;

@@ -12,6 +12,8 @@
 
 namespace threadlat {
 
+struct Job;
+
 /// The worker's instruments.
 struct Bench {
     platform::Clock clock{};
@@ -19,8 +21,9 @@ struct Bench {
     Layout layout{};
     CpuList cpus{};
     Nanoseconds stall_threshold = usual_stall_threshold;
-    bool last_try_was_paused = false; ///< Then it is thrown away, and so must be what a suite has learned from it.
-    mutable std::map<CpuId, Warmth> warmth{}; ///< What teams have learned of each core's full speed.
+    /// Set if the last try was paused. That try is thrown away, and so must be what a suite has learned from it.
+    const Job* paused_job = nullptr;
+    mutable std::map<CpuId, Warmth> warmth{}; ///< What the suites have learned of each core's full speed.
 
     /// Tells the watchdog that a long slice is slow, and not hung. One thread at a time may call it.
     std::function<void()> report_progress = [] {};

@@ -15,8 +15,6 @@ constexpr std::size_t most_values = 256;
 constexpr std::size_t longest_column = 64;
 constexpr std::string_view duration_suffix = "_ns";
 
-constexpr double ns_in_a_second = 1e9;
-
 /// A bare number is a percentage too, unless it could be meant as a fraction.
 std::int64_t parse_percent(const Sweep& sweep, std::string_view text) {
     const bool has_sign = text.ends_with('%');

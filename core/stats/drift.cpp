@@ -8,9 +8,6 @@ namespace {
 
 constexpr std::size_t least_runs_in_a_block = 2;
 
-/// For a variance that is stated, and not estimated.
-constexpr double known_exactly = 1000;
-
 /// How far a sitting's mean may lie from that of another sitting on the same machine. Blocks of consecutive runs that
 /// differ by more than their runs' noise explains have drifted.
 Variance error_of(const std::vector<double>& sitting, double least_drift) {

@@ -24,7 +24,7 @@ double area_up_to(double angle, double degrees_of_freedom) {
 } // namespace
 
 double student_t_above(double probability, double degrees_of_freedom) {
-    const double df = std::clamp(degrees_of_freedom, 1.0, 1000.0);
+    const double df = std::clamp(degrees_of_freedom, 1.0, known_exactly);
     double low = 0;
     double high = std::numbers::pi / 2;
     const double wanted = 2 * probability * area_up_to(high, df);
@@ -36,6 +36,9 @@ double student_t_above(double probability, double degrees_of_freedom) {
 }
 
 Variance operator+(const Variance& a, const Variance& b) {
+    if (b.value == 0 && b.degrees_of_freedom >= 1) {
+        return a;
+    }
     const double sum = a.value + b.value;
     if (a.degrees_of_freedom < 1 || b.degrees_of_freedom < 1) {
         return {.value = sum};

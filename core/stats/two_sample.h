@@ -21,6 +21,10 @@ struct Variance {
     }
 };
 
+/// The degrees of freedom of a variance that is stated, and not estimated.
+inline constexpr double known_exactly = 1000;
+inline constexpr Variance no_error{.degrees_of_freedom = known_exactly};
+
 /// That of a sum of independent parts, with Satterthwaite's degrees of freedom. Unknown if any part's is.
 Variance operator+(const Variance& a, const Variance& b);
 
@@ -45,6 +49,8 @@ public:
 
     /// For values that were measured in pairs, so that what both of a pair share cancels out.
     static RatioEstimate of_pairs(const std::vector<double>& base, const std::vector<double>& next);
+
+    [[nodiscard]] RatioEstimate widened_by(const Variance& more) const { return {base_log_, next_log_, error_ + more}; }
 
     /// The geometric means.
     [[nodiscard]] double base() const;

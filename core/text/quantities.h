@@ -14,6 +14,8 @@ namespace threadlat {
 
 using Nanoseconds = std::chrono::nanoseconds;
 
+inline constexpr double ns_in_a_second = 1e9;
+
 inline constexpr CpuId highest_cpu_number = 65'535;
 
 /// All of the text as a finite number with a decimal point.

@@ -154,10 +154,19 @@ Finding verdict_finding(const Comparison& comparison, const SideNames& sides) {
             .remedy = by_option(options::repeat)};
 }
 
+std::optional<HostChange> host_change_in(const Comparison& comparison, std::initializer_list<Figure> probes) {
+    for (const ComparedRow& row : comparison.rows) {
+        const auto found = std::ranges::find_first_of(row.host_changes, probes, {}, &HostChange::probe);
+        if (found != row.host_changes.end()) {
+            return *found;
+        }
+    }
+    return std::nullopt;
+}
+
 std::optional<Finding> distance_finding(const Comparison& comparison, const SideNames& sides) {
-    const auto row =
-        std::ranges::find_if(comparison.rows, [](const ComparedRow& one) { return one.distance_change.has_value(); });
-    if (row == comparison.rows.end()) {
+    const auto change = host_change_in(comparison, {Figure::cache_line});
+    if (!change) {
         return std::nullopt;
     }
     return Finding{.code = findings::distance_change,
@@ -166,8 +175,23 @@ std::optional<Finding> distance_finding(const Comparison& comparison, const Side
                               "there, or measure the two sides by turns.",
                    .data = {{"base", as::Name("base", sides.base)},
                             {"new", as::Name("new", sides.next)},
-                            {"base_ns", as::Time{row->distance_change.value().base_ns}},
-                            {"new_ns", as::Time{row->distance_change.value().new_ns}}}};
+                            {"base_ns", as::Time{change->base}},
+                            {"new_ns", as::Time{change->next}}}};
+}
+
+std::optional<Finding> sibling_finding(const Comparison& comparison, const SideNames& sides) {
+    const auto change = host_change_in(comparison, {Figure::smt_probe_a, Figure::smt_probe_b});
+    if (!change) {
+        return std::nullopt;
+    }
+    const as::Name base("base", sides.base);
+    const as::Name next("new", sides.next);
+    const bool is_worse = change->next > change->base;
+    return Finding{.code = findings::sibling_change,
+                   .pattern = "Something else ran on the SMT sibling of a measured CPU in {shared}, and seldom "
+                              "in {other}. That counts as a change. If it was another guest, measure again, or measure "
+                              "the two sides by turns.",
+                   .data = {{"shared", is_worse ? next : base}, {"other", is_worse ? base : next}}};
 }
 
 /// With like sides, how far each row's interval reaches below its ratio is the least change that it could have shown.
@@ -212,7 +236,8 @@ std::vector<std::string> steady_tests(const Comparison& comparison) {
 std::vector<Finding> findings_of(const Comparison& comparison, const SideNames& sides) {
     std::vector<Finding> found = findings_of_maps(comparison, sides);
     found.push_back(verdict_finding(comparison, sides));
-    for (const auto& finding : {distance_finding(comparison, sides), sensitivity_finding(comparison, sides)}) {
+    for (const auto& finding : {distance_finding(comparison, sides), sibling_finding(comparison, sides),
+                                sensitivity_finding(comparison, sides)}) {
         if (finding) {
             found.push_back(*finding);
         }

@@ -51,7 +51,6 @@ std::vector<Chart> headline_charts(const std::vector<NamedOverview>& machines) {
 /// The median length of stalls says little, so they go by the time lost in a second. A bar of nothing would not be
 /// ranked.
 Chart::Bar bar_for(std::string name, const Measurement* row) {
-    constexpr double ns_in_a_second = 1e9;
     if (row != nullptr && row->key.test == stalls_test) {
         const std::optional<StallSummary> watch = stall_summary_of(*row);
         return watch ? Chart::Bar{.label = std::move(name),

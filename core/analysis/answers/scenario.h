@@ -19,9 +19,10 @@ struct ScenarioContext {
 /// Some of a scenario's tests, with settings and a budget of their own.
 struct ScenarioPart {
     std::string tests;
-    Facts options{};      ///< What the user typed overrides these.
-    Facts settled{};      ///< It does not override these.
-    Metric only_metric{}; ///< Empty for all.
+    Facts options{};                ///< What the user typed overrides these.
+    Facts settled{};                ///< It does not override these.
+    Metric only_metric{};           ///< Empty for all.
+    std::uint64_t least_slices = 1; ///< For a row that differs more from moment to moment than within one.
 };
 
 struct Scenario {

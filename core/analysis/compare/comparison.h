@@ -66,10 +66,11 @@ struct Caveat {
     Reason reason{};
 };
 
-/// What a cache line took between a guest's CPUs, where that was another through the whole of each side.
-struct DistanceChange {
-    double base_ns = 0;
-    double new_ns = 0;
+/// What a probe of a guest's host read on each side, where that was another through a whole side.
+struct HostChange {
+    Figure probe = Figure::cache_line;
+    double base = 0;
+    double next = 0;
 };
 
 struct ComparedRow {
@@ -97,7 +98,7 @@ struct ComparedRow {
     Change change = Change::inconclusive;
     Gate gate = Gate::inconclusive; ///< What this row alone would make of the gate.
     Caveat caveat{};
-    std::optional<DistanceChange> distance_change{};
+    std::vector<HostChange> host_changes{};
 
     [[nodiscard]] bool is_comparable() const {
         return caveat.kind < Caveat::Kind::lacks_statistic || caveat.kind > Caveat::Kind::mostly_suspect;

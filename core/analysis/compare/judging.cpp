@@ -1,6 +1,6 @@
 #include "core/analysis/compare/judging.h"
 
-#include "core/analysis/compare/distances.h"
+#include "core/analysis/compare/host_states.h"
 #include "core/analysis/compare/run_ratio.h"
 
 #include <algorithm>
@@ -11,7 +11,6 @@ namespace {
 
 using Kind = Caveat::Kind;
 
-constexpr double alarm_risk = 0.025;
 constexpr double pass_risk = 0.05; ///< One-sided, as is usual for showing that two things are equivalent.
 
 /// How much a program on other CPUs can slow a row: through an SMT sibling, a shared cache or the turbo limit.
@@ -125,8 +124,9 @@ ComparedRow judge(const Match& match, double limit, std::size_t row_count) {
     if (row.base_ns && row.new_ns) {
         std::vector<RunValue> base = match.base.by_run();
         std::vector<RunValue> next = match.next.by_run();
-        row.distance_change = even_out_distances(base, next);
-        estimate = ratio_of_runs(base, next);
+        const Evening evening = even_out_host(base, next);
+        row.host_changes = evening.lasting;
+        estimate = ratio_of_runs(base, next).widened_by(evening.error);
         row.base_ns = estimate->base();
         row.new_ns = estimate->next();
         row.ratio = estimate->next() / estimate->base();

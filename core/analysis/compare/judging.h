@@ -5,6 +5,9 @@
 
 namespace threadlat {
 
+/// The chance of calling any unchanged row slower.
+inline constexpr double alarm_risk = 0.025;
+
 /// Why the runs that were compared may not stand for all, if they may not.
 std::optional<Caveat> missing_runs(const Match& match);
 

@@ -38,7 +38,7 @@ void RunSeries::add_run(const RunRow& one) {
     if (ns > 0) {
         std::vector<double>& of_run = values_[one.run];
         if (of_run.empty()) {
-            runs_.push_back({.run = one.run, .sitting = one.sitting, .cache_line_ns = row.figures[Figure::cache_line]});
+            runs_.push_back({.run = one.run, .sitting = one.sitting, .figures = &row.figures});
         }
         of_run.push_back(ns);
     } else {

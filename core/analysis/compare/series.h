@@ -11,7 +11,7 @@ struct RunValue {
     const Run* run = nullptr;
     double ns = 0;
     std::size_t sitting = 0;
-    std::optional<double> cache_line_ns{};
+    const Figures* figures = nullptr; ///< Of its row, or of the first of its pairs.
 };
 
 class RunSeries {

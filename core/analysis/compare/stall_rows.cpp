@@ -1,5 +1,6 @@
 #include "core/analysis/compare/stall_rows.h"
 
+#include "core/analysis/compare/judging.h"
 #include "core/analysis/stall_summary.h"
 #include "core/stats/drift.h"
 
@@ -9,12 +10,10 @@
 namespace threadlat {
 namespace {
 
-constexpr double risk_of_an_alarm = 0.025;
 constexpr std::size_t fewest_blocks = 4;
 /// Stalls depend on all else that the machine does, so even steady ones differ by this share from one watch to the
 /// next.
 constexpr double least_drift_of_stalls = 0.1;
-constexpr double ns_in_a_second = 1e9;
 
 struct Yardstick {
     Metric::Known metric;
@@ -126,7 +125,7 @@ std::vector<ComparedRow> stall_rows(const Measurement& base, const Measurement& 
     std::vector<ComparedRow> rows;
     for (const Yardstick& yardstick : yardsticks) {
         if (yardstick.metric != metrics::lost_to_programs || tells_of_programs) {
-            rows.push_back(judge_by(yardstick, *before, *after, limit, risk_of_an_alarm / static_cast<double>(cpus)));
+            rows.push_back(judge_by(yardstick, *before, *after, limit, alarm_risk / static_cast<double>(cpus)));
         }
     }
     return rows;

@@ -93,7 +93,7 @@ std::vector<Outcome> measure_frames(Bench& bench, std::span<const Job> jobs, con
     const Nanoseconds period = job.key.period();
     auto& lessons = bench.kept<FrameLessons>();
     FrameLessons::Lesson& lesson = lessons.by_job[job.key];
-    if (bench.last_try_was_paused) {
+    if (bench.paused_job == &job) {
         lesson = lessons.before_last_try[job.key];
     }
     lessons.before_last_try[job.key] = lesson;

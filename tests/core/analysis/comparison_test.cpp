@@ -315,5 +315,23 @@ TEST(Gate, JudgesSidesThatTookTurnsByTheirPairs) {
     EXPECT_EQ(compare(side(1, "one"), side(1.05, "another")).rows.at(0).change, Change::inconclusive);
 }
 
+TEST(Gate, AllowsForABusySiblingInAGuestUnlessItLastsThroughNew) {
+    Random random(1);
+    const auto with_busy_sibling_in = [&random](std::size_t busy_runs) {
+        Results results = runs_of(random, 1, 1, 40);
+        for (std::size_t run = 0; run < results.runs.size(); ++run) {
+            Figures& figures = results.runs[run].rows.front().figures;
+            figures.set(Figure::p50, figures[Figure::p50].value() * (run < busy_runs ? 2 : 1));
+            figures.set(Figure::smt_probe_a, run < busy_runs ? 2.3 : 1.4);
+        }
+        return read_text(csv_of(results));
+    };
+    const Results base = with_busy_sibling_in(4);
+    EXPECT_EQ(compare(base, with_busy_sibling_in(30)).gate, Gate::pass);
+    const Comparison lasting = compare(base, with_busy_sibling_in(40));
+    EXPECT_NE(lasting.gate, Gate::pass);
+    EXPECT_THAT(findings_of(lasting, {}), Contains(has_code("sibling-change")));
+}
+
 } // namespace
 } // namespace threadlat

@@ -404,5 +404,16 @@ TEST(Scenarios, TheGateHasItsOwnSettingsAndEachRowOnceWhateverIsTyped) {
                 testing::UnorderedElementsAre("contention.native-mutex 2 threads", "wake.pipe near, gap 100us"));
 }
 
+TEST(Scenarios, TheGateSpreadsItsUnsteadyRowsAndNeedsNoRestOnASmallMachine) {
+    const Topology topology = synthetic_topology("core:2 pu:1");
+    const Plan gate = plan_for(topology, with_scenario({{"scenario", "gate"}}, test::catalogue(), 2));
+    const auto is_after_a_long_gap = [&gate](const Step& step) {
+        return gate.jobs[step.first_job].key.setting.duration(sweeps::gap) == 1ms;
+    };
+    EXPECT_EQ(std::ranges::count_if(gate.steps, is_after_a_long_gap), 3);
+    EXPECT_EQ(gate.stretch(), 2 * measuring_stretch);
+    EXPECT_EQ(plan_for(topology).stretch(), measuring_stretch);
+}
+
 } // namespace
 } // namespace threadlat

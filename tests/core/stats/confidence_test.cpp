@@ -1,8 +1,9 @@
 // On made-up runs with drift, two humps and outliers, an interval is wrong no more often than it says.
-#include "core/analysis/compare/distances.h"
+#include "core/analysis/compare/host_states.h"
 #include "core/stats/drift.h"
 
 #include <cmath>
+#include <deque>
 #include <gmock/gmock.h>
 #include <random>
 
@@ -105,24 +106,119 @@ TEST(Confidence, OfPairsIsTrueAndTheirIntervalDoesNotGrowWithDrift) {
     }
 }
 
-/// Runs that take 100 ns near and 300 far, times the factor.
-std::vector<RunValue> runs_at(int near_runs, int far_runs, double factor = 1) {
-    std::vector<RunValue> runs(static_cast<std::size_t>(near_runs), {.ns = 100 * factor, .cache_line_ns = 30});
-    runs.insert(runs.end(), static_cast<std::size_t>(far_runs), {.ns = 300 * factor, .cache_line_ns = 140});
-    return runs;
+/// What a run takes in one of a host's states, and what the probes read then.
+struct HostState {
+    double ns;
+    double cache_line_ns = 80;
+    double smt_probe = 1.4;
+};
+
+constexpr HostState same_core{.ns = 50, .cache_line_ns = 34};
+constexpr HostState nearby{.ns = 100};
+constexpr HostState far_apart{.ns = 300, .cache_line_ns = 310};
+constexpr HostState beside_a_guest{.ns = 180, .smt_probe = 2.3};
+
+struct GuestRuns {
+    GuestRuns(std::initializer_list<std::pair<int, HostState>> counts = {}, double factor = 1) {
+        for (const auto& [count, state] : counts) {
+            for (int run = 0; run < count; ++run) {
+                add(state, factor);
+            }
+        }
+    }
+
+    void add(const HostState& state, double factor) {
+        Figures& own = figures.emplace_back();
+        own.set(Figure::cache_line, state.cache_line_ns);
+        own.set(Figure::smt_probe_a, state.smt_probe);
+        runs.push_back({.ns = state.ns * factor, .figures = &own});
+    }
+
+    [[nodiscard]] std::vector<double> values() const {
+        std::vector<double> all;
+        std::ranges::transform(runs, std::back_inserter(all), &RunValue::ns);
+        return all;
+    }
+
+    std::deque<Figures> figures;
+    std::vector<RunValue> runs;
+};
+
+double ratio_of(const GuestRuns& base, const GuestRuns& next) {
+    return std::exp(LogSample(next.values()).mean - LogSample(base.values()).mean);
 }
 
-TEST(Distances, AreEvenedOutButNeverExcuseAChange) {
+TEST(HostStates, AreEvenedOutAndLeaveAChangeAsItIs) {
     for (const double factor : {1.0, 1.2}) {
-        std::vector<RunValue> base = runs_at(18, 2);
-        std::vector<RunValue> next = runs_at(5, 15, factor);
-        EXPECT_FALSE(even_out_distances(base, next));
-        EXPECT_NEAR(next.back().ns / base.front().ns, factor, 1e-9);
+        for (const HostState& other : {same_core, far_apart, beside_a_guest}) {
+            GuestRuns base({{18, nearby}, {2, other}});
+            GuestRuns next({{5, nearby}, {15, other}}, factor);
+            EXPECT_THAT(even_out_host(base.runs, next.runs).lasting, testing::IsEmpty());
+            EXPECT_NEAR(ratio_of(base, next), factor, 1e-9);
+        }
     }
-    std::vector<RunValue> base = runs_at(20, 0);
-    std::vector<RunValue> next = runs_at(1, 19);
-    EXPECT_THAT(even_out_distances(base, next), testing::Optional(testing::FieldsAre(30, 140)));
-    EXPECT_EQ(next.back().ns, 300);
+}
+
+TEST(HostStates, CanBeThreeDistances) {
+    GuestRuns base({{20, same_core}, {75, nearby}, {5, far_apart}});
+    GuestRuns next({{2, same_core}, {78, nearby}, {20, far_apart}});
+    EXPECT_GT(ratio_of(base, next), 1.3);
+    even_out_host(base.runs, next.runs);
+    EXPECT_NEAR(ratio_of(base, next), 1, 0.03);
+}
+
+TEST(HostStates, ThatLastThroughNewAreAChangeEvenIfBaseMetThemNowAndThen) {
+    for (const auto& [slow, probe] :
+         {std::pair(far_apart, Figure::cache_line), std::pair(beside_a_guest, Figure::smt_probe_a)}) {
+        for (const int slow_in_base : {0, 4}) {
+            GuestRuns base({{20, nearby}, {slow_in_base, slow}});
+            GuestRuns next({{1, nearby}, {19, slow}});
+            EXPECT_THAT(even_out_host(base.runs, next.runs).lasting,
+                        testing::ElementsAre(testing::Field(&HostChange::probe, probe)));
+            EXPECT_EQ(next.runs.back().ns, slow.ns);
+        }
+    }
+}
+
+TEST(HostStates, DoNotExcuseACacheLineThatIsAThirdSlower) {
+    std::mt19937_64 random(1);
+    std::lognormal_distribution noise(0.0, 0.1);
+    GuestRuns base;
+    GuestRuns next;
+    for (int run = 0; run < 100; ++run) {
+        const double before = 80 * noise(random);
+        const double after = 80 * noise(random) * 4 / 3;
+        base.add({.ns = before, .cache_line_ns = before}, 1);
+        next.add({.ns = after, .cache_line_ns = after}, 1);
+    }
+    const double as_measured = ratio_of(base, next);
+    even_out_host(base.runs, next.runs);
+    EXPECT_EQ(ratio_of(base, next), as_measured);
+}
+
+TEST(Confidence, IsTrueAfterTheHostIsEvenedOut) {
+    struct Case {
+        int runs;
+        double slow_in_base;
+        double slow_in_new;
+    };
+    for (const Case one : {Case{16, 0.4, 0.4}, Case{100, 0.2, 0.7}, Case{100, 0.01, 0.85}}) {
+        std::mt19937_64 random(1);
+        std::lognormal_distribution noise(0.0, 0.3);
+        const auto fill = [&](GuestRuns& side, double slow_share) {
+            for (int run = 0; run < one.runs; ++run) {
+                side.add(std::bernoulli_distribution(slow_share)(random) ? beside_a_guest : nearby, noise(random));
+            }
+        };
+        expect_true_confidence([&] {
+            GuestRuns base;
+            GuestRuns next;
+            fill(base, one.slow_in_base);
+            fill(next, one.slow_in_new);
+            const Evening evening = even_out_host(base.runs, next.runs);
+            return RatioEstimate(base.values(), next.values()).widened_by(evening.error);
+        });
+    }
 }
 
 } // namespace

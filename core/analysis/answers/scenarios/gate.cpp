@@ -10,6 +10,8 @@ constexpr std::size_t largest_map_of_a_gate = 32;
 
 constexpr Nanoseconds time_of_a_gate = std::chrono::seconds(28);
 
+constexpr std::uint64_t slices_of_an_unsteady_row = 3;
+
 Facts gate_options(const ScenarioContext& /*context*/) {
     return {{"tests", "thread.native,wake.address-wait,wake.spin,contention.native-mutex,c2c.cas,timer.sleep"},
             {"repeat", "200"}};
@@ -23,12 +25,15 @@ std::vector<ScenarioPart> gate_parts(const ScenarioContext& context) {
         // Enough for a p99, which shows a wake-up that is late now and then.
         {.tests = "wake.address-wait", .options = {{"samples", "370"}}},
         // Long enough for a deep idle state.
-        {.tests = "wake.address-wait", .options = {{"gap", "1ms"}, {"samples", "9"}}},
+        {.tests = "wake.address-wait",
+         .options = {{"gap", "1ms"}, {"samples", "12"}},
+         .least_slices = slices_of_an_unsteady_row},
         // Here the scheduler chooses the CPU, and whether to preempt. The waker's cost is not recorded: it is five
         // times as high if the two happen to share a CPU, which is a toss of a coin in each process.
         {.tests = "wake.address-wait",
-         .options = {{"placement", "unpinned"}, {"load", "cpu"}, {"samples", "25"}},
-         .only_metric = metrics::latency},
+         .options = {{"placement", "unpinned"}, {"load", "cpu"}, {"samples", "24"}},
+         .only_metric = metrics::latency,
+         .least_slices = slices_of_an_unsteady_row},
         {.tests = "contention.native-mutex",
          .options = {{"threads", more_threads_than_cpus}, {"time", format_duration(context.sharing_time)}}},
         {.tests = "contention.native-mutex", .options = {{"threads", "1,2"}, {"time", "3ms"}}},

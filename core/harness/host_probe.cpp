@@ -1,0 +1,124 @@
+#include "core/harness/host_probe.h"
+
+#include "core/harness/busy_work.h"
+#include "core/harness/team.h"
+#include "core/primitives/padded.h"
+#include "core/stats/intervals.h"
+
+#include <array>
+#include <atomic>
+#include <utility>
+
+namespace threadlat {
+namespace {
+
+/// Lines differ by where their memory lies, so one would not do.
+constexpr std::size_t probed_lines = 16;
+constexpr std::size_t trips_on_a_line = 8;
+constexpr Nanoseconds longest_probe = std::chrono::milliseconds(2);
+
+/// Two threads count up in turns, each on a line of its own, as in `c2c.load-store`. Compare and swap would not do: on
+/// some chips it is hardly faster inside a core than between two.
+class DistanceProbe {
+public:
+    explicit DistanceProbe(const platform::Clock& clock) : clock_(clock) { times_ns_.reserve(probed_lines); }
+
+    void play(std::size_t side) {
+        const platform::Ticks deadline = clock_.now() + clock_.to_ticks(longest_probe);
+        for (auto& lines : lines_) {
+            const platform::Ticks start = clock_.now();
+            for (std::size_t trip = 0; trip < trips_on_a_line; ++trip) {
+                if (!await(lines.at(1 - side).value, trip + side, deadline)) {
+                    return;
+                }
+                lines.at(side).value.store(trip + 1, std::memory_order_relaxed);
+            }
+            if (side == 0) {
+                times_ns_.push_back(clock_.to_ns(clock_.now() - start) / (2 * (trips_on_a_line - 1)));
+            }
+        }
+    }
+
+    [[nodiscard]] std::optional<double> ns() const {
+        return times_ns_.size() == probed_lines ? std::optional(median(times_ns_)) : std::nullopt;
+    }
+
+private:
+    using Line = std::atomic<std::size_t>;
+
+    /// False if the line has not reached `count` by the deadline.
+    [[nodiscard]] bool await(const Line& line, std::size_t count, platform::Ticks deadline) const {
+        constexpr std::uint32_t spins_between_looks = 4096;
+        for (std::uint32_t spins = 1; line.load(std::memory_order_relaxed) != count; ++spins) {
+            if (spins % spins_between_looks == 0 && clock_.now() > deadline) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    std::array<std::array<Padded<Line>, 2>, probed_lines> lines_{};
+    platform::Clock clock_;
+    std::vector<double> times_ns_;
+};
+
+/// Written out word by word, so that its time does not depend on where a loop lies in memory.
+template <std::size_t... index>
+std::uint64_t sum_of(const std::array<volatile std::uint64_t, sizeof...(index)>& words,
+                     std::index_sequence<index...> /*all*/) {
+    return (words[index] + ...);
+}
+
+/// Sums that do not wait for each other fill the core, so they take up to twice as long while its other thread is busy.
+/// A chain's steps hardly do. So the time of a sum, in steps, shows that thread whatever the core's clock.
+double probe_smt(const platform::Clock& clock) {
+    constexpr std::size_t words_in_a_sum = 16;
+    constexpr int sums = 1024;
+    const std::array<volatile std::uint64_t, words_in_a_sum> words{};
+    std::vector<double> tries_ns(5);
+    for (double& ns : tries_ns) {
+        std::uint64_t mixed = 0;
+        const platform::Ticks start = clock.now();
+        for (int sum = 0; sum < sums; ++sum) {
+            mixed ^= sum_of(words, std::make_index_sequence<words_in_a_sum>{});
+        }
+        [[maybe_unused]] const volatile std::uint64_t kept = mixed;
+        ns = clock.to_ns(clock.now() - start) / sums;
+    }
+    return median(tries_ns) / chain_step_ns(clock);
+}
+
+/// The job's first two CPUs, or its only one. For an unpinned job, the run's first two stand for all.
+Seats probed_seats(const Bench& bench, const Job& job) {
+    CpuList cpus = job.cpus.empty() ? bench.cpus : job.cpus;
+    if (job.key.cpu_a) {
+        cpus = {*job.key.cpu_a, job.key.cpu_b.value_or(*job.key.cpu_a)};
+    }
+    return cpus.size() > 1 && cpus[1] != cpus[0] ? Seats{{cpus[0]}, {cpus[1]}} : Seats{{cpus.at(0)}};
+}
+
+} // namespace
+
+Tally probe_host(const Bench& bench, const Job& job) {
+    const Seats seats = probed_seats(bench, job);
+    DistanceProbe distance(bench.clock);
+    std::array<double, 2> smt_readings{};
+    try {
+        run_team(seats, [&](std::size_t side) {
+            if (seats.size() == 2) {
+                distance.play(side);
+            }
+            smt_readings.at(side) = probe_smt(bench.clock);
+        });
+    } catch (const std::runtime_error&) { // The job meets the same, and reports it.
+        return {};
+    }
+    const std::optional<double> ns = distance.ns();
+    return {.probe_ns = ns.value_or(0),
+            .probes = ns ? 1.0 : 0.0,
+            .smt_probe_a = smt_readings[0],
+            .smt_probe_b = smt_readings[1],
+            .smt_probes = 1};
+}
+
+} // namespace threadlat
