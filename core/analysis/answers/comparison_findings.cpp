@@ -169,14 +169,15 @@ std::optional<Finding> distance_finding(const Comparison& comparison, const Side
     if (!change) {
         return std::nullopt;
     }
-    return Finding{.code = findings::distance_change,
-                   .pattern = "The CPUs were at another distance: a cache line took {base_ns} through {base}, and "
-                              "{new_ns} through {new}. That counts as a change. If the host moved them, pin them "
-                              "there, or measure the two sides by turns.",
-                   .data = {{"base", as::Name("base", sides.base)},
-                            {"new", as::Name("new", sides.next)},
-                            {"base_ns", as::Time{change->base}},
-                            {"new_ns", as::Time{change->next}}}};
+    return Finding{
+        .code = findings::distance_change,
+        .pattern =
+            "The CPUs were at another distance: a cache line mostly took {base_ns} in {base}, and {new_ns} in {new}. "
+            "That counts as a change. If the host moved them, pin them there, or measure the two sides by turns.",
+        .data = {{"base", as::Name("base", sides.base)},
+                 {"new", as::Name("new", sides.next)},
+                 {"base_ns", as::Time{change->base}},
+                 {"new_ns", as::Time{change->next}}}};
 }
 
 std::optional<Finding> sibling_finding(const Comparison& comparison, const SideNames& sides) {
@@ -187,11 +188,11 @@ std::optional<Finding> sibling_finding(const Comparison& comparison, const SideN
     const as::Name base("base", sides.base);
     const as::Name next("new", sides.next);
     const bool is_worse = change->next > change->base;
-    return Finding{.code = findings::sibling_change,
-                   .pattern = "Something else ran on the SMT sibling of a measured CPU in {shared}, and seldom "
-                              "in {other}. That counts as a change. If it was another guest, measure again, or measure "
-                              "the two sides by turns.",
-                   .data = {{"shared", is_worse ? next : base}, {"other", is_worse ? base : next}}};
+    return Finding{
+        .code = findings::sibling_change,
+        .pattern = "The SMT sibling of a measured CPU was mostly busy in {shared}, and mostly idle in {other}. That "
+                   "counts as a change. If another guest ran there, measure again, or measure the two sides by turns.",
+        .data = {{"shared", is_worse ? next : base}, {"other", is_worse ? base : next}}};
 }
 
 /// With like sides, how far each row's interval reaches below its ratio is the least change that it could have shown.

@@ -55,6 +55,7 @@ struct Caveat {
         single_run,
         mixed_runs,
         runs_left_out,
+        host_changed,
         layouts_differ,
         other_load,
         might_be_over,
@@ -66,7 +67,7 @@ struct Caveat {
     Reason reason{};
 };
 
-/// What a probe of a guest's host read on each side, where that was another through a whole side.
+/// What a probe of a guest's host read on each side, where that was another in most of their runs.
 struct HostChange {
     Figure probe = Figure::cache_line;
     double base = 0;

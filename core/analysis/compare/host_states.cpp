@@ -1,5 +1,6 @@
 #include "core/analysis/compare/host_states.h"
 
+#include "core/stats/covariates.h"
 #include "core/stats/levels.h"
 
 #include <algorithm>
@@ -19,116 +20,94 @@ constexpr std::array probes{Probe{.figure = Figure::cache_line, .least_slow_over
                             Probe{.figure = Figure::smt_probe_b, .least_slow_over_fast = 1.4}};
 
 constexpr std::ptrdiff_t least_runs_in_a_state = 3;
-constexpr double share_that_is_a_whole_side = 0.95;
+constexpr double least_share_probed = 0.8;
 
+/// A slow state that holds in so much more of one side's runs may be the change's own doing.
+constexpr double least_lasting_shift = 2.0 / 3;
+
+bool was_probed(const RunValue& run, Figure probe) { return (*run.figures)[probe] > 0; }
+
+/// None if too many runs lack one.
 std::vector<double> readings_of(const std::vector<RunValue>& side, Figure probe) {
     std::vector<double> all;
-    for (const RunValue& one : side) {
-        if (const auto reading = (*one.figures)[probe]; reading > 0) {
-            all.push_back(reading.value());
+    for (const RunValue& run : side) {
+        if (was_probed(run, probe)) {
+            all.push_back((*run.figures)[probe].value());
         }
+    }
+    const bool are_enough = std::ssize(all) >= least_runs_in_a_state &&
+                            static_cast<double>(all.size()) >= least_share_probed * static_cast<double>(side.size());
+    return are_enough ? all : std::vector<double>{};
+}
+
+/// Of each run: 0 or 1, or a half if its state changed while it measured. One that was not probed has its side's mean.
+std::vector<double> slowness_of(const std::vector<RunValue>& side, Figure probe, const Rise& rise) {
+    const std::vector<double> readings = readings_of(side, probe);
+    const auto share_at = [&rise](double reading) { return rise.share_at(reading); };
+    const double mean = std::transform_reduce(readings.begin(), readings.end(), 0.0, std::plus{}, share_at) /
+                        static_cast<double>(readings.size());
+    std::vector<double> all;
+    all.reserve(side.size());
+    for (const RunValue& run : side) {
+        all.push_back(was_probed(run, probe) ? share_at((*run.figures)[probe].value()) : mean);
     }
     return all;
 }
 
-/// One side's runs, by where they lie on one rise of a probe. The sums are about the side's own means.
-struct Mix {
-    Mix(const std::vector<RunValue>& side, Figure probe, const Rise& rise) : count(static_cast<double>(side.size())) {
-        std::vector<double> values;
-        for (const RunValue& one : side) {
-            slowness.push_back(rise.share_at((*one.figures)[probe].value_or((rise.low + rise.high) / 2)));
-            values.push_back(one.ns);
-        }
-        mean = std::reduce(slowness.begin(), slowness.end()) / count;
-        for (std::size_t run = 0; run < side.size(); ++run) {
-            const double offset = slowness[run] - mean;
-            products += offset * std::log(values[run]);
-            squares += offset * offset;
-        }
-        log_squares = LogSample(values).spread.value * (count - 1);
-    }
-
-    [[nodiscard]] bool was_at(double state) const {
-        return std::ranges::count(slowness, state) >= least_runs_in_a_state;
-    }
-
-    /// Gives the side another mean slowness.
-    void move_to(double target, double cost_of_slow, std::vector<RunValue>& side) const {
-        for (std::size_t run = 0; run < side.size(); ++run) {
-            side[run].ns *= std::exp(cost_of_slow * (target - slowness[run]));
-        }
-    }
-
-    double count;
-    std::vector<double>
-        slowness; ///< 0 or 1, or a half for a run whose state changed while it measured, or is not known.
-    double mean = 0;
-    double squares = 0;     ///< Of each run's slowness.
-    double log_squares = 0; ///< Of the logarithm of its time.
-    double products = 0;    ///< Of the two.
-};
-
-/// A few slow runs in BASE must not excuse a NEW that was slow throughout.
-bool has_changed_for_good(const Mix& before, const Mix& after) {
-    const auto both_were_at = [&](double state) { return before.was_at(state) && after.was_at(state); };
-    const bool has_turned_slow = before.mean < 1.0 / 2 && after.mean >= share_that_is_a_whole_side;
-    return has_turned_slow || (!both_were_at(0) && !both_were_at(1));
+bool have_a_state_in_common(const TwoSides& slowness) {
+    const auto both_were_at = [&slowness](double state) {
+        return std::min(std::ranges::count(slowness.base, state), std::ranges::count(slowness.next, state)) >=
+               least_runs_in_a_state;
+    };
+    return both_were_at(0) || both_were_at(1);
 }
 
-/// What the slow state costs, as a logarithm. It is learned inside each side, so that no change between the sides can
-/// pass for it. This is an analysis of covariance.
-struct CostOfSlow {
-    CostOfSlow(const Mix& before, const Mix& after) {
-        constexpr double fitted = 3; // Two means and the cost.
-        const double squares = before.squares + after.squares;
-        const double freedom = before.count + after.count - fitted;
-        value = (before.products + after.products) / squares;
-        const double unexplained = before.log_squares + after.log_squares - (value * value * squares);
-        const double noise = std::max(0.0, unexplained) / freedom;
-        // The cost is only an estimate, and fitting it makes the runs seem to vary a little less than they do.
-        const double shift = after.mean - before.mean;
-        const double overfit = ((1 / before.count) + (1 / after.count)) / freedom;
-        error = {.value = noise * ((shift * shift / squares) + overfit), .degrees_of_freedom = freedom};
-    }
+std::vector<double> logarithms_of(const std::vector<RunValue>& side) {
+    std::vector<double> all;
+    std::ranges::transform(side, std::back_inserter(all), [](const RunValue& run) { return std::log(run.ns); });
+    return all;
+}
 
-    double value = 0;
-    Variance error;
-};
-
-void even_out(const Probe& probe, std::vector<RunValue>& base, std::vector<RunValue>& next, Evening& evening) {
-    const std::vector<double> of_base = readings_of(base, probe.figure);
-    const std::vector<double> of_next = readings_of(next, probe.figure);
-    if (std::min(std::ssize(of_base), std::ssize(of_next)) < least_runs_in_a_state) {
-        return;
-    }
-    std::vector<double> of_both = of_base;
-    of_both.insert(of_both.end(), of_next.begin(), of_next.end());
-    const HostChange change{.probe = probe.figure, .base = median(of_base), .next = median(of_next)};
-    const auto [less, more] = std::minmax(change.base, change.next);
-    for (const Rise& rise : rises_in(of_both, probe.least_slow_over_fast)) {
-        const Mix before(base, probe.figure, rise);
-        const Mix after(next, probe.figure, rise);
-        if (has_changed_for_good(before, after)) {
-            if (more >= probe.least_slow_over_fast * less) {
-                evening.lasting.push_back(change);
-            }
-        } else if (before.squares + after.squares >= 1) {
-            const CostOfSlow cost(before, after);
-            before.move_to(before.mean, cost.value, base);
-            after.move_to(before.mean, cost.value, next);
-            evening.error = evening.error + cost.error;
-        }
+void set_from_logarithms(std::vector<RunValue>& side, const std::vector<double>& logarithms) {
+    for (std::size_t run = 0; run < side.size(); ++run) {
+        side[run].ns = std::exp(logarithms[run]);
     }
 }
 
 } // namespace
 
-Evening even_out_host(std::vector<RunValue>& base, std::vector<RunValue>& next) {
-    Evening evening;
+HostAdjustment even_out_host(std::vector<RunValue>& base, std::vector<RunValue>& next) {
+    HostAdjustment adjustment;
+    std::vector<TwoSides> covariates;
     for (const Probe& probe : probes) {
-        even_out(probe, base, next, evening);
+        const std::vector<double> of_base = readings_of(base, probe.figure);
+        const std::vector<double> of_next = readings_of(next, probe.figure);
+        if (of_base.empty() || of_next.empty()) {
+            continue;
+        }
+        std::vector<double> of_both = of_base;
+        of_both.insert(of_both.end(), of_next.begin(), of_next.end());
+        for (const Rise& rise : rises_in(of_both, probe.least_slow_over_fast)) {
+            const TwoSides slowness{.base = slowness_of(base, probe.figure, rise),
+                                    .next = slowness_of(next, probe.figure, rise)};
+            const bool can_be_taken_out = have_a_state_in_common(slowness);
+            if (can_be_taken_out) {
+                covariates.push_back(slowness);
+            }
+            // A slower BASE can hide a regression only while it stays in.
+            if (slowness.shift() >= least_lasting_shift ||
+                (slowness.shift() <= -least_lasting_shift && !can_be_taken_out)) {
+                adjustment.lasting.push_back({.probe = probe.figure, .base = median(of_base), .next = median(of_next)});
+            }
+        }
     }
-    return evening;
+    if (!covariates.empty()) {
+        TwoSides logarithms{.base = logarithms_of(base), .next = logarithms_of(next)};
+        adjustment.error = take_out(std::move(covariates), logarithms);
+        set_from_logarithms(base, logarithms.base);
+        set_from_logarithms(next, logarithms.next);
+    }
+    return adjustment;
 }
 
 } // namespace threadlat

@@ -8,13 +8,13 @@
 
 namespace threadlat {
 
-struct Evening {
-    Variance error = no_error;         ///< What the evening out may have put into the logarithm of the sides' ratio.
-    std::vector<HostChange> lasting{}; ///< The changes of state that were left in.
+struct HostAdjustment {
+    Variance error = no_error;         ///< What it may have put into the logarithm of the sides' ratio.
+    std::vector<HostChange> lasting{}; ///< The changes of state that are too large to be accidents of the moment.
 };
 
-/// Takes out of each value what the host's states explain, so that both sides have BASE's mix of them. A change of
-/// state that lasted through a whole side is no accident of the moment, and stays in.
-Evening even_out_host(std::vector<RunValue>& base, std::vector<RunValue>& next);
+/// Takes out of each value what the host's states explain, so that both sides have BASE's mix of them. A state stays in
+/// if the sides have none in common.
+HostAdjustment even_out_host(std::vector<RunValue>& base, std::vector<RunValue>& next);
 
 } // namespace threadlat

@@ -36,12 +36,15 @@ std::optional<Caveat> obstacle_to_a_ratio(const Match& match, const ComparedRow&
     return std::nullopt;
 }
 
-std::optional<Caveat> obstacle_to_a_pass(const Match& match) {
+std::optional<Caveat> obstacle_to_a_pass(const Match& match, const ComparedRow& row) {
     if (const auto obstacle = missing_runs(match)) {
         return obstacle;
     }
     if (match.next.lacking_share() > match.base.lacking_share() + largest_missing_share) {
         return Caveat{.kind = Kind::lacks_statistic};
+    }
+    if (!row.host_changes.empty()) {
+        return Caveat{.kind = Kind::host_changed};
     }
     return match.layouts_differ ? std::optional(Caveat{.kind = Kind::layouts_differ}) : std::nullopt;
 }
@@ -57,7 +60,7 @@ std::optional<Side> loaded_side_of(const Match& match) {
 void judge_ratio(ComparedRow& row, const Match& match, const RatioEstimate& estimate, double limit, double risk) {
     const std::optional<Interval> of_readings = estimate.interval(risk, pass_risk);
     if (!of_readings) {
-        row.caveat = obstacle_to_a_pass(match).value_or(Caveat{.kind = Kind::single_run});
+        row.caveat = obstacle_to_a_pass(match, row).value_or(Caveat{.kind = Kind::single_run});
         return;
     }
     // The runs' spread is not all that can move a ratio. The clock's step can, and so can load on one side.
@@ -72,7 +75,7 @@ void judge_ratio(ComparedRow& row, const Match& match, const RatioEstimate& esti
     // Where the clock's step is over the limit, no number of runs could pass the widened interval. So a row passes if
     // its readings do, and its caveat says what the clock may hide.
     const bool is_within_limit = of_readings->high * load_above <= limit;
-    const std::optional<Caveat> obstacle = obstacle_to_a_pass(match);
+    const std::optional<Caveat> obstacle = obstacle_to_a_pass(match, row);
     if (interval.low > 1 && row.ratio > least_named_change) {
         row.change = Change::slower;
     } else if (row.ratio < 1 / least_named_change && estimate.interval(risk, risk).value().high * reach_above < 1) {
@@ -124,9 +127,9 @@ ComparedRow judge(const Match& match, double limit, std::size_t row_count) {
     if (row.base_ns && row.new_ns) {
         std::vector<RunValue> base = match.base.by_run();
         std::vector<RunValue> next = match.next.by_run();
-        const Evening evening = even_out_host(base, next);
-        row.host_changes = evening.lasting;
-        estimate = ratio_of_runs(base, next).widened_by(evening.error);
+        const HostAdjustment adjustment = even_out_host(base, next);
+        row.host_changes = adjustment.lasting;
+        estimate = ratio_of_runs(base, next).widened_by(adjustment.error);
         row.base_ns = estimate->base();
         row.new_ns = estimate->next();
         row.ratio = estimate->next() / estimate->base();

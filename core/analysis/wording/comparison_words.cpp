@@ -40,6 +40,8 @@ std::string caveat_in_words(const ComparedRow& row, const SideNames& sides) {
         return "a single run gives no interval";
     case Kind::mixed_runs:
         return side + " mixes runs that cannot be pooled";
+    case Kind::host_changed:
+        return "the host treated the two sides differently";
     case Kind::layouts_differ:
         return "the maps have different layouts";
     case Kind::other_load:

@@ -327,10 +327,11 @@ TEST(Gate, AllowsForABusySiblingInAGuestUnlessItLastsThroughNew) {
         return read_text(csv_of(results));
     };
     const Results base = with_busy_sibling_in(4);
-    EXPECT_EQ(compare(base, with_busy_sibling_in(30)).gate, Gate::pass);
+    EXPECT_EQ(compare(base, with_busy_sibling_in(26)).gate, Gate::pass);
     const Comparison lasting = compare(base, with_busy_sibling_in(40));
     EXPECT_NE(lasting.gate, Gate::pass);
     EXPECT_THAT(findings_of(lasting, {}), Contains(has_code("sibling-change")));
+    EXPECT_EQ(compare(with_busy_sibling_in(40), with_busy_sibling_in(0)).gate, Gate::inconclusive);
 }
 
 } // namespace

@@ -113,7 +113,7 @@ struct HostState {
     double smt_probe = 1.4;
 };
 
-constexpr HostState same_core{.ns = 50, .cache_line_ns = 34};
+constexpr HostState same_core{.ns = 50, .cache_line_ns = 34, .smt_probe = 2.3};
 constexpr HostState nearby{.ns = 100};
 constexpr HostState far_apart{.ns = 300, .cache_line_ns = 310};
 constexpr HostState beside_a_guest{.ns = 180, .smt_probe = 2.3};
@@ -152,31 +152,53 @@ TEST(HostStates, AreEvenedOutAndLeaveAChangeAsItIs) {
     for (const double factor : {1.0, 1.2}) {
         for (const HostState& other : {same_core, far_apart, beside_a_guest}) {
             GuestRuns base({{18, nearby}, {2, other}});
-            GuestRuns next({{5, nearby}, {15, other}}, factor);
+            GuestRuns next({{6, nearby}, {14, other}}, factor);
             EXPECT_THAT(even_out_host(base.runs, next.runs).lasting, testing::IsEmpty());
             EXPECT_NEAR(ratio_of(base, next), factor, 1e-9);
         }
     }
 }
 
-TEST(HostStates, CanBeThreeDistances) {
-    GuestRuns base({{20, same_core}, {75, nearby}, {5, far_apart}});
-    GuestRuns next({{2, same_core}, {78, nearby}, {20, far_apart}});
-    EXPECT_GT(ratio_of(base, next), 1.3);
-    even_out_host(base.runs, next.runs);
-    EXPECT_NEAR(ratio_of(base, next), 1, 0.03);
+TEST(HostStates, AreFittedTogetherSinceOneCoreIsBothNearAndShared) {
+    for (const double factor : {1.0, 1.2}) {
+        GuestRuns base({{20, nearby}, {5, same_core}, {70, beside_a_guest}, {5, far_apart}});
+        GuestRuns next({{50, nearby}, {30, same_core}, {5, beside_a_guest}, {15, far_apart}}, factor);
+        even_out_host(base.runs, next.runs);
+        EXPECT_NEAR(ratio_of(base, next), factor, 1e-9);
+    }
 }
 
-TEST(HostStates, ThatLastThroughNewAreAChangeEvenIfBaseMetThemNowAndThen) {
+TEST(HostStates, ThatLastThroughASideAreAChange) {
     for (const auto& [slow, probe] :
          {std::pair(far_apart, Figure::cache_line), std::pair(beside_a_guest, Figure::smt_probe_a)}) {
-        for (const int slow_in_base : {0, 4}) {
-            GuestRuns base({{20, nearby}, {slow_in_base, slow}});
-            GuestRuns next({{1, nearby}, {19, slow}});
-            EXPECT_THAT(even_out_host(base.runs, next.runs).lasting,
-                        testing::ElementsAre(testing::Field(&HostChange::probe, probe)));
-            EXPECT_EQ(next.runs.back().ns, slow.ns);
-        }
+        const auto is_found = testing::ElementsAre(testing::Field(&HostChange::probe, probe));
+        GuestRuns fast({{20, nearby}});
+        GuestRuns slowed({{1, nearby}, {19, slow}});
+        EXPECT_THAT(even_out_host(fast.runs, slowed.runs).lasting, is_found);
+        EXPECT_THAT(even_out_host(slowed.runs, fast.runs).lasting, is_found) << "which could hide a regression";
+        EXPECT_EQ(slowed.runs.back().ns, slow.ns);
+
+        GuestRuns seldom_slow({{20, nearby}, {4, slow}});
+        EXPECT_THAT(even_out_host(seldom_slow.runs, slowed.runs).lasting, is_found);
+    }
+}
+
+TEST(HostStates, LeaveInDoubtARegressionThatOnlyOneOfThemShows) {
+    GuestRuns base({{50, nearby}, {50, beside_a_guest}});
+    GuestRuns next({{6, {.ns = 140}}, {94, beside_a_guest}});
+    const Variance error = even_out_host(base.runs, next.runs).error;
+    const double at_the_mix_of_base = std::sqrt(1.4);
+    EXPECT_GT(RatioEstimate(base.values(), next.values()).widened_by(error).interval(risk, risk).value().high,
+              at_the_mix_of_base);
+}
+
+TEST(HostStates, ExplainNothingOfRunsThatWereNotProbed) {
+    for (const int unprobed : {15, 70}) {
+        GuestRuns base({{70, nearby}, {30, beside_a_guest}});
+        GuestRuns next({{100 - unprobed, nearby}, {unprobed, {.ns = 100, .smt_probe = 0}}}, 1.3);
+        const double as_measured = ratio_of(base, next);
+        even_out_host(base.runs, next.runs);
+        EXPECT_NEAR(ratio_of(base, next), unprobed == 15 ? 1.3 : as_measured, 1e-9);
     }
 }
 
@@ -215,8 +237,8 @@ TEST(Confidence, IsTrueAfterTheHostIsEvenedOut) {
             GuestRuns next;
             fill(base, one.slow_in_base);
             fill(next, one.slow_in_new);
-            const Evening evening = even_out_host(base.runs, next.runs);
-            return RatioEstimate(base.values(), next.values()).widened_by(evening.error);
+            const HostAdjustment adjustment = even_out_host(base.runs, next.runs);
+            return RatioEstimate(base.values(), next.values()).widened_by(adjustment.error);
         });
     }
 }
