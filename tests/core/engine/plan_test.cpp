@@ -399,9 +399,11 @@ TEST(Scenarios, TheGateHasItsOwnSettingsAndEachRowOnceWhateverIsTyped) {
     };
     EXPECT_THAT(rows_with({}),
                 testing::IsSupersetOf({"timer.sleep CPU 0", "wake.address-wait unpinned, gap 100us, load cpu",
-                                       "wake.address-wait near, gap 1ms", "contention.native-mutex 4 threads"}));
+                                       "wake.address-wait near, gap 1ms",
+                                       "contention.native-mutex 4 threads, hold 100ns, think 500ns"}));
     EXPECT_THAT(rows_with({{"tests", "contention.native-mutex,wake.pipe"}, {"threads", "2"}}),
-                testing::UnorderedElementsAre("contention.native-mutex 2 threads", "wake.pipe near, gap 100us"));
+                testing::UnorderedElementsAre("contention.native-mutex 2 threads", "wake.pipe near, gap 100us",
+                                              "contention.native-mutex 2 threads, hold 100ns, think 500ns"));
 }
 
 TEST(Scenarios, TheGateSpreadsItsUnsteadyRowsAndNeedsNoRestOnASmallMachine) {

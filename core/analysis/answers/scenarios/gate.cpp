@@ -17,8 +17,17 @@ Facts gate_options(const ScenarioContext& /*context*/) {
             {"repeat", "200"}};
 }
 
+/// With nothing to do between acquisitions, a mutex does best when one thread keeps it. A slower hand-over would then
+/// read as a gain.
+ScenarioPart contended_mutex(std::size_t threads, Nanoseconds time) {
+    return {.tests = "contention.native-mutex",
+            .options = {{"threads", thread_counts({threads})},
+                        {"hold", "100ns"},
+                        {"think", "500ns"},
+                        {"time", format_duration(time)}}};
+}
+
 std::vector<ScenarioPart> gate_parts(const ScenarioContext& context) {
-    const std::string more_threads_than_cpus = thread_counts({2 * context.cpus});
     return {
         {.tests = "thread.native", .options = {{"samples", "40"}}},
         {.tests = "wake.spin", .options = {{"samples", "30"}}},
@@ -34,10 +43,10 @@ std::vector<ScenarioPart> gate_parts(const ScenarioContext& context) {
          .options = {{"placement", "unpinned"}, {"load", "cpu"}, {"samples", "24"}},
          .only_metric = metrics::latency,
          .least_slices = slices_of_an_unsteady_row},
-        {.tests = "contention.native-mutex",
-         .options = {{"threads", more_threads_than_cpus}, {"time", format_duration(context.sharing_time)}}},
-        {.tests = "contention.native-mutex", .options = {{"threads", "1,2"}, {"time", "3ms"}}},
-        {.tests = "c2c.cas", .options = {{"time", "100us"}}},
+        {.tests = "contention.native-mutex", .options = {{"threads", "1"}, {"time", "2ms"}}},
+        contended_mutex(2, std::chrono::milliseconds(4)),
+        contended_mutex(2 * context.cpus, context.sharing_time),
+        {.tests = "c2c.cas", .options = {{"samples", "48"}}, .least_slices = slices_of_an_unsteady_row},
         // Under load, a sleep ends on time only if the scheduler preempts for it.
         {.tests = "timer.sleep", .options = {{"load", "none,cpu"}, {"samples", "7"}}},
     };
