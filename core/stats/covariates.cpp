@@ -80,4 +80,10 @@ Variance take_out(std::vector<TwoSides> covariates, TwoSides& values) {
     return error;
 }
 
+Variance doubt_from(const TwoSides& covariate, const TwoSides& values) {
+    const double squares = products_of(covariate, covariate);
+    const double cost = squares > 0 ? std::min(1.0, std::abs(products_of(covariate, values)) / squares) : 0;
+    return {.value = std::pow(cost * covariate.shift(), 2), .degrees_of_freedom = known_exactly};
+}
+
 } // namespace threadlat

@@ -19,4 +19,8 @@ struct TwoSides {
 /// Returns the error that this may have put into the values' shift.
 Variance take_out(std::vector<TwoSides> covariates, TwoSides& values);
 
+/// As an error, the part of the values' shift that a covariate which stays in might explain. The values are taken to
+/// follow it as they do inside the sides, and at most one for one.
+Variance doubt_from(const TwoSides& covariate, const TwoSides& values);
+
 } // namespace threadlat

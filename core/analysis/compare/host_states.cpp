@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 namespace threadlat {
@@ -12,12 +13,13 @@ namespace {
 
 struct Probe {
     Figure figure;
-    double least_slow_over_fast; ///< Smaller differences in its readings are no other state, and count as a change.
+    double least_slow_over_fast; ///< Smaller differences in its readings are no other state.
+    bool has_degrees = false;    ///< Whether smaller differences are the host's doing too, and so leave a doubt.
 };
 
 constexpr std::array probes{Probe{.figure = Figure::cache_line, .least_slow_over_fast = 2},
-                            Probe{.figure = Figure::smt_probe_a, .least_slow_over_fast = 1.4},
-                            Probe{.figure = Figure::smt_probe_b, .least_slow_over_fast = 1.4}};
+                            Probe{.figure = Figure::smt_probe_a, .least_slow_over_fast = 1.4, .has_degrees = true},
+                            Probe{.figure = Figure::smt_probe_b, .least_slow_over_fast = 1.4, .has_degrees = true}};
 
 constexpr std::ptrdiff_t least_runs_in_a_state = 3;
 constexpr double least_share_probed = 0.8;
@@ -40,16 +42,17 @@ std::vector<double> readings_of(const std::vector<RunValue>& side, Figure probe)
     return are_enough ? all : std::vector<double>{};
 }
 
-/// Of each run: 0 or 1, or a half if its state changed while it measured. One that was not probed has its side's mean.
-std::vector<double> slowness_of(const std::vector<RunValue>& side, Figure probe, const Rise& rise) {
+using Scale = std::function<double(double reading)>;
+
+/// Each run's reading, on this scale. A run that was not probed has its side's mean.
+std::vector<double> on_scale(const std::vector<RunValue>& side, Figure probe, const Scale& scale) {
     const std::vector<double> readings = readings_of(side, probe);
-    const auto share_at = [&rise](double reading) { return rise.share_at(reading); };
-    const double mean = std::transform_reduce(readings.begin(), readings.end(), 0.0, std::plus{}, share_at) /
+    const double mean = std::transform_reduce(readings.begin(), readings.end(), 0.0, std::plus{}, scale) /
                         static_cast<double>(readings.size());
     std::vector<double> all;
     all.reserve(side.size());
     for (const RunValue& run : side) {
-        all.push_back(was_probed(run, probe) ? share_at((*run.figures)[probe].value()) : mean);
+        all.push_back(was_probed(run, probe) ? scale((*run.figures)[probe].value()) : mean);
     }
     return all;
 }
@@ -62,9 +65,11 @@ bool have_a_state_in_common(const TwoSides& slowness) {
     return both_were_at(0) || both_were_at(1);
 }
 
+double logarithm(double value) { return std::log(value); }
+
 std::vector<double> logarithms_of(const std::vector<RunValue>& side) {
     std::vector<double> all;
-    std::ranges::transform(side, std::back_inserter(all), [](const RunValue& run) { return std::log(run.ns); });
+    std::ranges::transform(side, std::back_inserter(all), logarithm, &RunValue::ns);
     return all;
 }
 
@@ -78,21 +83,27 @@ void set_from_logarithms(std::vector<RunValue>& side, const std::vector<double>&
 
 HostAdjustment even_out_host(std::vector<RunValue>& base, std::vector<RunValue>& next) {
     HostAdjustment adjustment;
-    std::vector<TwoSides> covariates;
+    std::vector<TwoSides> states;
+    std::vector<TwoSides> degrees;
     for (const Probe& probe : probes) {
         const std::vector<double> of_base = readings_of(base, probe.figure);
         const std::vector<double> of_next = readings_of(next, probe.figure);
         if (of_base.empty() || of_next.empty()) {
             continue;
         }
+        const auto readings_on = [&](const Scale& scale) {
+            return TwoSides{.base = on_scale(base, probe.figure, scale), .next = on_scale(next, probe.figure, scale)};
+        };
+        if (probe.has_degrees) {
+            degrees.push_back(readings_on(logarithm));
+        }
         std::vector<double> of_both = of_base;
         of_both.insert(of_both.end(), of_next.begin(), of_next.end());
         for (const Rise& rise : rises_in(of_both, probe.least_slow_over_fast)) {
-            const TwoSides slowness{.base = slowness_of(base, probe.figure, rise),
-                                    .next = slowness_of(next, probe.figure, rise)};
+            const TwoSides slowness = readings_on([&rise](double reading) { return rise.share_at(reading); });
             const bool can_be_taken_out = have_a_state_in_common(slowness);
             if (can_be_taken_out) {
-                covariates.push_back(slowness);
+                states.push_back(slowness);
             }
             // A slower BASE can hide a regression only while it stays in.
             if (slowness.shift() >= least_lasting_shift ||
@@ -101,11 +112,15 @@ HostAdjustment even_out_host(std::vector<RunValue>& base, std::vector<RunValue>&
             }
         }
     }
-    if (!covariates.empty()) {
-        TwoSides logarithms{.base = logarithms_of(base), .next = logarithms_of(next)};
-        adjustment.error = take_out(std::move(covariates), logarithms);
+    TwoSides logarithms{.base = logarithms_of(base), .next = logarithms_of(next)};
+    if (!states.empty()) {
+        adjustment.error = take_out(states, logarithms);
         set_from_logarithms(base, logarithms.base);
         set_from_logarithms(next, logarithms.next);
+    }
+    for (TwoSides& degree : degrees) {
+        take_out(states, degree); // So that they do not count twice.
+        adjustment.error = adjustment.error + doubt_from(degree, logarithms);
     }
     return adjustment;
 }

@@ -14,7 +14,8 @@ struct HostAdjustment {
 };
 
 /// Takes out of each value what the host's states explain, so that both sides have BASE's mix of them. A state stays in
-/// if the sides have none in common.
+/// if the sides have none in common. So does a sibling that was only somewhat busier on one side, which adds to the
+/// error.
 HostAdjustment even_out_host(std::vector<RunValue>& base, std::vector<RunValue>& next);
 
 } // namespace threadlat

@@ -218,6 +218,43 @@ TEST(HostStates, DoNotExcuseACacheLineThatIsAThirdSlower) {
     EXPECT_EQ(ratio_of(base, next), as_measured);
 }
 
+/// A sitting whose sibling is busy by degrees, about a level of its own. The row follows it by this power.
+GuestRuns beside_a_changing_guest(std::mt19937_64& random, double power, double factor = 1) {
+    std::lognormal_distribution by_a_tenth(0.0, 0.1);
+    std::lognormal_distribution by_a_twentieth(0.0, 0.05);
+    const double level = by_a_tenth(random);
+    GuestRuns side;
+    for (int run = 0; run < 100; ++run) {
+        const double reading = level * by_a_twentieth(random);
+        side.add({.ns = 100 * std::pow(reading, power), .smt_probe = reading}, factor * by_a_twentieth(random));
+    }
+    return side;
+}
+
+RatioEstimate estimate_of(GuestRuns base, GuestRuns next) {
+    const Variance error = even_out_host(base.runs, next.runs).error;
+    return ratio_with_drift({base.values()}, {next.values()}, floor_of_drift).widened_by(error);
+}
+
+TEST(Confidence, IsTrueBesideASiblingThatIsBusyByDegrees) {
+    for (const double power : {0.5, 1.0}) {
+        std::mt19937_64 random(1);
+        expect_true_confidence([&] {
+            GuestRuns base = beside_a_changing_guest(random, power);
+            return estimate_of(std::move(base), beside_a_changing_guest(random, power));
+        });
+    }
+}
+
+TEST(HostStates, CastLittleDoubtOnARowThatDoesNotFollowTheSibling) {
+    std::mt19937_64 random(1);
+    for (int trial = 0; trial < 20; ++trial) {
+        GuestRuns base = beside_a_changing_guest(random, 0);
+        const RatioEstimate estimate = estimate_of(std::move(base), beside_a_changing_guest(random, 0, 1.2));
+        EXPECT_GT(estimate.interval(risk, risk).value().low, 1.1);
+    }
+}
+
 TEST(Confidence, IsTrueAfterTheHostIsEvenedOut) {
     struct Case {
         int runs;
