@@ -66,6 +66,8 @@ def main() -> None:
     peers = {name: program for name, _, program in (peer.partition("=") for peer in args.peer)}
     if unknown := (set(args.names) - set(BENCHMARKS)) | (set(peers) - set(PEERS)):
         parser.error(f"unknown: {', '.join(sorted(unknown))}")
+    if args.keep:
+        args.keep.mkdir(parents=True, exist_ok=True)
     for bench in [BENCHMARKS[name] for name in args.names] or USUAL:
         print(f"\n== {bench.__doc__}", flush=True)
         with tempfile.TemporaryDirectory() as scratch:
