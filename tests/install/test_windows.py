@@ -78,9 +78,10 @@ def test_each_new_thread_runs_on_its_own_cpu():
 def test_the_headlines_are_measured_and_not_suspect():
     # Wine cannot start a thread on a chosen CPU, so that headline is rightly flagged.
     missing = {"wake-sleeping", "wake-spinning", "lock-alone", "lock-contended", "cache-line-near"}
+    tests = "wake.address-wait,wake.spin,contention.native-mutex,c2c.cas"
     for _try in range(3):  # Another program can disturb any one run.
         if missing:
-            run("wine", EXE, "--batch", "--scenario", "gate", "--repeat", "1", "--time", "100ms", "--save", "a")
+            run("wine", EXE, "--batch", "--tests", tests, "--time", "100ms", "--save", "a")
             headlines = json.loads(run("wine", EXE, "show", "a", "--json").stdout)["headlines"]
             missing -= {each["id"] for each in headlines if "suspect" not in each}
     assert not missing
