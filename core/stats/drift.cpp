@@ -12,7 +12,7 @@ constexpr std::size_t least_runs_in_a_block = 2;
 /// differ by more than their runs' noise explains have drifted.
 Variance error_of(const std::vector<double>& sitting, double least_drift) {
     const LogSample all(sitting);
-    const Variance floor{.value = least_drift * least_drift, .degrees_of_freedom = known_exactly};
+    const Variance floor = stated_error(least_drift);
     if (sitting.size() == 1) {
         return floor;
     }

@@ -25,6 +25,10 @@ struct Variance {
 inline constexpr double known_exactly = 1000;
 inline constexpr Variance no_error{.degrees_of_freedom = known_exactly};
 
+constexpr Variance stated_error(double standard_deviation) {
+    return {.value = standard_deviation * standard_deviation, .degrees_of_freedom = known_exactly};
+}
+
 /// That of a sum of independent parts, with Satterthwaite's degrees of freedom. Unknown if any part's is.
 Variance operator+(const Variance& a, const Variance& b);
 

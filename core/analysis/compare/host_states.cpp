@@ -13,19 +13,23 @@ namespace {
 
 struct Probe {
     Figure figure;
-    double least_slow_over_fast; ///< Smaller differences in its readings are no other state.
-    bool has_degrees = false;    ///< Whether smaller differences are the host's doing too, and so leave a doubt.
+    double least_slow_over_fast;  ///< Smaller differences in its readings are no other state.
+    bool is_of_a_sibling = false; ///< Then smaller differences are the host's doing too, and leave a doubt.
 };
 
 constexpr std::array probes{Probe{.figure = Figure::cache_line, .least_slow_over_fast = 2},
-                            Probe{.figure = Figure::smt_probe_a, .least_slow_over_fast = 1.4, .has_degrees = true},
-                            Probe{.figure = Figure::smt_probe_b, .least_slow_over_fast = 1.4, .has_degrees = true}};
+                            Probe{.figure = Figure::smt_probe_a, .least_slow_over_fast = 1.4, .is_of_a_sibling = true},
+                            Probe{.figure = Figure::smt_probe_b, .least_slow_over_fast = 1.4, .is_of_a_sibling = true}};
 
 constexpr std::ptrdiff_t least_runs_in_a_state = 3;
 constexpr double least_share_probed = 0.8;
 
 /// A slow state that holds in so much more of one side's runs may be the change's own doing.
 constexpr double least_lasting_shift = 2.0 / 3;
+
+/// A host whose guests keep these cores' siblings busier is busier elsewhere too, which no probe sees. So what the
+/// siblings explain may be off by this share.
+constexpr double unseen_share = 0.25;
 
 bool was_probed(const RunValue& run, Figure probe) { return (*run.figures)[probe] > 0; }
 
@@ -73,17 +77,58 @@ std::vector<double> logarithms_of(const std::vector<RunValue>& side) {
     return all;
 }
 
-void set_from_logarithms(std::vector<RunValue>& side, const std::vector<double>& logarithms) {
+void set_from_logarithms(std::vector<RunValue>& side, const std::vector<double>& logarithms, double offset) {
     for (std::size_t run = 0; run < side.size(); ++run) {
-        side[run].ns = std::exp(logarithms[run]);
+        side[run].ns = std::exp(logarithms[run] + offset);
     }
+}
+
+/// Each run's share of each slow state.
+struct States {
+    std::vector<TwoSides> distances;
+    std::vector<TwoSides> siblings;
+
+    [[nodiscard]] std::vector<TwoSides> all() const {
+        std::vector<TwoSides> both = distances;
+        both.insert(both.end(), siblings.begin(), siblings.end());
+        return both;
+    }
+};
+
+/// With every run counting the same.
+TwoSides without(const std::vector<TwoSides>& states, TwoSides values) {
+    take_out(states, values, even_weights(values));
+    return values;
+}
+
+/// Beside a busy sibling a row's speed depends on what the other guest does, which differs from minute to minute. So
+/// such runs count for less, as far as they vary more. Returns the error of the new ratio.
+Variance take_out_states(const States& states, std::vector<RunValue>& base, std::vector<RunValue>& next) {
+    const TwoSides measured{.base = logarithms_of(base), .next = logarithms_of(next)};
+    TwoSides evenly = measured;
+    const Variance of_even_costs = take_out(states.all(), evenly, even_weights(measured));
+
+    const RunWeights weights = weights_by_steadiness(states.siblings, evenly);
+    TwoSides weighted = measured;
+    const Variance of_weighted_costs = take_out(states.all(), weighted, weights);
+    weights.fold_into(weighted);
+
+    const double to_keep_the_mean_of_base = mean_of(measured.base) - mean_of(weighted.base);
+    set_from_logarithms(base, weighted.base, to_keep_the_mean_of_base);
+    set_from_logarithms(next, weighted.next, to_keep_the_mean_of_base);
+
+    const Variance of_the_costs = std::ranges::max(of_even_costs, of_weighted_costs, {}, &Variance::value);
+    // Without this, the weights would hide a regression that shows only beside a busy sibling.
+    const Variance of_the_weights = stated_error(weighted.shift() - evenly.shift());
+    const double explained_by_siblings = without(states.distances, measured).shift() - evenly.shift();
+    return of_the_costs + of_the_weights + stated_error(unseen_share * explained_by_siblings);
 }
 
 } // namespace
 
 HostAdjustment even_out_host(std::vector<RunValue>& base, std::vector<RunValue>& next) {
     HostAdjustment adjustment;
-    std::vector<TwoSides> states;
+    States states;
     std::vector<TwoSides> degrees;
     for (const Probe& probe : probes) {
         const std::vector<double> of_base = readings_of(base, probe.figure);
@@ -94,7 +139,7 @@ HostAdjustment even_out_host(std::vector<RunValue>& base, std::vector<RunValue>&
         const auto readings_on = [&](const Scale& scale) {
             return TwoSides{.base = on_scale(base, probe.figure, scale), .next = on_scale(next, probe.figure, scale)};
         };
-        if (probe.has_degrees) {
+        if (probe.is_of_a_sibling) {
             degrees.push_back(readings_on(logarithm));
         }
         std::vector<double> of_both = of_base;
@@ -103,7 +148,7 @@ HostAdjustment even_out_host(std::vector<RunValue>& base, std::vector<RunValue>&
             const TwoSides slowness = readings_on([&rise](double reading) { return rise.share_at(reading); });
             const bool can_be_taken_out = have_a_state_in_common(slowness);
             if (can_be_taken_out) {
-                states.push_back(slowness);
+                (probe.is_of_a_sibling ? states.siblings : states.distances).push_back(slowness);
             }
             // A slower BASE can hide a regression only while it stays in.
             if (slowness.shift() >= least_lasting_shift ||
@@ -112,15 +157,13 @@ HostAdjustment even_out_host(std::vector<RunValue>& base, std::vector<RunValue>&
             }
         }
     }
-    TwoSides logarithms{.base = logarithms_of(base), .next = logarithms_of(next)};
-    if (!states.empty()) {
-        adjustment.error = take_out(states, logarithms);
-        set_from_logarithms(base, logarithms.base);
-        set_from_logarithms(next, logarithms.next);
+    // The states come out of both, so that they do not count twice.
+    const TwoSides unexplained = without(states.all(), {.base = logarithms_of(base), .next = logarithms_of(next)});
+    for (const TwoSides& degree : degrees) {
+        adjustment.error = adjustment.error + doubt_from(without(states.all(), degree), unexplained);
     }
-    for (TwoSides& degree : degrees) {
-        take_out(states, degree); // So that they do not count twice.
-        adjustment.error = adjustment.error + doubt_from(degree, logarithms);
+    if (!states.all().empty()) {
+        adjustment.error = adjustment.error + take_out_states(states, base, next);
     }
     return adjustment;
 }

@@ -327,7 +327,11 @@ TEST(Gate, AllowsForABusySiblingInAGuestUnlessItLastsThroughNew) {
         return read_text(csv_of(results));
     };
     const Results base = with_busy_sibling_in(4);
-    EXPECT_EQ(compare(base, with_busy_sibling_in(26)).gate, Gate::pass);
+    EXPECT_EQ(compare(base, with_busy_sibling_in(10)).gate, Gate::pass);
+    const Comparison busier = compare(base, with_busy_sibling_in(26));
+    EXPECT_NEAR(busier.rows.at(0).ratio.value(), 1, 0.02);
+    EXPECT_EQ(busier.gate, Gate::inconclusive) << "a host that is so much busier may hide a tenth";
+    EXPECT_LT(busier.rows.at(0).interval.value().high, 1.25);
     const Comparison lasting = compare(base, with_busy_sibling_in(40));
     EXPECT_NE(lasting.gate, Gate::pass);
     EXPECT_THAT(findings_of(lasting, {}), Contains(has_code("sibling-change")));

@@ -255,6 +255,97 @@ TEST(HostStates, CastLittleDoubtOnARowThatDoesNotFollowTheSibling) {
     }
 }
 
+/// What a change multiplies a row by.
+struct Factors {
+    double alone = 1;
+    double beside = 1;
+};
+
+/// A sitting that has a guest beside it in half of its runs. What that costs differs from run to run, and from one
+/// stretch of runs to the next.
+GuestRuns beside_restless_guests(std::mt19937_64& random, Factors factors = {}) {
+    constexpr int runs_in_a_stretch = 8;
+    std::lognormal_distribution a_little(0.0, 0.03);
+    std::lognormal_distribution much(0.0, 0.2);
+    GuestRuns side;
+    for (int stretch = 0; stretch < 16; ++stretch) {
+        const double of_this_guest = much(random);
+        for (int run = 0; run < runs_in_a_stretch; ++run) {
+            if (stretch % 2 == 0) {
+                side.add(nearby, factors.alone * a_little(random));
+            } else {
+                side.add(beside_a_guest, factors.beside * of_this_guest * much(random));
+            }
+        }
+    }
+    return side;
+}
+
+RatioEstimate estimate_beside_restless_guests(std::mt19937_64& random, Factors factors = {}) {
+    GuestRuns base = beside_restless_guests(random);
+    return estimate_of(std::move(base), beside_restless_guests(random, factors));
+}
+
+TEST(HostStates, ShowAChangeByTheSteadierOfThem) {
+    std::mt19937_64 random(1);
+    for (int trial = 0; trial < 50; ++trial) {
+        const RatioEstimate estimate = estimate_beside_restless_guests(random, {.alone = 1.2, .beside = 1.2});
+        EXPECT_NEAR(estimate.next() / estimate.base(), 1.2, 0.04);
+    }
+}
+
+TEST(HostStates, LeaveTheMeanOfBaseAsItWasMeasured) {
+    std::mt19937_64 random(1);
+    GuestRuns base = beside_restless_guests(random);
+    const double measured = std::exp(LogSample(base.values()).mean);
+    EXPECT_NEAR(estimate_of(std::move(base), beside_restless_guests(random)).base(), measured, 1e-9);
+}
+
+TEST(Confidence, IsTrueBesideRestlessGuests) {
+    std::mt19937_64 random(1);
+    expect_true_confidence([&] { return estimate_beside_restless_guests(random); });
+}
+
+/// Each of these leaves the mean of all runs as it was. A smaller difference between the states is lost in the unsteady
+/// one's noise, and the ratio then leans to the steady one.
+TEST(Confidence, IsTrueOfTheMeanOfAllRunsWhereTheStatesChangeVeryDifferently) {
+    for (const Factors factors : {Factors{.alone = 0.8, .beside = 1.25}, Factors{.alone = 1.25, .beside = 0.8}}) {
+        std::mt19937_64 random(1);
+        expect_true_confidence([&] { return estimate_beside_restless_guests(random, factors); });
+    }
+}
+
+TEST(HostStates, DoNotHideAQuarterOfTheRunsBeingThreeTimesSlower) {
+    // Runs 0 and 8 each begin a stretch: alone, and beside a guest.
+    for (const std::size_t first_slow : {0U, 8U}) {
+        std::mt19937_64 random(1);
+        GuestRuns base = beside_restless_guests(random);
+        GuestRuns next = beside_restless_guests(random);
+        for (std::size_t run = first_slow; run < next.runs.size(); run += 16) {
+            std::ranges::for_each(std::span(next.runs).subspan(run, 4), [](RunValue& one) { one.ns *= 3; });
+        }
+        EXPECT_GT(estimate_of(std::move(base), std::move(next)).interval(risk, risk).value().high, std::pow(3, 0.25));
+    }
+}
+
+TEST(Confidence, IsTrueWhereABusyHostAlsoSlowsTheRunsThatSeemAlone) {
+    std::mt19937_64 random(1);
+    std::lognormal_distribution noise(0.0, 0.03);
+    const auto sitting = [&] {
+        const double busy_share = std::uniform_real_distribution(0.1, 0.9)(random);
+        const double unseen = std::pow(beside_a_guest.ns / nearby.ns, busy_share / 3);
+        GuestRuns side;
+        for (int run = 0; run < 100; ++run) {
+            side.add(std::bernoulli_distribution(busy_share)(random) ? beside_a_guest : nearby, unseen * noise(random));
+        }
+        return side;
+    };
+    expect_true_confidence([&] {
+        GuestRuns base = sitting();
+        return estimate_of(std::move(base), sitting());
+    });
+}
+
 TEST(Confidence, IsTrueAfterTheHostIsEvenedOut) {
     struct Case {
         int runs;
