@@ -17,9 +17,14 @@ struct Probe {
     bool is_of_a_sibling = false; ///< Then smaller differences are the host's doing too, and leave a doubt.
 };
 
-constexpr std::array probes{Probe{.figure = Figure::cache_line, .least_slow_over_fast = 2},
-                            Probe{.figure = Figure::smt_probe_a, .least_slow_over_fast = 1.4, .is_of_a_sibling = true},
-                            Probe{.figure = Figure::smt_probe_b, .least_slow_over_fast = 1.4, .is_of_a_sibling = true}};
+/// A busy sibling raises a reading by half or more. But a run's figure is the mean of several, so where it is busy most
+/// of the time, the two groups of runs lie much nearer together.
+constexpr double least_rise_of_a_sibling = 1.2;
+
+constexpr std::array probes{
+    Probe{.figure = Figure::cache_line, .least_slow_over_fast = 2},
+    Probe{.figure = Figure::smt_probe_a, .least_slow_over_fast = least_rise_of_a_sibling, .is_of_a_sibling = true},
+    Probe{.figure = Figure::smt_probe_b, .least_slow_over_fast = least_rise_of_a_sibling, .is_of_a_sibling = true}};
 
 constexpr std::ptrdiff_t least_runs_in_a_state = 3;
 constexpr double least_share_probed = 0.8;

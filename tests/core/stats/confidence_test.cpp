@@ -168,6 +168,14 @@ TEST(HostStates, AreFittedTogetherSinceOneCoreIsBothNearAndShared) {
     }
 }
 
+TEST(HostStates, AreFoundWhereTheSiblingIsSeldomIdleForAWholeRun) {
+    constexpr HostState mostly_alone{.ns = 100, .smt_probe = 1.75};
+    GuestRuns base({{10, mostly_alone}, {90, beside_a_guest}});
+    GuestRuns next({{60, mostly_alone}, {40, beside_a_guest}}, 1.3);
+    even_out_host(base.runs, next.runs);
+    EXPECT_NEAR(ratio_of(base, next), 1.3, 1e-9);
+}
+
 TEST(HostStates, ThatLastThroughASideAreAChange) {
     for (const auto& [slow, probe] :
          {std::pair(far_apart, Figure::cache_line), std::pair(beside_a_guest, Figure::smt_probe_a)}) {
