@@ -44,9 +44,11 @@ public:
                  .cpus = header.cpus,
                  .stall_threshold = request.threshold,
                  .report_progress = [this] { report_progress(); }},
-          watched_cpus_(with_siblings(header.cpus, header.topology)), remeasurer_(Nanoseconds(orders_.repeat_time_ns)),
-          is_in_a_guest_(header.machine.contains("hypervisor")) {
+          watched_cpus_(with_siblings(header.cpus, header.topology)), remeasurer_(Nanoseconds(orders_.repeat_time_ns)) {
         add(header);
+        if (header.machine.contains("hypervisor")) {
+            host_probe_.emplace();
+        }
         for (const Suite* suite : request.suites) {
             if (suite->final_check != nullptr) {
                 final_checks_[suite->id] = suite->final_check(orders_.seed, bench_.layout);
@@ -224,7 +226,7 @@ private:
 
     /// A block of a map's pairs has no one pair of CPUs to probe.
     [[nodiscard]] Tally host_of(std::span<const Job> jobs) const {
-        return is_in_a_guest_ && jobs.size() == 1 ? probe_host(bench_, jobs.front()) : Tally{};
+        return host_probe_ && jobs.size() == 1 ? host_probe_->read(bench_, jobs.front()) : Tally{};
     }
 
     std::vector<Outcome> measure(std::span<const Job> jobs, const Budget& budget) {
@@ -297,7 +299,7 @@ private:
     Bench bench_;
     CpuList watched_cpus_;
     Remeasurer remeasurer_;
-    bool is_in_a_guest_;
+    std::optional<HostProbe> host_probe_; ///< In a guest only.
     LongestStalls longest_stalls_;
     Nanoseconds suspended_ = platform::time_suspended();
     std::optional<Verdict> unusable_;

@@ -1,13 +1,11 @@
 #include "core/harness/host_probe.h"
 
-#include "core/harness/busy_work.h"
 #include "core/harness/team.h"
 #include "core/primitives/padded.h"
 #include "core/stats/intervals.h"
 
 #include <array>
 #include <atomic>
-#include <utility>
 
 namespace threadlat {
 namespace {
@@ -62,32 +60,6 @@ private:
     std::vector<double> times_ns_;
 };
 
-/// Written out word by word, so that its time does not depend on where a loop lies in memory.
-template <std::size_t... index>
-std::uint64_t sum_of(const std::array<volatile std::uint64_t, sizeof...(index)>& words,
-                     std::index_sequence<index...> /*all*/) {
-    return (words[index] + ...);
-}
-
-/// Sums that do not wait for each other fill the core, so they take up to twice as long while its other thread is busy.
-/// A chain's steps hardly do. So the time of a sum, in steps, shows that thread whatever the core's clock.
-double probe_smt(const platform::Clock& clock) {
-    constexpr std::size_t words_in_a_sum = 16;
-    constexpr int sums = 1024;
-    const std::array<volatile std::uint64_t, words_in_a_sum> words{};
-    std::vector<double> tries_ns(5);
-    for (double& ns : tries_ns) {
-        std::uint64_t mixed = 0;
-        const platform::Ticks start = clock.now();
-        for (int sum = 0; sum < sums; ++sum) {
-            mixed ^= sum_of(words, std::make_index_sequence<words_in_a_sum>{});
-        }
-        [[maybe_unused]] const volatile std::uint64_t kept = mixed;
-        ns = clock.to_ns(clock.now() - start) / sums;
-    }
-    return median(tries_ns) / chain_step_ns(clock);
-}
-
 /// The job's first two CPUs, or its only one. For an unpinned job, the run's first two stand for all.
 Seats probed_seats(const Bench& bench, const Job& job) {
     CpuList cpus = job.cpus.empty() ? bench.cpus : job.cpus;
@@ -99,16 +71,18 @@ Seats probed_seats(const Bench& bench, const Job& job) {
 
 } // namespace
 
-Tally probe_host(const Bench& bench, const Job& job) {
+Tally HostProbe::read(const Bench& bench, const Job& job) const {
     const Seats seats = probed_seats(bench, job);
     DistanceProbe distance(bench.clock);
     std::array<double, 2> smt_readings{};
+    std::array<double, 2> cache_readings{};
     try {
         run_team(seats, [&](std::size_t side) {
             if (seats.size() == 2) {
                 distance.play(side);
             }
             smt_readings.at(side) = probe_smt(bench.clock);
+            cache_readings.at(side) = caches_.at(side).read(bench.clock);
         });
     } catch (const std::runtime_error&) { // The job meets the same, and reports it.
         return {};
@@ -118,6 +92,8 @@ Tally probe_host(const Bench& bench, const Job& job) {
             .probes = ns ? 1.0 : 0.0,
             .smt_probe_a = smt_readings[0],
             .smt_probe_b = smt_readings[1],
+            .cache_probe_a = cache_readings[0],
+            .cache_probe_b = cache_readings[1],
             .smt_probes = 1};
 }
 

@@ -4,11 +4,18 @@
 
 #include "core/harness/bench.h"
 #include "core/harness/job.h"
+#include "core/harness/sibling_probes.h"
 
 namespace threadlat {
 
-/// One reading of the distance between the job's first two CPUs, and of each one's SMT sibling. A job on one CPU gets
-/// only that of its sibling. It takes well under a millisecond.
-Tally probe_host(const Bench& bench, const Job& job);
+class HostProbe {
+public:
+    /// One reading of the distance between the job's first two CPUs, and of each one's SMT sibling. A job on one CPU
+    /// gets only that of its sibling. It takes about a millisecond.
+    [[nodiscard]] Tally read(const Bench& bench, const Job& job) const;
+
+private:
+    std::array<CacheProbe, 2> caches_;
+};
 
 } // namespace threadlat

@@ -81,7 +81,9 @@ struct Tally {
     double probes = 0;
     double smt_probe_a = 0; ///< It rises when the first CPU's SMT sibling is busy at those times.
     double smt_probe_b = 0;
-    double smt_probes = 0;
+    double cache_probe_a = 0; ///< It rises with how much of the caches that sibling takes.
+    double cache_probe_b = 0;
+    double smt_probes = 0; ///< How many readings each of those four adds up.
     double watched_ns = 0; ///< Where the samples are events, of which there may rightly be none.
 
     double busy_ns = 0;    ///< The threads' CPU time, as exactly as the OS tells it.
@@ -94,18 +96,42 @@ struct Tally {
     Tally& operator+=(const Tally& other);
 };
 
-inline constexpr std::array<std::pair<std::string_view, double Tally::*>, 33> tally_fields{{
-    {"elapsed_ns", &Tally::elapsed_ns},   {"sample_ops", &Tally::sample_ops},     {"rejected", &Tally::rejected},
-    {"migrated", &Tally::migrated},       {"unsampled_ns", &Tally::unsampled_ns}, {"ops", &Tally::ops},
-    {"wall_ns", &Tally::wall_ns},         {"thread_ns", &Tally::thread_ns},       {"parked", &Tally::parked},
-    {"parked_of", &Tally::parked_of},     {"switches", &Tally::switches},         {"sleeps", &Tally::sleeps},
-    {"switch_ops", &Tally::switch_ops},   {"kernel_ns", &Tally::kernel_ns},       {"cpu_ns", &Tally::cpu_ns},
-    {"cpu_ticks", &Tally::cpu_ticks},     {"solo_ns", &Tally::solo_ns},           {"bare_ns", &Tally::bare_ns},
-    {"atomic_ns", &Tally::atomic_ns},     {"syscall_ns", &Tally::syscall_ns},     {"solo_ops", &Tally::solo_ops},
-    {"watched_ns", &Tally::watched_ns},   {"probe_ns", &Tally::probe_ns},         {"probes", &Tally::probes},
-    {"busy_ns", &Tally::busy_ns},         {"busy_ops", &Tally::busy_ops},         {"waiting_ns", &Tally::waiting_ns},
-    {"frames", &Tally::frames},           {"frames_met", &Tally::frames_met},     {"margin_ns", &Tally::margin_ns},
-    {"smt_probe_a", &Tally::smt_probe_a}, {"smt_probe_b", &Tally::smt_probe_b},   {"smt_probes", &Tally::smt_probes},
+inline constexpr std::array<std::pair<std::string_view, double Tally::*>, 35> tally_fields{{
+    {"elapsed_ns", &Tally::elapsed_ns},
+    {"sample_ops", &Tally::sample_ops},
+    {"rejected", &Tally::rejected},
+    {"migrated", &Tally::migrated},
+    {"unsampled_ns", &Tally::unsampled_ns},
+    {"ops", &Tally::ops},
+    {"wall_ns", &Tally::wall_ns},
+    {"thread_ns", &Tally::thread_ns},
+    {"parked", &Tally::parked},
+    {"parked_of", &Tally::parked_of},
+    {"switches", &Tally::switches},
+    {"sleeps", &Tally::sleeps},
+    {"switch_ops", &Tally::switch_ops},
+    {"kernel_ns", &Tally::kernel_ns},
+    {"cpu_ns", &Tally::cpu_ns},
+    {"cpu_ticks", &Tally::cpu_ticks},
+    {"solo_ns", &Tally::solo_ns},
+    {"bare_ns", &Tally::bare_ns},
+    {"atomic_ns", &Tally::atomic_ns},
+    {"syscall_ns", &Tally::syscall_ns},
+    {"solo_ops", &Tally::solo_ops},
+    {"watched_ns", &Tally::watched_ns},
+    {"probe_ns", &Tally::probe_ns},
+    {"probes", &Tally::probes},
+    {"busy_ns", &Tally::busy_ns},
+    {"busy_ops", &Tally::busy_ops},
+    {"waiting_ns", &Tally::waiting_ns},
+    {"frames", &Tally::frames},
+    {"frames_met", &Tally::frames_met},
+    {"margin_ns", &Tally::margin_ns},
+    {"smt_probe_a", &Tally::smt_probe_a},
+    {"smt_probe_b", &Tally::smt_probe_b},
+    {"smt_probes", &Tally::smt_probes},
+    {"cache_probe_a", &Tally::cache_probe_a},
+    {"cache_probe_b", &Tally::cache_probe_b},
 }};
 
 inline Tally& Tally::operator+=(const Tally& other) {

@@ -1,70 +1,45 @@
 #include "core/analysis/compare/host_states.h"
 
-#include "core/stats/covariates.h"
+#include "core/analysis/compare/probe_readings.h"
 #include "core/stats/levels.h"
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
-#include <numeric>
+#include <limits>
 
 namespace threadlat {
 namespace {
 
-struct Probe {
-    Figure figure;
-    double least_slow_over_fast;  ///< Smaller differences in its readings are no other state.
-    bool is_of_a_sibling = false; ///< Then smaller differences are the host's doing too, and leave a doubt.
-};
+/// Smaller differences in a probe's readings are no other state.
+constexpr double least_rise_of_a_distance = 2;
 
 /// A busy sibling raises a reading by half or more. But a run's figure is the mean of several, so where it is busy most
 /// of the time, the two groups of runs lie much nearer together.
 constexpr double least_rise_of_a_sibling = 1.2;
 
-constexpr std::array probes{
-    Probe{.figure = Figure::cache_line, .least_slow_over_fast = 2},
-    Probe{.figure = Figure::smt_probe_a, .least_slow_over_fast = least_rise_of_a_sibling, .is_of_a_sibling = true},
-    Probe{.figure = Figure::smt_probe_b, .least_slow_over_fast = least_rise_of_a_sibling, .is_of_a_sibling = true}};
-
-constexpr std::ptrdiff_t least_runs_in_a_state = 3;
-constexpr double least_share_probed = 0.8;
-
 /// A slow state that holds in so much more of one side's runs may be the change's own doing.
 constexpr double least_lasting_shift = 2.0 / 3;
 
-/// A host whose guests keep these cores' siblings busier is busier elsewhere too, which no probe sees. So what the
-/// siblings explain may be off by this share.
+/// Which of its near cores a host picks moves a cache line's time by about this share, and lasts for minutes.
+constexpr double shift_among_near_cores = 0.05;
+constexpr double any_shift = std::numeric_limits<double>::infinity();
+
+/// The probes see a sibling only between the slices, and the rest of a busy host not at all. So what the siblings
+/// explain may be off by this share.
 constexpr double unseen_share = 0.25;
 
-bool was_probed(const RunValue& run, Figure probe) { return (*run.figures)[probe] > 0; }
+/// A probe's logarithms, for what they show beyond all that is taken out.
+struct Degrees {
+    TwoSides logarithms;
+    double largest_shift; ///< That may be the host's doing.
+};
 
-/// None if too many runs lack one.
-std::vector<double> readings_of(const std::vector<RunValue>& side, Figure probe) {
-    std::vector<double> all;
-    for (const RunValue& run : side) {
-        if (was_probed(run, probe)) {
-            all.push_back((*run.figures)[probe].value());
-        }
-    }
-    const bool are_enough = std::ssize(all) >= least_runs_in_a_state &&
-                            static_cast<double>(all.size()) >= least_share_probed * static_cast<double>(side.size());
-    return are_enough ? all : std::vector<double>{};
-}
-
-using Scale = std::function<double(double reading)>;
-
-/// Each run's reading, on this scale. A run that was not probed has its side's mean.
-std::vector<double> on_scale(const std::vector<RunValue>& side, Figure probe, const Scale& scale) {
-    const std::vector<double> readings = readings_of(side, probe);
-    const double mean = std::transform_reduce(readings.begin(), readings.end(), 0.0, std::plus{}, scale) /
-                        static_cast<double>(readings.size());
-    std::vector<double> all;
-    all.reserve(side.size());
-    for (const RunValue& run : side) {
-        all.push_back(was_probed(run, probe) ? scale((*run.figures)[probe].value()) : mean);
-    }
-    return all;
-}
+/// What the probes tell of the runs.
+struct Host {
+    std::vector<TwoSides> covariates;
+    std::vector<Degrees> degrees;
+    std::vector<HostChange> lasting;
+};
 
 bool have_a_state_in_common(const TwoSides& slowness) {
     const auto both_were_at = [&slowness](double state) {
@@ -74,103 +49,83 @@ bool have_a_state_in_common(const TwoSides& slowness) {
     return both_were_at(0) || both_were_at(1);
 }
 
-double logarithm(double value) { return std::log(value); }
-
-std::vector<double> logarithms_of(const std::vector<RunValue>& side) {
-    std::vector<double> all;
-    std::ranges::transform(side, std::back_inserter(all), logarithm, &RunValue::ns);
-    return all;
-}
-
-void set_from_logarithms(std::vector<RunValue>& side, const std::vector<double>& logarithms, double offset) {
-    for (std::size_t run = 0; run < side.size(); ++run) {
-        side[run].ns = std::exp(logarithms[run] + offset);
+void add_states(Host& host, Figure probe, const ProbeReadings& readings, double least_rise) {
+    const auto& [of_base, of_next] = readings.taken();
+    std::vector<double> of_both = of_base;
+    of_both.insert(of_both.end(), of_next.begin(), of_next.end());
+    for (const Rise& rise : rises_in(of_both, least_rise)) {
+        const TwoSides slowness = readings.on_scale([&rise](double reading) { return rise.share_at(reading); });
+        const bool can_be_taken_out = have_a_state_in_common(slowness);
+        if (can_be_taken_out) {
+            host.covariates.push_back(slowness);
+        }
+        // A slower BASE can hide a regression only while it stays in.
+        if (slowness.shift() >= least_lasting_shift ||
+            (slowness.shift() <= -least_lasting_shift && !can_be_taken_out)) {
+            host.lasting.push_back({.probe = probe, .base = median(of_base), .next = median(of_next)});
+        }
     }
 }
 
-/// Each run's share of each slow state.
-struct States {
-    std::vector<TwoSides> distances;
-    std::vector<TwoSides> siblings;
-
-    [[nodiscard]] std::vector<TwoSides> all() const {
-        std::vector<TwoSides> both = distances;
-        both.insert(both.end(), siblings.begin(), siblings.end());
-        return both;
+void add_distance(Host& host, const std::vector<RunValue>& base, const std::vector<RunValue>& next) {
+    if (const ProbeReadings readings(Figure::cache_line, base, next); readings.are_enough()) {
+        add_states(host, Figure::cache_line, readings, least_rise_of_a_distance);
+        host.degrees.push_back({.logarithms = readings.logarithms(), .largest_shift = shift_among_near_cores});
     }
-};
+}
 
-/// With every run counting the same.
-TwoSides without(const std::vector<TwoSides>& states, TwoSides values) {
-    take_out(states, values, even_weights(values));
+void add_siblings(Host& host, const std::vector<RunValue>& base, const std::vector<RunValue>& next) {
+    for (const Figure probe : {Figure::smt_probe_a, Figure::smt_probe_b}) {
+        if (const ProbeReadings readings(probe, base, next); readings.are_enough()) {
+            add_states(host, probe, readings, least_rise_of_a_sibling);
+            host.degrees.push_back({.logarithms = readings.logarithms(), .largest_shift = any_shift});
+        }
+    }
+    for (const Figure probe : {Figure::cache_probe_a, Figure::cache_probe_b}) {
+        if (const ProbeReadings readings(probe, base, next); readings.are_enough()) {
+            if (readings.overlap()) {
+                host.covariates.push_back(readings.logarithms());
+            }
+            host.degrees.push_back({.logarithms = readings.logarithms(), .largest_shift = any_shift});
+        }
+    }
+}
+
+TwoSides without(const std::vector<TwoSides>& covariates, TwoSides values) {
+    take_out(covariates, values);
     return values;
 }
 
-/// Beside a busy sibling a row's speed depends on what the other guest does, which differs from minute to minute. So
-/// such runs count for less, as far as they vary more. Returns the error of the new ratio.
-Variance take_out_states(const States& states, std::vector<RunValue>& base, std::vector<RunValue>& next) {
-    const TwoSides measured{.base = logarithms_of(base), .next = logarithms_of(next)};
-    TwoSides evenly = measured;
-    const Variance of_even_costs = take_out(states.all(), evenly, even_weights(measured));
+std::vector<double> logarithms_of(const std::vector<RunValue>& side) {
+    std::vector<double> all;
+    std::ranges::transform(side, std::back_inserter(all), [](const RunValue& run) { return std::log(run.ns); });
+    return all;
+}
 
-    const RunWeights weights = weights_by_steadiness(states.siblings, evenly);
-    TwoSides weighted = measured;
-    const Variance of_weighted_costs = take_out(states.all(), weighted, weights);
-    weights.fold_into(weighted);
-
-    const double to_keep_the_mean_of_base = mean_of(measured.base) - mean_of(weighted.base);
-    set_from_logarithms(base, weighted.base, to_keep_the_mean_of_base);
-    set_from_logarithms(next, weighted.next, to_keep_the_mean_of_base);
-
-    const Variance of_the_costs = std::ranges::max(of_even_costs, of_weighted_costs, {}, &Variance::value);
-    // Without this, the weights would hide a regression that shows only beside a busy sibling.
-    const Variance of_the_weights = stated_error(weighted.shift() - evenly.shift());
-    const double explained_by_siblings = without(states.distances, measured).shift() - evenly.shift();
-    return of_the_costs + of_the_weights + stated_error(unseen_share * explained_by_siblings);
+/// By a factor, so that a value which nothing was taken out of keeps its last digit.
+void set_from_logarithms(std::vector<RunValue>& side, const std::vector<double>& logarithms) {
+    for (std::size_t run = 0; run < side.size(); ++run) {
+        side[run].ns *= std::exp(logarithms[run] - std::log(side[run].ns));
+    }
 }
 
 } // namespace
 
 HostAdjustment even_out_host(std::vector<RunValue>& base, std::vector<RunValue>& next) {
-    HostAdjustment adjustment;
-    States states;
-    std::vector<TwoSides> degrees;
-    for (const Probe& probe : probes) {
-        const std::vector<double> of_base = readings_of(base, probe.figure);
-        const std::vector<double> of_next = readings_of(next, probe.figure);
-        if (of_base.empty() || of_next.empty()) {
-            continue;
-        }
-        const auto readings_on = [&](const Scale& scale) {
-            return TwoSides{.base = on_scale(base, probe.figure, scale), .next = on_scale(next, probe.figure, scale)};
-        };
-        if (probe.is_of_a_sibling) {
-            degrees.push_back(readings_on(logarithm));
-        }
-        std::vector<double> of_both = of_base;
-        of_both.insert(of_both.end(), of_next.begin(), of_next.end());
-        for (const Rise& rise : rises_in(of_both, probe.least_slow_over_fast)) {
-            const TwoSides slowness = readings_on([&rise](double reading) { return rise.share_at(reading); });
-            const bool can_be_taken_out = have_a_state_in_common(slowness);
-            if (can_be_taken_out) {
-                (probe.is_of_a_sibling ? states.siblings : states.distances).push_back(slowness);
-            }
-            // A slower BASE can hide a regression only while it stays in.
-            if (slowness.shift() >= least_lasting_shift ||
-                (slowness.shift() <= -least_lasting_shift && !can_be_taken_out)) {
-                adjustment.lasting.push_back({.probe = probe.figure, .base = median(of_base), .next = median(of_next)});
-            }
-        }
+    TwoSides values{.base = logarithms_of(base), .next = logarithms_of(next)};
+    Host host;
+    add_distance(host, base, next);
+    const double shift_with_siblings = without(host.covariates, values).shift();
+    add_siblings(host, base, next);
+
+    Variance error = take_out(host.covariates, values);
+    error = error + stated_error(unseen_share * (shift_with_siblings - values.shift()));
+    for (const Degrees& one : host.degrees) {
+        error = error + doubt_from(without(host.covariates, one.logarithms), values, one.largest_shift);
     }
-    // The states come out of both, so that they do not count twice.
-    const TwoSides unexplained = without(states.all(), {.base = logarithms_of(base), .next = logarithms_of(next)});
-    for (const TwoSides& degree : degrees) {
-        adjustment.error = adjustment.error + doubt_from(without(states.all(), degree), unexplained);
-    }
-    if (!states.all().empty()) {
-        adjustment.error = adjustment.error + take_out_states(states, base, next);
-    }
-    return adjustment;
+    set_from_logarithms(base, values.base);
+    set_from_logarithms(next, values.next);
+    return {.error = error, .lasting = host.lasting};
 }
 
 } // namespace threadlat

@@ -13,9 +13,8 @@ struct HostAdjustment {
     std::vector<HostChange> lasting{}; ///< The changes of state that are too large to be accidents of the moment.
 };
 
-/// Takes out of each value what the host's states explain, and lets unsteady runs beside a busy sibling count for less.
-/// BASE keeps its geometric mean. A state stays in if the sides have none in common. So does a sibling that was only
-/// somewhat busier on one side, which adds to the error.
+/// Makes each value what it would be on a host like BASE's. What the sides have no readings in common for stays in.
+/// So do differences too small to be states. What those might explain adds to the error.
 HostAdjustment even_out_host(std::vector<RunValue>& base, std::vector<RunValue>& next);
 
 } // namespace threadlat

@@ -38,14 +38,14 @@ TEST(ResultFile, OfFormat1StillGivesItsCsv) {
             EXPECT_EQ(std::exchange(row.verdict, released[index].verdict).status, Status::ok);
         }
     }
-    const std::regex later_columns("(,[^,\n]*){16}\n");
+    const std::regex later_columns("(,[^,\n]*){18}\n");
     EXPECT_EQ(std::regex_replace(csv_of(results), later_columns, "\n"), released_csv);
 }
 
 TEST(ResultFile, OfFormat2StillGivesItsCsv) {
     ASSERT_EQ(newest_result_format, 2) << "keep a sample of each format";
     const std::string csv = file_text(source_path("tests/samples/format-2.csv"));
-    const std::regex later_columns("(,[^,\n]*){9}\n");
+    const std::regex later_columns("(,[^,\n]*){11}\n");
     for (const std::string& text : {file_text(source_path("tests/samples/format-2.threadlat")), csv}) {
         EXPECT_EQ(std::regex_replace(csv_of(read_text(text)), later_columns, "\n"), csv);
     }

@@ -111,6 +111,7 @@ struct HostState {
     double ns;
     double cache_line_ns = 80;
     double smt_probe = 1.4;
+    double cache_probe = 6;
 };
 
 constexpr HostState same_core{.ns = 50, .cache_line_ns = 34, .smt_probe = 2.3};
@@ -131,6 +132,7 @@ struct GuestRuns {
         Figures& own = figures.emplace_back();
         own.set(Figure::cache_line, state.cache_line_ns);
         own.set(Figure::smt_probe_a, state.smt_probe);
+        own.set(Figure::cache_probe_a, state.cache_probe);
         runs.push_back({.ns = state.ns * factor, .figures = &own});
     }
 
@@ -263,6 +265,81 @@ TEST(HostStates, CastLittleDoubtOnARowThatDoesNotFollowTheSibling) {
     }
 }
 
+/// A sitting beside guests that take more or less of the caches, about a level of its own. The row follows that by a
+/// square root. The probe sees it only roughly, and would read `probe_factor` times as much with no guest at all.
+GuestRuns beside_hungry_guests(std::mt19937_64& random, double factor = 1, double probe_factor = 1) {
+    std::lognormal_distribution by_a_third(0.0, 0.3);
+    std::lognormal_distribution by_a_half(0.0, 0.5);
+    std::lognormal_distribution by_a_fifth(0.0, 0.2);
+    const double level = by_a_third(random);
+    GuestRuns side;
+    for (int run = 0; run < 100; ++run) {
+        const double hunger = level * by_a_half(random);
+        side.add({.ns = 100 * std::sqrt(hunger), .cache_probe = 20 * hunger * probe_factor * by_a_fifth(random)},
+                 factor);
+    }
+    return side;
+}
+
+TEST(Confidence, IsTrueBesideGuestsThatTakeTheCaches) {
+    std::mt19937_64 random(1);
+    expect_true_confidence([&] {
+        GuestRuns base = beside_hungry_guests(random);
+        return estimate_of(std::move(base), beside_hungry_guests(random));
+    });
+}
+
+TEST(HostStates, TellAChangeFromGuestsThatTakeTheCaches) {
+    std::mt19937_64 random(1);
+    int passes = 0;
+    int regressions = 0;
+    for (int trial = 0; trial < 100; ++trial) {
+        for (const double factor : {1.0, 1.5}) {
+            GuestRuns base = beside_hungry_guests(random);
+            const Interval interval =
+                estimate_of(std::move(base), beside_hungry_guests(random, factor)).interval(risk, risk).value();
+            passes += factor == 1 && interval.high < 1.25 ? 1 : 0;
+            regressions += factor > 1 && interval.low > 1.25 ? 1 : 0;
+        }
+    }
+    EXPECT_GE(passes, 80);
+    EXPECT_GE(regressions, 80);
+}
+
+TEST(HostStates, ExcuseNothingByCachesThatWereColderThroughAWholeSide) {
+    std::mt19937_64 random(1);
+    GuestRuns base = beside_hungry_guests(random);
+    GuestRuns next = beside_hungry_guests(random, 1.5, 30);
+    const double as_measured = ratio_of(base, next);
+    even_out_host(base.runs, next.runs);
+    EXPECT_EQ(ratio_of(base, next), as_measured);
+}
+
+/// The row is a cache line's time, on cores that the host picked for the whole sitting.
+GuestRuns on_near_cores(std::mt19937_64& random, double factor = 1) {
+    std::lognormal_distribution by_the_cores(0.0, 0.035);
+    std::lognormal_distribution noise(0.0, 0.03);
+    const double level = 80 * factor * by_the_cores(random);
+    GuestRuns side;
+    for (int run = 0; run < 100; ++run) {
+        const double ns = level * noise(random);
+        side.add({.ns = ns, .cache_line_ns = ns}, 1);
+    }
+    return side;
+}
+
+TEST(Confidence, IsTrueWhereAHostPicksOtherNearCoresAndAThirdIsStillASureChange) {
+    std::mt19937_64 random(1);
+    const auto estimate_at = [&random](double factor) {
+        GuestRuns base = on_near_cores(random);
+        return estimate_of(std::move(base), on_near_cores(random, factor));
+    };
+    expect_true_confidence([&] { return estimate_at(1); });
+    for (int trial = 0; trial < 20; ++trial) {
+        EXPECT_GT(estimate_at(4.0 / 3).interval(risk, risk).value().low, 1);
+    }
+}
+
 /// What a change multiplies a row by.
 struct Factors {
     double alone = 1;
@@ -294,14 +371,6 @@ RatioEstimate estimate_beside_restless_guests(std::mt19937_64& random, Factors f
     return estimate_of(std::move(base), beside_restless_guests(random, factors));
 }
 
-TEST(HostStates, ShowAChangeByTheSteadierOfThem) {
-    std::mt19937_64 random(1);
-    for (int trial = 0; trial < 50; ++trial) {
-        const RatioEstimate estimate = estimate_beside_restless_guests(random, {.alone = 1.2, .beside = 1.2});
-        EXPECT_NEAR(estimate.next() / estimate.base(), 1.2, 0.04);
-    }
-}
-
 TEST(HostStates, LeaveTheMeanOfBaseAsItWasMeasured) {
     std::mt19937_64 random(1);
     GuestRuns base = beside_restless_guests(random);
@@ -314,12 +383,11 @@ TEST(Confidence, IsTrueBesideRestlessGuests) {
     expect_true_confidence([&] { return estimate_beside_restless_guests(random); });
 }
 
-/// Each of these leaves the mean of all runs as it was. A smaller difference between the states is lost in the unsteady
-/// one's noise, and the ratio then leans to the steady one.
-TEST(Confidence, IsTrueOfTheMeanOfAllRunsWhereTheStatesChangeVeryDifferently) {
-    for (const Factors factors : {Factors{.alone = 0.8, .beside = 1.25}, Factors{.alone = 1.25, .beside = 0.8}}) {
+TEST(Confidence, IsTrueOfTheMeanOfAllRunsWhereTheStatesChangeDifferently) {
+    for (const double alone : {0.8, 0.9, 0.95, 1.05, 1.1, 1.25}) {
+        const Factors that_leave_the_mean{.alone = alone, .beside = 1 / alone};
         std::mt19937_64 random(1);
-        expect_true_confidence([&] { return estimate_beside_restless_guests(random, factors); });
+        expect_true_confidence([&] { return estimate_beside_restless_guests(random, that_leave_the_mean); });
     }
 }
 

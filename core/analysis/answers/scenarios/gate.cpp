@@ -32,7 +32,7 @@ std::vector<ScenarioPart> gate_parts(const ScenarioContext& context) {
         {.tests = "thread.native", .options = {{"samples", "40"}}},
         {.tests = "wake.spin", .options = {{"samples", "30"}}},
         // Enough for a p99, which shows a wake-up that is late now and then.
-        {.tests = "wake.address-wait", .options = {{"samples", "370"}}},
+        {.tests = "wake.address-wait", .options = {{"samples", "370"}}, .least_slices = slices_of_an_unsteady_row},
         // Long enough for a deep idle state.
         {.tests = "wake.address-wait",
          .options = {{"gap", "1ms"}, {"samples", "12"}},
