@@ -40,8 +40,8 @@ public:
     /// Sleeps until the child writes, and appends that to `received`.
     Wait receive(std::string& received, std::chrono::milliseconds timeout, const Event& stop);
 
-    /// Kills the child if it still runs, waits for it, and says how it ended.
-    std::string end();
+    /// Closes the child's input, and gives it so long to end by itself. Then kills what is left, and says how it ended.
+    std::string end(std::chrono::milliseconds grace = {});
 
 private:
     File input_;

@@ -13,7 +13,7 @@ namespace threadlat::platform {
 using TaskId = std::uint32_t;
 
 /// The CPU time of each process but this one, and of at most so many. It reads no file, so it is quick.
-std::map<TaskId, std::chrono::nanoseconds> cpu_times_of_processes(std::size_t most);
+std::map<TaskId, std::chrono::nanoseconds> cpu_times_of_processes(std::size_t most = 32'768);
 
 struct ThreadTotals {
     std::chrono::nanoseconds cpu_time{};

@@ -3,6 +3,8 @@
 
 #include "platform/process.h"
 
+#include <algorithm>
+
 namespace threadlat::platform {
 
 struct ShellOutcome {
@@ -13,7 +15,12 @@ struct ShellOutcome {
     std::string output{}; ///< The end of what it wrote to either stream.
 };
 
-inline constexpr std::size_t most_shell_output = 2000;
+/// Appends, and keeps only the last few KB.
+inline void keep_end_of(std::string& output, std::string_view more) {
+    constexpr std::size_t most_kept = 2000;
+    output += more;
+    output.erase(0, output.size() - std::min(output.size(), most_kept));
+}
 
 /// Runs the line with no input, out of reach of the terminal's Ctrl-C, and waits for it. If it hangs or is stopped, all
 /// that it started is ended. If it ends by itself, what it left running stays, as a scheduler or a service must.

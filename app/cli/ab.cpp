@@ -71,8 +71,10 @@ struct Recording {
 int run_ab(const Program& program, const Arguments& arguments) {
     const CompareOptions judging = compare_options(arguments, program.catalogue);
     Contest contest = contest_of(program, arguments);
-    if (arguments.comparison_csv) { // So that a bad name costs no run.
-        const OutputFile trial(*arguments.comparison_csv);
+    for (const Text& name : {arguments.comparison_csv, arguments.comparison_markdown}) {
+        if (name) { // So that a bad name costs no run.
+            const OutputFile trial(*name);
+        }
     }
     Recording base(arguments.base.save);
     Recording next(arguments.next.save);
@@ -99,7 +101,7 @@ int run_ab(const Program& program, const Arguments& arguments) {
             return own.outputs.exit_code() == 0 && platform::caught_signal() == 0;
         };
         is_complete = take_turns(contest, program.catalogue, stop);
-    } catch (const std::runtime_error&) { // What was measured is saved first.
+    } catch (const std::exception&) { // What was measured is saved first.
         failure = std::current_exception();
     }
     for (Recording* side : {&base, &next}) {

@@ -64,10 +64,11 @@ void add_plot_options(CLI::App& plot, Arguments& arguments) {
 
 void add_verdict_options(CLI::App& command, Arguments& arguments) {
     add_text(command, "--csv", arguments.comparison_csv, "OUT", "Write the rows as CSV");
+    add_text(command, "--markdown", arguments.comparison_markdown, "OUT", "Write the card as Markdown text");
     add_text(command, "--fail-above", arguments.fail_above, "10%",
              "Exit 3 if a row is surely slower than this, or 4 if that cannot be told");
     add_text(command, "--stat", arguments.stat, "NAME",
-             "Judge only p50, p90, p99, p999 or mean. Default: medians, throughput, and whether a p99 has doubled");
+             "Judge only p50, p90, p99, p999 or mean. Default: medians, throughputs and p99s");
 }
 
 void add_ab(CLI::App& app, Arguments& arguments, const Catalogue& catalogue) {
@@ -177,7 +178,7 @@ std::vector<std::pair<std::string, std::string>> outputs_of(const Arguments& arg
         outputs.emplace_back(fmt::format("--{}", option), file);
     }
     for (const auto& [option, file] :
-         {std::pair("--csv", arguments.comparison_csv), std::pair("--raw", arguments.raw),
+         {std::pair("--csv", arguments.comparison_csv), std::pair("--markdown", arguments.comparison_markdown), std::pair("--raw", arguments.raw),
           std::pair("--save", arguments.save), std::pair("-o", arguments.output),
           std::pair("--save-base", arguments.base.save), std::pair("--save-new", arguments.next.save)}) {
         if (file) {

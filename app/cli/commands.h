@@ -37,6 +37,7 @@ struct Arguments {
     Facts run_options;
     std::map<std::string_view, std::string> exports; ///< The file for each format's option.
     Text comparison_csv;
+    Text comparison_markdown;
     Text raw;
     Text save;
     Text topology;

@@ -3,6 +3,7 @@
 #include "core/analysis/answers/comparison_findings.h"
 #include "core/analysis/compare/changes.h"
 #include "core/analysis/wording/sentence.h"
+#include "core/model/finding_codes.h"
 
 #include <fmt/format.h>
 #include <ranges>
@@ -11,7 +12,7 @@ namespace threadlat::cli {
 namespace {
 
 constexpr std::size_t most_changes = 5;
-constexpr std::size_t most_rows_unasked = 24;
+constexpr std::size_t most_rows_unasked = 28;
 
 std::string format_interval(const Interval& interval) {
     constexpr double largest_shown = 1000; // Two or three runs a side can give millions.
@@ -56,7 +57,8 @@ std::string comparison_report(const Comparison& comparison, const Card& card, bo
     std::string text = wrapped_heading(decision_of(card.finding)) + wrapped("", reason_of(card.finding)) + "\n";
     text += heading(comparison.has_verdict ? fmt::format("Verdict of the gate: {}", verdict) : "Side by side");
     for (const Finding& finding : findings_of(comparison)) {
-        text += bullet(with_flag(finding));
+        const bool is_on_the_card = finding.code == findings::load_change || finding.code == findings::distance_change;
+        text += is_on_the_card ? "" : bullet(with_flag(finding));
     }
     text += (comparison.has_verdict ? changes_section(comparison) : "") + environment_section(comparison);
     if (has_details || !comparison.has_verdict || comparison.rows.size() <= most_rows_unasked) {

@@ -10,6 +10,7 @@
 #include "core/text/errors.h"
 #include "core/text/words.h"
 #include "core/topology/discovery.h"
+#include "core/formats/markdown_writer.h"
 
 #include <fmt/format.h>
 
@@ -131,9 +132,12 @@ int report_comparison(const Results& base, const Results& next, const SideNames&
     if (arguments.comparison_csv) {
         write_to(*arguments.comparison_csv, [&comparison](const Sink& out) { write_comparison_csv(comparison, out); });
     }
+    if (arguments.comparison_markdown) {
+        write_to(*arguments.comparison_markdown, [&](const Sink& out) { out(markdown_of(card, {&before, &after})); });
+    }
     if (arguments.json) {
         write_to("-", [&](const Sink& out) { write_comparison_json(comparison, card, out); });
-    } else if (stdout_is_free && arguments.comparison_csv != "-") {
+    } else if (stdout_is_free && arguments.comparison_csv != "-" && arguments.comparison_markdown != "-") {
         print(comparison_report(comparison, card, arguments.details));
     }
     if (!arguments.fail_above || comparison.gate == Gate::pass) {

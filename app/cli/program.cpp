@@ -15,13 +15,13 @@ namespace threadlat::cli {
 namespace {
 
 int run(const Program& program, std::vector<std::string> words) {
+    platform::survive_write_errors();
     if (words.size() == 1 && words[0] == worker_flag) {
         return run_worker(program.catalogue);
     }
     if (words.size() == 1 && words[0] == topology_trial_flag) {
         return run_topology_trial();
     }
-    platform::survive_write_errors();
     const Arguments arguments = parse_arguments(std::move(words), program.catalogue);
     check_distinct(arguments);
     switch (arguments.command) {

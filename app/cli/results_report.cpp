@@ -24,7 +24,8 @@ std::string title_section(const Measurements& measurements) {
 
 std::string decision_section(const Card& card) {
     return "\n" + wrapped_heading(decision_of(card.finding)) +
-           wrapped("", with_flag(explanation_of(card.finding), card.finding.remedy));
+           wrapped("", with_flag(explanation_of(card.finding), card.finding.remedy)) +
+           (card.table.rows.empty() ? "" : "\n" + table(card.table.titles, card.table.rows));
 }
 
 std::string headline_section(const std::vector<Headline>& headlines) {
@@ -114,8 +115,10 @@ private:
         std::string in_full;
         std::string in_brief;
         for (const Answer& answer : std::span(overview_.answers).subspan(first_leads ? 1 : 0)) {
-            in_full += bullet(with_flag(answer.finding));
-            in_brief += bullet(decision_line(answer));
+            if (!answer.is_summed_up) {
+                in_full += bullet(with_flag(answer.finding));
+                in_brief += bullet(decision_line(answer));
+            }
         }
         return fits(in_full, lines_kept_free) ? in_full : in_brief;
     }
@@ -126,6 +129,10 @@ private:
         std::string others;
         std::size_t given = overview_.answers.size();
         for (const Finding& finding : other_findings) {
+            if (std::ranges::count(card_.covered_findings, finding.code) != 0) {
+                ++given;
+                continue;
+            }
             const std::string with_it = fmt::format("{}{}{}", others, bullet(with_flag(finding)), answers);
             if (!others.empty() && !fits(with_it, lines_kept_free)) {
                 break;

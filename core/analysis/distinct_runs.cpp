@@ -132,6 +132,7 @@ std::vector<DistinctRun> distinct_runs(const Results& results, std::vector<Notic
     }
     for (std::size_t place = 1; place < runs.size(); ++place) {
         const DistinctRun& earlier = runs[place - 1];
+        runs[place].place = place;
         runs[place].sitting = earlier.sitting + (is_a_break_between(*earlier.run, *runs[place].run) ? 1 : 0);
     }
     for (const Condition& condition : conditions) {

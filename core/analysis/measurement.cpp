@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t most_map_tests = 16;
 
 void add_run(Repeats& repeats, const DistinctRun& run, const Row& row) {
-    const RunRow one{.run = run.run, .row = &row, .sitting = run.sitting};
+    const RunRow one{.run = run.run, .row = &row, .place = run.place, .sitting = run.sitting};
     if (run.apart.empty()) {
         repeats.used.push_back(one);
     } else {

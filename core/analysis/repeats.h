@@ -12,6 +12,7 @@ namespace threadlat {
 struct RunRow {
     const Run* run = nullptr;
     const Row* row = nullptr;
+    std::size_t place = 0; ///< As in DistinctRun.
     std::size_t sitting = 0;
 };
 
@@ -33,6 +34,17 @@ struct Omissions {
     std::size_t count = 0;
     std::size_t of = 0; ///< All, with those that were used.
     std::map<Reason, std::size_t> by_reason{};
+
+    /// One more run, which is among them if it has a reason.
+    void add(const Reason& reason) {
+        ++of;
+        if (!reason.empty()) {
+            ++count;
+            ++by_reason[reason];
+        }
+    }
+
+    [[nodiscard]] double share() const { return of == 0 ? 0 : static_cast<double>(count) / static_cast<double>(of); }
 
     Omissions& operator+=(const Omissions& more);
 

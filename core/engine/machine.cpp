@@ -6,6 +6,7 @@
 #include "platform/measuring_mark.h"
 #include "platform/names.h"
 #include "platform/priority.h"
+#include "platform/scheduler.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -61,6 +62,7 @@ void describe_process(RunHeader& header, const Request& request) {
     for (const auto& [key, value] : platform::describe_scheduling()) {
         header.machine[key] = value;
     }
+    header.machine["affinity"] = format_cpus(platform::inherited_cpus());
     header.machine["threadlat"] = THREADLAT_VERSION;
     header.machine["compiler"] = THREADLAT_COMPILER;
     header.machine["standard_library"] = platform::names::standard_library();

@@ -82,6 +82,7 @@ PreparedRun prepare_run(const Facts& options, const Machine& machine, const Cata
     }
     run.estimate = each * run.request.repeat;
     const Scenario* scenario = scenario_of(run.header.options);
+    run.keeps_disturbed_slices = scenario != nullptr && scenario->is_measured_twice;
     if (scenario != nullptr && scenario->time_limit && !options.contains(std::string(options::repeat))) {
         run.time_limit = scenario->time_limit;
         run.estimate = std::min(run.estimate, std::max(*scenario->time_limit, each * fewest_limited_runs));

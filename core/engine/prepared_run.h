@@ -14,6 +14,8 @@ struct PreparedRun {
     Overheads overheads{};
     Nanoseconds estimate{};                  ///< Of all repeats.
     std::optional<Nanoseconds> time_limit{}; ///< No repeat begins that would end later, once there are enough.
+    /// In one side of a comparison, a disturbance may be the very change. So nothing is measured again for it.
+    bool keeps_disturbed_slices = false;
     double expected_samples = 0;
     OwnSweeps own_sweeps{};
     std::optional<Notice> hint{}; ///< How to shorten the estimate.

@@ -9,6 +9,7 @@
 #include "platform/environment.h"
 #include "platform/measuring_mark.h"
 #include "platform/names.h"
+#include "core/engine/program_times.h"
 
 #include <fmt/chrono.h>
 
@@ -21,6 +22,13 @@ using Wait = platform::ChildProcess::Wait;
 /// Measuring disturbed slices again may lengthen a run by half at most. Runs often finish early, so we allow this share
 /// of the estimate.
 constexpr double repeats_share = 0.4;
+
+/// Far more than a worker sends between two rests, unless it sends each sample.
+constexpr std::size_t most_unread_bytes = std::size_t{32} << 20U;
+
+[[noreturn]] void refuse_output() {
+    throw std::runtime_error("something besides the worker writes to its standard output, which must stay free");
+}
 
 /// What has befallen a request's repeats so far.
 struct Incidents {
@@ -59,7 +67,7 @@ public:
             watch_one_worker();
         }
         read_confirmed();
-        records_.emplace_back(RunEnd{.complete = done_});
+        records_.emplace_back(RunEnd{.complete = done_, .busy_program = was_disturbed_ ? program_times_.busiest_since() : ""});
         const bool go_on = deliver();
         return done_ && (go_on || number_ + 1 == run_.request.repeat);
     }
@@ -68,7 +76,8 @@ private:
     void watch_one_worker() {
         platform::ChildProcess worker(supervision_.worker);
         const Nanoseconds planned = orders_.first_step == 0 ? estimate_.whole() : estimate_.from(orders_.first_step);
-        orders_.repeat_time_ns = static_cast<std::int64_t>(repeats_share * static_cast<double>(planned.count()));
+        const double share = run_.keeps_disturbed_slices ? 0 : repeats_share;
+        orders_.repeat_time_ns = static_cast<std::int64_t>(share * static_cast<double>(planned.count()));
         worker.send(encode_record(header_) + encode_orders(orders_));
         std::string received;
         std::size_t scanned = 0;
@@ -88,8 +97,11 @@ private:
             }
             received.erase(0, start);
             scanned = received.size();
+            if (!supervision_.raw && received.size() + unconfirmed_.size() + confirmed_.size() > most_unread_bytes) {
+                refuse_output();
+            }
         }
-        const std::string ending = worker.end();
+        const std::string ending = worker.end(supervision_.time_to_end);
         unconfirmed_.clear();
         if (!done_ && !stopped_) {
             recover(wait == Wait::ended ? Watchdog::State::waiting : watchdog_.state(), ending);
@@ -116,7 +128,7 @@ private:
     }
 
     void take_line(std::string_view line, platform::ChildProcess& worker) {
-        if (!line.starts_with('#')) {
+        if (line.starts_with('{')) {
             unconfirmed_.append(line).push_back('\n');
             return;
         }
@@ -142,6 +154,8 @@ private:
             warn_of_pause();
         } else if (line == overran_mark) {
             worker.send(fmt::format("{}\n", last_paused_.count()));
+        } else if (!line.starts_with(step_mark)) {
+            refuse_output();
         } else {
             const auto fields = split(line.substr(step_mark.size()), ' ');
             const auto number = [&fields](std::size_t i) {
@@ -272,14 +286,23 @@ private:
         lines.pop_back(); // The text ends in a newline, so its last piece is empty.
         records_.reserve(records_.size() + lines.size());
         for (const std::string_view line : lines) {
-            take_record(decode_record(line).value());
+            std::optional<Record> record = decode_record(line);
+            if (!record) {
+                refuse_output();
+            }
+            take_record(std::move(*record));
         }
         confirmed_.clear();
     }
 
     void take_record(Record&& record) {
-        if (const auto* slice = std::get_if<Slice>(&record); slice != nullptr && !slice->more) {
-            finished_.push_back(hash_of_job(slice->key));
+        if (const auto* slice = std::get_if<Slice>(&record)) {
+            was_disturbed_ = was_disturbed_ || slice->verdict.reason == reasons::shared_cpu;
+            if (!slice->more) {
+                finished_.push_back(hash_of_job(slice->key));
+            }
+        } else if (const auto* warning = std::get_if<Notice>(&record)) {
+            was_disturbed_ = was_disturbed_ || warning->code == warnings::other_load;
         }
         if (auto* described = std::get_if<RunHeader>(&record)) {
             take_build_from(std::move(*described));
@@ -327,6 +350,8 @@ private:
     std::vector<Record> records_;
     std::vector<std::uint64_t> finished_; ///< The hashes of the jobs that have had their last slice.
     std::optional<Step> measuring_;
+    ProgramTimes program_times_;
+    bool was_disturbed_ = false; ///< By other programs.
     bool resting_ = false;
     bool calibrated_ = false;
     bool done_ = false;

@@ -21,6 +21,9 @@ struct Supervision {
     Nanoseconds grace = std::chrono::seconds(5);
     /// How much longer one may take that does make progress, before it is skipped.
     Nanoseconds overtime = std::chrono::seconds(60);
+    /// How long a command that wraps the worker may go on after it, to clean up.
+    std::chrono::milliseconds time_to_end{};
+
     /// Gets the records while the worker rests, and the worker waits for it. False stops the run.
     std::function<bool(std::vector<Record>, const Progress&)> deliver{};
 };

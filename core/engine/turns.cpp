@@ -5,6 +5,7 @@
 #include "platform/entropy.h"
 #include "platform/environment.h"
 #include "platform/shell.h"
+#include "core/text/errors.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -28,6 +29,19 @@ Facts with_defaults(Facts typed) {
     }
     typed[std::string(options::repeat)] = "1";
     return typed;
+}
+
+/// The worker pins its threads to the run's CPUs, which would undo such a wrap in silence.
+void refuse_other_affinity(Side side, const RunHeader& planned, const std::vector<Record>& records) {
+    const auto* worker = records.empty() ? nullptr : std::get_if<RunHeader>(records.data());
+    const std::string affinity = worker != nullptr ? fact_in(worker->machine, "affinity") : "";
+    if (!affinity.empty() && affinity != fact_in(planned.machine, "affinity") && affinity != format_cpus(planned.cpus)) {
+        throw OptionError(fmt::format("{}-wrap", name_of(side)),
+                          fmt::format("it moves the worker to CPUs {}, but both sides are measured on {}. Choose those "
+                                      "with --cpus. To set two choices of CPUs against each other, save a run on each, "
+                                      "and use `threadlat compare`",
+                                      affinity, format_cpus(planned.cpus)));
+    }
 }
 
 class Turns {
@@ -98,6 +112,7 @@ private:
         if (!runs_.contains(side)) {
             PreparedRun run = prepare_run(options_, inspect_machine(visits_), catalogue_);
             run.header.label += fmt::format("{}{}", run.header.label.empty() ? "" : ", ", name_of(side));
+            run.keeps_disturbed_slices = true;
             runs_.emplace(side, std::move(run));
         }
         return runs_.at(side);
@@ -119,6 +134,9 @@ private:
         run.header.turn = Turn{.contest = id_, .pair = pair_, .sides_are_alike = contest_.sides_are_alike()};
         bool may_go_on = true;
         const auto deliver = [&](std::vector<Record> records, const Progress& progress) {
+            if (own.wrap) {
+                refuse_other_affinity(side, run.header, records);
+            }
             may_go_on = contest_.deliver(side, std::move(records), progress_from(progress)) && may_go_on;
             return may_go_on;
         };
@@ -126,13 +144,14 @@ private:
         try {
             const Supervision supervision{.worker = own.wrap ? platform::wrapped_in(*own.wrap, worker) : worker,
                                           .seed = seed,
+ .time_to_end = own.wrap ? time_for_a_wrap_to_end : std::chrono::seconds(0),
                                           .deliver = deliver};
             return supervise(run, supervision, stop_) && may_go_on;
-        } catch (const std::runtime_error& error) {
-            throw std::runtime_error(
-                own.wrap ? fmt::format("under --{}-wrap, which must start the worker and print nothing: {}",
-                                       name_of(side), error.what())
-                         : fmt::format("on the {} side: {}", name_of(side), error.what()));
+        } catch (const UsageError&) {
+            throw;
+        } catch (const std::exception& error) {
+            throw std::runtime_error(own.wrap ? fmt::format("under --{}-wrap: {}", name_of(side), error.what())
+                                              : fmt::format("on the {} side: {}", name_of(side), error.what()));
         }
     }
 

@@ -32,6 +32,9 @@ struct Contest {
 /// A prepare command that takes longer has hung.
 inline constexpr Nanoseconds longest_prepare = std::chrono::seconds(30);
 
+/// A wrap that goes on for longer after its worker is killed.
+inline constexpr std::chrono::seconds time_for_a_wrap_to_end(5);
+
 /// Returns whether it ran to its end. Throws std::runtime_error if a command fails or hangs, and UsageError for bad
 /// options. Once any prepare command has run, the base's runs last, however this ends.
 bool take_turns(const Contest& contest, const Catalogue& catalogue, const platform::Event& stop);

@@ -15,6 +15,7 @@
 #include "platform/pause.h"
 #include "platform/priority.h"
 #include "platform/process.h"
+#include "core/text/errors.h"
 
 #include <fmt/format.h>
 
@@ -44,11 +45,9 @@ public:
                  .cpus = header.cpus,
                  .stall_threshold = request.threshold,
                  .report_progress = [this] { report_progress(); }},
-          watched_cpus_(with_siblings(header.cpus, header.topology)), remeasurer_(Nanoseconds(orders_.repeat_time_ns)) {
+          watched_cpus_(with_siblings(header.cpus, header.topology)), remeasurer_(Nanoseconds(orders_.repeat_time_ns)),
+ is_in_a_guest_(header.machine.contains("hypervisor")) {
         add(header);
-        if (header.machine.contains("hypervisor")) {
-            host_probe_.emplace();
-        }
         for (const Suite* suite : request.suites) {
             if (suite->final_check != nullptr) {
                 final_checks_[suite->id] = suite->final_check(orders_.seed, bench_.layout);
@@ -119,7 +118,7 @@ private:
     std::string await_answer() {
         auto line = input_.next();
         if (!line) {
-            throw std::runtime_error("the supervisor has gone");
+            throw PipeClosed("the supervisor has gone");
         }
         return std::move(*line);
     }
@@ -226,7 +225,7 @@ private:
 
     /// A block of a map's pairs has no one pair of CPUs to probe.
     [[nodiscard]] Tally host_of(std::span<const Job> jobs) const {
-        return host_probe_ && jobs.size() == 1 ? host_probe_->read(bench_, jobs.front()) : Tally{};
+        return is_in_a_guest_ && jobs.size() == 1 ? probe_distance(bench_, jobs.front()) : Tally{};
     }
 
     std::vector<Outcome> measure(std::span<const Job> jobs, const Budget& budget) {
@@ -299,7 +298,7 @@ private:
     Bench bench_;
     CpuList watched_cpus_;
     Remeasurer remeasurer_;
-    std::optional<HostProbe> host_probe_; ///< In a guest only.
+    bool is_in_a_guest_;
     LongestStalls longest_stalls_;
     Nanoseconds suspended_ = platform::time_suspended();
     std::optional<Verdict> unusable_;

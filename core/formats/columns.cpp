@@ -139,8 +139,6 @@ void set_row_cells(Cells& cells, const RunColumns& run, const Row& row, const Ow
     add_figure_cells(cells, row, {Figure::cache_line, Figure::cpu_per_op, Figure::cpu_share});
     cells.push_back({.column = "idle_state", .text = row.idle_state.text()});
     add_figure_cells(cells, row, {Figure::margin, Figure::met, Figure::threshold});
-    add_figure_cells(cells, row,
-                     {Figure::smt_probe_a, Figure::smt_probe_b, Figure::cache_probe_a, Figure::cache_probe_b});
     add_own_cells(cells, own, row.key);
 }
 

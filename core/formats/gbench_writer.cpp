@@ -102,18 +102,24 @@ void add_tiers(Benchmarks& benchmarks, const Measurements& measurements, const T
     const TierLookup tier_of(map.latencies, map.tiers);
     std::vector<RunSeries> tiers(map.tiers.size());
     std::vector<double> pairs(map.tiers.size());
+    std::vector<std::vector<Verdict>> doubts(map.tiers.size());
     measurements.each_pair(map.test, [&](CpuId a, CpuId b, const Repeats& pair) {
         const auto i = map.latencies.position_of(a);
         const auto j = map.latencies.position_of(b);
         if (i && j && map.latencies.at(*i, *j)) {
-            tiers[tier_of(*i, *j)].add(pair);
-            ++pairs[tier_of(*i, *j)];
+            const std::size_t tier = tier_of(*i, *j);
+            tiers[tier].add({.used = pair.used}); // As in `show`, disturbed runs are left out.
+            ++pairs[tier];
+            if (const Verdict verdict = pair.verdict(); !verdict.is_evidence()) {
+                doubts[tier].push_back(verdict);
+            }
         }
     });
     for (std::size_t tier = 0; tier < tiers.size(); ++tier) {
+        const bool is_in_doubt = 2 * static_cast<double>(doubts[tier].size()) > pairs[tier];
         Benchmark benchmark{
-            .pooled_ns = map.tiers[tier].median_ns, .threads = 2, .label = display(tiers[tier].verdict())};
-        for (const double ns : tiers[tier].values()) {
+            .pooled_ns = map.tiers[tier].median_ns, .threads = 2, .label = is_in_doubt ? display(doubts[tier].front()) : ""};
+        for (const double ns : tiers[tier].values(Figure::p50)) {
             benchmark.runs.push_back({.ns = ns, .samples = pairs[tier]});
         }
         benchmarks[fmt::format("{}/latency/tier:{}", map.test, tier_label(map, tier))] = std::move(benchmark);

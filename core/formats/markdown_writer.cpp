@@ -42,6 +42,29 @@ std::string table_of(const Chart& chart) {
     return chart.bars.empty() ? "" : text + "\n";
 }
 
+std::string table_of(const Table& table) {
+    const auto line_of = [](const std::vector<std::string>& cells) {
+        std::string line = "|";
+        for (const std::string& cell : cells) {
+            line += fmt::format(" {} |", as_text(cell));
+        }
+        return line + "\n";
+    };
+    std::string text = line_of(table.titles) + line_of(std::vector<std::string>(table.titles.size(), "---"));
+    for (const std::vector<std::string>& row : table.rows) {
+        text += line_of(row);
+    }
+    return table.rows.empty() ? "" : text + "\n";
+}
+
+Table table_of_changes(const std::vector<FactChange>& changes) {
+    Table table{.titles = {"What changed in the environment", "Before", "After"}};
+    for (const FactChange& change : changes) {
+        table.rows.push_back({change.key, change.base, change.next});
+    }
+    return table;
+}
+
 std::string origin_of(const Overview& source) {
     std::set<std::string> limits;
     for (const Notice& warning : source.warnings) {
@@ -66,6 +89,7 @@ std::string markdown_of(const Card& card, const std::vector<const Overview*>& so
     for (const Chart& chart : card.charts) {
         text += table_of(chart);
     }
+    text += table_of(card.table) + table_of(table_of_changes(card.changes));
     for (const std::string& line : card.other_decisions) {
         text += fmt::format("- Also: {}\n", as_text(line));
     }

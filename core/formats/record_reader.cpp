@@ -383,7 +383,8 @@ std::optional<Record> decode_record(std::string_view line) {
         return read_stalls(object);
     }
     if (type == "end") {
-        return RunEnd{.complete = json.contains("complete") && Field("complete", json["complete"]).flag()};
+        return RunEnd{.complete = json.contains("complete") && Field("complete", json["complete"]).flag(),
+                      .busy_program = json.contains("busy_program") ? Field("busy_program", json["busy_program"]).word() : ""};
     }
     return type == "warning" ? std::optional(read_warning(object)) : std::nullopt;
 }

@@ -71,30 +71,19 @@ Seats probed_seats(const Bench& bench, const Job& job) {
 
 } // namespace
 
-Tally HostProbe::read(const Bench& bench, const Job& job) const {
+Tally probe_distance(const Bench& bench, const Job& job) {
     const Seats seats = probed_seats(bench, job);
+    if (seats.size() < 2) {
+        return {};
+    }
     DistanceProbe distance(bench.clock);
-    std::array<double, 2> smt_readings{};
-    std::array<double, 2> cache_readings{};
     try {
-        run_team(seats, [&](std::size_t side) {
-            if (seats.size() == 2) {
-                distance.play(side);
-            }
-            smt_readings.at(side) = probe_smt(bench.clock);
-            cache_readings.at(side) = caches_.at(side).read(bench.clock);
-        });
+        run_team(seats, [&distance](std::size_t side) { distance.play(side); });
     } catch (const std::runtime_error&) { // The job meets the same, and reports it.
         return {};
     }
     const std::optional<double> ns = distance.ns();
-    return {.probe_ns = ns.value_or(0),
-            .probes = ns ? 1.0 : 0.0,
-            .smt_probe_a = smt_readings[0],
-            .smt_probe_b = smt_readings[1],
-            .cache_probe_a = cache_readings[0],
-            .cache_probe_b = cache_readings[1],
-            .smt_probes = 1};
+    return ns ? Tally{.probe_ns = *ns, .probes = 1} : Tally{};
 }
 
 } // namespace threadlat

@@ -71,7 +71,7 @@ struct Outcome {
     Verdict verdict{};
     Verdict disturbance{};                ///< A doubt that measuring again may lift.
     std::optional<Nanoseconds> elapsed{}; ///< Where it is not the wall time of the call.
-    Tally host{};                         ///< What its probes read in a guest, just before and just after.
+    Tally host{};                         ///< The distance between its CPUs in a guest, just before and just after.
     IdleStays idle_ns{};                  ///< Of the CPU that is woken.
     std::vector<StallLog> stall_logs{}; ///< Of a test that watches for stalls. Their times are on the monotonic clock.
 };

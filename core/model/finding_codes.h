@@ -30,7 +30,7 @@ inline constexpr NoticeCode::Known unmatched_tier{"unmatched-tier"};
 inline constexpr NoticeCode::Known side_by_side{"side-by-side"};
 inline constexpr NoticeCode::Known pair_range{"pair-range"};
 inline constexpr NoticeCode::Known distance_change{"distance-change"};
-inline constexpr NoticeCode::Known sibling_change{"sibling-change"};
+inline constexpr NoticeCode::Known load_change{"load-change"};
 inline constexpr NoticeCode::Known sensitivity{"sensitivity"};
 inline constexpr NoticeCode::Known no_match{"no-match"};
 inline constexpr NoticeCode::Known pass{"pass"};

@@ -70,6 +70,9 @@ inline constexpr NoticeCode::Known different_layouts{"different-layouts"};
 inline constexpr NoticeCode::Known parallel_bias{"parallel-bias"};
 inline constexpr NoticeCode::Known parallel_limited{"parallel-limited"};
 
+// Of a comparison.
+inline constexpr NoticeCode::Known skipped_rows{"skipped-rows"};
+
 // Of a file that is read.
 inline constexpr NoticeCode::Known torn_line{"torn-line"};
 inline constexpr NoticeCode::Known mixed_machines{"mixed-machines"};

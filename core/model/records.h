@@ -79,11 +79,6 @@ struct Tally {
     double solo_ops = 0;
     double probe_ns = 0; ///< What a cache line took between the CPUs, just before and after a slice in a guest.
     double probes = 0;
-    double smt_probe_a = 0; ///< It rises when the first CPU's SMT sibling is busy at those times.
-    double smt_probe_b = 0;
-    double cache_probe_a = 0; ///< It rises with how much of the caches that sibling takes.
-    double cache_probe_b = 0;
-    double smt_probes = 0; ///< How many readings each of those four adds up.
     double watched_ns = 0; ///< Where the samples are events, of which there may rightly be none.
 
     double busy_ns = 0;    ///< The threads' CPU time, as exactly as the OS tells it.
@@ -96,7 +91,7 @@ struct Tally {
     Tally& operator+=(const Tally& other);
 };
 
-inline constexpr std::array<std::pair<std::string_view, double Tally::*>, 35> tally_fields{{
+inline constexpr std::array<std::pair<std::string_view, double Tally::*>, 30> tally_fields{{
     {"elapsed_ns", &Tally::elapsed_ns},
     {"sample_ops", &Tally::sample_ops},
     {"rejected", &Tally::rejected},
@@ -127,11 +122,6 @@ inline constexpr std::array<std::pair<std::string_view, double Tally::*>, 35> ta
     {"frames", &Tally::frames},
     {"frames_met", &Tally::frames_met},
     {"margin_ns", &Tally::margin_ns},
-    {"smt_probe_a", &Tally::smt_probe_a},
-    {"smt_probe_b", &Tally::smt_probe_b},
-    {"smt_probes", &Tally::smt_probes},
-    {"cache_probe_a", &Tally::cache_probe_a},
-    {"cache_probe_b", &Tally::cache_probe_b},
 }};
 
 inline Tally& Tally::operator+=(const Tally& other) {
@@ -159,6 +149,7 @@ struct Slice {
 
 struct RunEnd {
     bool complete = false;
+    std::string busy_program{}; ///< The other program that used most CPU time, where the run was disturbed.
 };
 
 using Record = std::variant<RunHeader, Calibration, Slice, StallLog, Notice, RunEnd>;

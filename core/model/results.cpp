@@ -109,7 +109,9 @@ void Fold::add(Record&& record) {
     } else if (auto* calibration = std::get_if<Calibration>(&record)) {
         results_.runs.back().calibration = std::move(*calibration);
     } else {
-        close_run(std::get<RunEnd>(record).complete);
+        auto& end = std::get<RunEnd>(record);
+        results_.runs.back().busy_program = std::move(end.busy_program);
+        close_run(end.complete);
     }
 }
 

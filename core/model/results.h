@@ -14,6 +14,7 @@ struct Run {
     std::deque<Row> rows{}; ///< In order of first appearance. A deque, so that rows stay where they are.
     Stalls stalls{};
     bool complete = false;
+    std::string busy_program{}; ///< As in RunEnd.
     std::uint32_t number_in_csv = 0;
 
     /// The header's facts, with the CPU and the clock.

@@ -46,19 +46,14 @@ enum class Figure : std::uint8_t {
     margin,
     met,
     threshold,
-    smt_probe_a,
-    smt_probe_b,
-    cache_probe_a,
-    cache_probe_b,
 };
 
-inline constexpr std::array<std::string_view, 31> figure_names{
+inline constexpr std::array<std::string_view, 27> figure_names{
     "samples",         "min_ns",       "p10_ns",        "p50_ns",        "p90_ns",        "p99_ns",
     "p999_ns",         "max_ns",       "mean_ns",       "p50_low_ns",    "p50_high_ns",   "elapsed_ns",
     "ops_per_sample",  "method",       "resolution_ns", "ops_per_s",     "fairness",      "parked",
     "switches_per_op", "kernel_share", "level",         "cache_line_ns", "cpu_per_op_ns", "cpu_share",
-    "margin_ns",       "met",          "threshold_ns",  "smt_probe_a",   "smt_probe_b",   "cache_probe_a",
-    "cache_probe_b"};
+    "margin_ns",       "met",          "threshold_ns"};
 
 /// The share of the samples that lie below a percentile. Zero for any other figure.
 constexpr double share_of(Figure figure) {

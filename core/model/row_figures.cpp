@@ -34,11 +34,6 @@ void set_evidence(Figures& figures, const Slice& total) {
     }
     figures.set(Figure::ops_per_s, ratio(tally.ops * 1e9, tally.wall_ns));
     figures.set(Figure::cache_line, ratio(tally.probe_ns, tally.probes));
-    const auto mean_reading = [&tally](double sum) { return sum > 0 ? ratio(sum, tally.smt_probes) : std::nullopt; };
-    figures.set(Figure::smt_probe_a, mean_reading(tally.smt_probe_a));
-    figures.set(Figure::smt_probe_b, mean_reading(tally.smt_probe_b));
-    figures.set(Figure::cache_probe_a, mean_reading(tally.cache_probe_a));
-    figures.set(Figure::cache_probe_b, mean_reading(tally.cache_probe_b));
     figures.set(Figure::margin, ratio(tally.margin_ns, tally.frames));
     figures.set(Figure::met, ratio(tally.frames_met, tally.frames));
     if (tally.busy_ns > 0) { // A coarse CPU clock may not have moved at all.

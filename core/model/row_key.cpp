@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <set>
 
 namespace threadlat {
 namespace {
@@ -89,6 +90,32 @@ Setting RowKey::conditions() const {
 
 RowKey RowKey::on_any_cpus() const {
     return had_its_cpus_chosen() ? RowKey{.test = test, .metric = metric, .setting = setting} : *this;
+}
+
+bool RowKey::is_at(const Setting& other) const {
+    if (setting.number(sweeps::hold) || !other.number(sweeps::hold)) {
+        return setting == other;
+    }
+    Setting without_a_lock = other;
+    for (const Sweep* of_locks : {&sweeps::hold, &sweeps::think, &sweeps::reads}) {
+        without_a_lock.erase(*of_locks);
+    }
+    return setting == without_a_lock;
+}
+
+std::vector<Setting> settings_of(const std::vector<RowKey>& keys) {
+    std::set<Setting> all;
+    for (const RowKey& key : keys) {
+        all.insert(key.setting);
+    }
+    std::vector<Setting> settings;
+    std::ranges::copy_if(all, std::back_inserter(settings), [&all](const Setting& setting) {
+        const RowKey key{.setting = setting};
+        return setting.number(sweeps::hold) || std::ranges::none_of(all, [&key](const Setting& other) {
+                   return other.number(sweeps::hold) && key.is_at(other);
+               });
+    });
+    return settings;
 }
 
 RowKey RowKey::without(const Sweep& sweep) const {

@@ -90,6 +90,10 @@ struct RowKey {
     /// Without the CPUs, if threadlat chose them.
     [[nodiscard]] RowKey on_any_cpus() const;
 
+    /// Whether the row belongs beside those of this setting. One with no lock, such as a counter's, belongs beside the
+    /// locks whatever work those do.
+    [[nodiscard]] bool is_at(const Setting& other) const;
+
     /// The rest of the key, which the rows along one sweep share.
     [[nodiscard]] RowKey without(const Sweep& sweep) const;
 
@@ -97,6 +101,9 @@ struct RowKey {
     /// In the order of the CSV's columns.
     std::strong_ordering operator<=>(const RowKey& other) const;
 };
+
+/// The fewest settings that all these rows are at, in order.
+std::vector<Setting> settings_of(const std::vector<RowKey>& keys);
 
 std::uint64_t hash_of(const RowKey& key);
 /// The same for all the metrics of one job.

@@ -62,6 +62,7 @@ inline constexpr Reason::Known other_kernel{"other-kernel"};
 inline constexpr Reason::Known other_method{"other-method"};
 inline constexpr Reason::Known other_threshold{"other-threshold"};
 inline constexpr Reason::Known other_cpus{"other-cpus"};
+inline constexpr Reason::Known few_samples{"few-samples"};
 
 // Of a row that has failed.
 inline constexpr Reason::Known lost_updates{"lost-updates"};
@@ -87,6 +88,12 @@ struct Verdict {
     [[nodiscard]] bool is_evidence() const {
         return status == Status::ok ||
                (has_figures() && (reason == reasons::coarse_clock || reason == reasons::uneven));
+    }
+
+    /// Whether something else had the row's CPUs, or kept others busy.
+    [[nodiscard]] bool tells_of_other_load() const {
+        return reason == reasons::other_load || reason == reasons::shared_cpu || reason == reasons::steal_time ||
+               reason == reasons::cpu_quota;
     }
 
     /// Keeps the worse of the two; of equals, the first that has anything to say.

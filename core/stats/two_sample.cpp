@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 namespace threadlat {
 namespace {
@@ -24,7 +23,8 @@ double area_up_to(double angle, double degrees_of_freedom) {
 } // namespace
 
 double student_t_above(double probability, double degrees_of_freedom) {
-    const double df = std::clamp(degrees_of_freedom, 1.0, known_exactly);
+    constexpr double as_good_as_normal = 1000;
+    const double df = std::clamp(degrees_of_freedom, 1.0, as_good_as_normal);
     double low = 0;
     double high = std::numbers::pi / 2;
     const double wanted = 2 * probability * area_up_to(high, df);
@@ -35,10 +35,12 @@ double student_t_above(double probability, double degrees_of_freedom) {
     return std::sqrt(df) / std::tan(high);
 }
 
+double Variance::margin(double risk) const {
+    constexpr double largest_logarithm = 20; // Which keeps an interval's ends finite.
+    return std::exp(std::min(student_t_above(risk, degrees_of_freedom) * std::sqrt(value), largest_logarithm));
+}
+
 Variance operator+(const Variance& a, const Variance& b) {
-    if (b.value == 0 && b.degrees_of_freedom >= 1) {
-        return a;
-    }
     const double sum = a.value + b.value;
     if (a.degrees_of_freedom < 1 || b.degrees_of_freedom < 1) {
         return {.value = sum};
@@ -47,48 +49,47 @@ Variance operator+(const Variance& a, const Variance& b) {
     return {.value = sum, .degrees_of_freedom = std::max(1.0, sum * sum / (share(a) + share(b)))};
 }
 
-LogSample::LogSample(std::span<const double> values) : count(static_cast<double>(values.size())) {
-    std::vector<double> logs;
-    std::ranges::transform(values, std::back_inserter(logs), [](double value) { return std::log(value); });
-    std::ranges::sort(logs); // So that their order cannot change a sum's last digit.
-    mean = std::accumulate(logs.begin(), logs.end(), 0.0) / count;
-    double squares = 0;
-    for (const double log : logs) {
-        squares += (log - mean) * (log - mean);
+double geometric_mean(std::span<const double> values) {
+    double sum = 0;
+    for (const double value : values) {
+        sum += std::log(value);
     }
-    spread = {.value = std::max(squares / std::max(1.0, count - 1), least_deviation * least_deviation),
-              .degrees_of_freedom = count - 1};
+    return std::exp(sum / static_cast<double>(values.size()));
 }
 
-RatioEstimate::RatioEstimate(const std::vector<double>& base, const std::vector<double>& next) {
-    const LogSample before(base);
-    const LogSample after(next);
-    base_log_ = before.mean;
-    next_log_ = after.mean;
-    error_ = before.spread.over(before.count) + after.spread.over(after.count);
+std::vector<double> values_in(const Clusters& clusters) {
+    std::vector<double> all;
+    for (const std::vector<double>& cluster : clusters) {
+        all.insert(all.end(), cluster.begin(), cluster.end());
+    }
+    return all;
 }
 
-RatioEstimate RatioEstimate::of_pairs(const std::vector<double>& base, const std::vector<double>& next) {
-    std::vector<double> ratios;
-    std::ranges::transform(next, base, std::back_inserter(ratios), std::divides{});
-    const LogSample differences(ratios);
-    return {LogSample(base).mean, LogSample(next).mean, differences.spread.over(differences.count)};
+Variance variance_of_mean(const Clusters& clusters) {
+    const std::vector<double> all = values_in(clusters);
+    const double mean = geometric_mean(all);
+    double squares = 0;
+    for (const std::vector<double>& cluster : clusters) {
+        squares += static_cast<double>(cluster.size()) * std::pow(std::log(geometric_mean(cluster) / mean), 2);
+    }
+    const auto freedom = static_cast<double>(clusters.size() - 1);
+    const double mean_square = std::max(squares / std::max(freedom, 1.0), least_deviation * least_deviation);
+    return {.value = mean_square / static_cast<double>(all.size()), .degrees_of_freedom = freedom};
 }
 
-double RatioEstimate::base() const { return std::exp(base_log_); }
+Variance variance_of_mean(std::span<const double> values) {
+    Clusters singles;
+    std::ranges::transform(values, std::back_inserter(singles), [](double value) { return std::vector{value}; });
+    return variance_of_mean(singles);
+}
 
-double RatioEstimate::next() const { return std::exp(next_log_); }
-
-std::optional<Interval> RatioEstimate::interval(double low_risk, double high_risk) const {
-    static constexpr double longest_reach = 20; // Which keeps the ends finite.
-    if (error_.degrees_of_freedom < 1) {
+std::optional<Interval> mean_interval(std::span<const double> values) {
+    constexpr double risk_at_each_end = 0.025;
+    if (values.size() < 2) {
         return std::nullopt;
     }
-    const auto reach = [this](double risk) {
-        return std::min(student_t_above(risk, error_.degrees_of_freedom) * std::sqrt(error_.value), longest_reach);
-    };
-    const double difference = next_log_ - base_log_;
-    return Interval{.low = std::exp(difference - reach(low_risk)), .high = std::exp(difference + reach(high_risk))};
+    const double margin = variance_of_mean(values).margin(risk_at_each_end);
+    return Interval{.low = geometric_mean(values) / margin, .high = geometric_mean(values) * margin};
 }
 
 } // namespace threadlat

@@ -33,7 +33,7 @@ const Event& catch_interrupts() {
     const Event& event = interrupted();
     struct sigaction action{};
     action.sa_handler = on_signal; // No SA_RESTART: a blocked write must return.
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    for (const int number : {SIGINT, SIGQUIT, SIGTERM, SIGHUP}) {
         struct sigaction earlier{};
         sigaction(number, nullptr, &earlier);
         if (number != SIGHUP || earlier.sa_handler != SIG_IGN) { // nohup means it.

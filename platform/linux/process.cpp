@@ -6,18 +6,22 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <fcntl.h>
 #include <poll.h>
 #include <set>
 #include <spawn.h>
 #include <sstream>
-#include <sys/mman.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 namespace threadlat::platform {
 namespace {
+
+constexpr std::chrono::milliseconds time_between_looks(1);
 
 /// The pointers last as long as the command.
 std::vector<char*> argument_vector(const Command& command) {
@@ -42,7 +46,12 @@ pid_t spawn(const Command& command, const std::array<int, 3>& streams) {
     }
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    sigset_t ignored_by_us; // See survive_write_errors. A child would inherit that.
+    sigemptyset(&ignored_by_us);
+    sigaddset(&ignored_by_us, SIGPIPE);
+    sigaddset(&ignored_by_us, SIGXFSZ);
+    posix_spawnattr_setsigdefault(&attributes, &ignored_by_us);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
     pid_t child = 0;
     const int error = posix_spawn(&child, arguments[0], &actions, &attributes, arguments.data(), environ);
     posix_spawnattr_destroy(&attributes);
@@ -53,28 +62,60 @@ pid_t spawn(const Command& command, const std::array<int, 3>& streams) {
     return child;
 }
 
-std::string describe_status(int status) {
-    return WIFSIGNALED(status) ? "signal " + std::to_string(WTERMSIG(status))
-                               : "exit code " + std::to_string(WEXITSTATUS(status));
+std::string describe_signal(int number) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc's buffer belongs to the thread
+    return "signal " + std::to_string(number) + " (" + strsignal(number) + ")";
 }
 
-/// Kills the child and its process group, and returns its status.
-int end_group_of(pid_t child) {
-    kill(-child, SIGKILL);
-    kill(child, SIGKILL); // In case it has left the group.
+std::string describe_status(int status) {
+    constexpr int shells_offset = 128;
+    if (WIFSIGNALED(status)) {
+        return "a crash, by " + describe_signal(WTERMSIG(status));
+    }
+    const int code = WEXITSTATUS(status);
+    const bool tells_of_a_signal = code > shells_offset && code < shells_offset + NSIG;
+    return "exit code " + std::to_string(code) +
+           (tells_of_a_signal ? ", by which a shell tells of a crash, by " + describe_signal(code - shells_offset) : "");
+}
+
+/// Leaves it to be waited for, so that its id stays its own.
+bool has_ended(pid_t child) {
+    siginfo_t info{};
+    return waitid(P_PID, static_cast<id_t>(child), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+int status_of(pid_t child) {
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
     return status;
 }
 
-std::string end_of(const Handle& file) {
-    std::string text(most_shell_output, '\0');
-    const off_t size = lseek(descriptor(file), 0, SEEK_END);
-    const off_t start = std::max<off_t>(0, size - std::ssize(text));
-    text.resize(
-        static_cast<std::size_t>(std::max<ssize_t>(0, pread(descriptor(file), text.data(), text.size(), start))));
-    return text;
+/// Kills the child and its process group, and returns its status.
+int end_group_of(pid_t child) {
+    kill(-child, SIGKILL);
+    kill(child, SIGKILL); // In case it has left the group.
+    return status_of(child);
+}
+
+/// Takes what the pipe holds now, and waits for no more.
+void read_waiting(const File& pipe, std::string& output) {
+    int waiting = 0;
+    if (ioctl(descriptor(pipe.handle()), FIONREAD, &waiting) == 0 && waiting > 0) {
+        std::string more(static_cast<std::size_t>(waiting), '\0');
+        more.resize(pipe.read(more));
+        keep_end_of(output, more);
+    }
+}
+
+/// What a command has left running may go on writing, also after we have gone, and would die of a closed pipe. So a
+/// `cat` discards that for as long as the pipe has a writer.
+void discard_the_rest(const File& pipe, const Handle& nothing) {
+    pollfd state{.fd = descriptor(pipe.handle()), .events = 0, .revents = 0};
+    if (poll(&state, 1, 0) == 0) { // No hang-up yet.
+        status_of(spawn({.program = "/bin/sh", .arguments = {"-c", "exec 3<&0; cat <&3 &"}},
+                        {descriptor(pipe.handle()), descriptor(nothing), descriptor(nothing)}));
+    }
 }
 
 } // namespace
@@ -109,34 +150,42 @@ ChildProcess::Wait ChildProcess::receive(std::string& received, std::chrono::mil
     return Wait::data;
 }
 
-std::string ChildProcess::end() {
+std::string ChildProcess::end(std::chrono::milliseconds grace) {
     if (process_ == 0) {
         return {};
     }
-    return describe_status(end_group_of(static_cast<pid_t>(std::exchange(process_, 0))));
+    close_input();
+    const auto child = static_cast<pid_t>(std::exchange(process_, 0));
+    const auto deadline = std::chrono::steady_clock::now() + grace;
+    while (!has_ended(child) && std::chrono::steady_clock::now() < deadline) {
+        std::this_thread::sleep_for(time_between_looks);
+    }
+    return describe_status(end_group_of(child));
 }
 
 ShellOutcome run_in_shell(const std::string& line, std::chrono::nanoseconds time_limit, const Event& stop) {
     using Ending = ShellOutcome::Ending;
-    constexpr int milliseconds_between_looks = 2;
-    // A pipe would stay open, and then fill up, for as long as anything runs that the line has left behind.
-    const Handle output = own_descriptor(memfd_create("output", MFD_CLOEXEC), "cannot create a file");
-    const Handle nothing = own_descriptor(open("/dev/null", O_RDONLY | O_CLOEXEC), "cannot open /dev/null");
-    const pid_t shell = spawn({.program = "/bin/sh", .arguments = {"-c", line}},
-                              {descriptor(nothing), descriptor(output), descriptor(output)});
+    const Handle nothing = own_descriptor(open("/dev/null", O_RDWR | O_CLOEXEC), "cannot open /dev/null");
+    Pipe pipe = make_pipe();
+    const int writer = descriptor(pipe.writer.handle());
+    const pid_t shell = spawn({.program = "/bin/sh", .arguments = {"-c", line}}, {descriptor(nothing), writer, writer});
     const auto deadline = std::chrono::steady_clock::now() + time_limit;
-    int status = 0;
-    while (waitpid(shell, &status, WNOHANG) == 0) {
-        pollfd stopping{.fd = descriptor(stop.handle()), .events = POLLIN, .revents = 0};
-        const bool is_stopped = poll(&stopping, 1, milliseconds_between_looks) > 0;
-        if (is_stopped || std::chrono::steady_clock::now() > deadline) {
+    std::string output;
+    while (!has_ended(shell)) {
+        std::array<pollfd, 2> sources{{{.fd = descriptor(stop.handle()), .events = POLLIN, .revents = 0},
+                                       {.fd = descriptor(pipe.reader.handle()), .events = POLLIN, .revents = 0}}};
+        poll(sources.data(), sources.size(), static_cast<int>(time_between_looks.count()));
+        read_waiting(pipe.reader, output);
+        if (const bool is_stopped = sources[0].revents != 0; is_stopped || std::chrono::steady_clock::now() > deadline) {
             end_group_of(shell);
-            return {.ending = is_stopped ? Ending::stopped : Ending::hung, .output = end_of(output)};
+            return {.ending = is_stopped ? Ending::stopped : Ending::hung, .output = output};
         }
     }
-    return {.ending = status == 0 ? Ending::succeeded : Ending::failed,
-            .status = describe_status(status),
-            .output = end_of(output)};
+    read_waiting(pipe.reader, output);
+    pipe.writer = {};
+    discard_the_rest(pipe.reader, nothing);
+    const int status = status_of(shell);
+    return {.ending = status == 0 ? Ending::succeeded : Ending::failed, .status = describe_status(status), .output = output};
 }
 
 Command wrapped_in(const std::string& line, const Command& command) {

@@ -41,25 +41,16 @@ Command in_cmd(const std::string& line) {
             .shell_line = "/d /s /c \"" + line + "\""};
 }
 
-/// It goes when its last handle is closed.
-Handle temporary_file() {
-    static std::atomic<unsigned> files = 0;
-    const auto path =
-        std::filesystem::temp_directory_path() / fmt::format("threadlat-{}-{}.txt", GetCurrentProcessId(), files++);
-    return own_handle(CreateFileW(path.c_str(), GENERIC_READ | GENERIC_WRITE, 0, nullptr, CREATE_ALWAYS,
-                                  FILE_FLAG_DELETE_ON_CLOSE, nullptr),
-                      "cannot create a temporary file");
-}
-
-std::string end_of(const Handle& file) {
-    std::string text(most_shell_output, '\0');
-    const DWORD size = GetFileSize(native(file), nullptr);
-    const DWORD wanted = std::min(size, static_cast<DWORD>(text.size()));
-    SetFilePointer(native(file), -static_cast<LONG>(wanted), nullptr, FILE_END);
-    DWORD count = 0;
-    ReadFile(native(file), text.data(), wanted, &count, nullptr);
-    text.resize(count);
-    return text;
+/// Takes what the pipe holds now, and waits for no more. Returns whether it held anything.
+bool read_waiting(const File& pipe, std::string& output) {
+    DWORD waiting = 0;
+    if (PeekNamedPipe(native(pipe.handle()), nullptr, 0, nullptr, &waiting, nullptr) == 0 || waiting == 0) {
+        return false;
+    }
+    std::string more(waiting, '\0');
+    more.resize(pipe.read(more));
+    keep_end_of(output, more);
+    return true;
 }
 
 /// Empty for a stream that does not exist.
@@ -155,36 +146,46 @@ ChildProcess::Wait ChildProcess::receive(std::string& received, std::chrono::mil
     return woken == WAIT_TIMEOUT ? Wait::timed_out : Wait::ended;
 }
 
-std::string ChildProcess::end() {
+std::string ChildProcess::end(std::chrono::milliseconds grace) {
     if (process_ == 0) {
         return {};
     }
     const Handle process(std::exchange(process_, 0));
+    close_input();
+    WaitForSingleObject(native(process), static_cast<DWORD>(grace.count()));
     TerminateProcess(native(process), 1);
-    return fmt::format("exit code {:#x}", wait_for_exit(process));
+    constexpr DWORD first_error_status = 0xC000'0000; // An unhandled exception becomes the exit code.
+    const DWORD code = wait_for_exit(process);
+    return fmt::format("{} {:#x}", code >= first_error_status ? "a crash, by the status" : "exit code", code);
 }
 
 ShellOutcome run_in_shell(const std::string& line, std::chrono::nanoseconds time_limit, const Event& stop) {
     using Ending = ShellOutcome::Ending;
     const Handle job = own_handle(CreateJobObjectW(nullptr, nullptr), "cannot create a job object");
-    const Handle output = temporary_file();
+    const Pipe pipe = make_pipe();
     const File nothing = File::open_to_read("NUL");
-    const Handle shell =
-        start(in_cmd(line), {native(nothing.handle()), native(output), native(output)}, CREATE_NO_WINDOW, job);
+    HANDLE writer = native(pipe.writer.handle());
+    const Handle shell = start(in_cmd(line), {native(nothing.handle()), writer, writer}, CREATE_NO_WINDOW, job);
     const std::array sources{native(shell), native(stop.handle())};
-    const auto limit_ms = std::chrono::ceil<std::chrono::milliseconds>(time_limit).count();
-    const DWORD woken = WaitForMultipleObjects(2, sources.data(), FALSE, static_cast<DWORD>(limit_ms));
+    const auto deadline = std::chrono::steady_clock::now() + time_limit;
+    std::string output;
+    DWORD woken = WAIT_TIMEOUT;
+    while (woken == WAIT_TIMEOUT && std::chrono::steady_clock::now() < deadline) {
+        const DWORD wait_ms = read_waiting(pipe.reader, output) ? 0 : 1;
+        woken = WaitForMultipleObjects(2, sources.data(), FALSE, wait_ms);
+    }
+    read_waiting(pipe.reader, output);
     if (woken == WAIT_OBJECT_0) {
         const DWORD code = wait_for_exit(shell);
         return {.ending = code == 0 ? Ending::succeeded : Ending::failed,
                 .status = fmt::format("exit code {}", code),
-                .output = end_of(output)};
+                .output = output};
     }
     TerminateJobObject(native(job), 1);
     if (woken != WAIT_TIMEOUT) {
         stop.set(); // The wait consumed it, and a stop holds for good.
     }
-    return {.ending = woken == WAIT_TIMEOUT ? Ending::hung : Ending::stopped, .output = end_of(output)};
+    return {.ending = woken == WAIT_TIMEOUT ? Ending::hung : Ending::stopped, .output = output};
 }
 
 Command wrapped_in(const std::string& line, const Command& command) { return in_cmd(line + " " + line_of(command)); }

@@ -7,7 +7,8 @@ import time
 from pathlib import Path
 
 import pytest
-from command import BIN, BRIEF, EMULATED, THREADLAT, is_gone, run, start
+from command import BIN, BRIEF, CPUS, EMULATED, THREADLAT, in_little_memory, is_gone, run, start, two_cpus
+from planted import disturber
 
 PREPARE = ["--base-prepare", "echo base >> log", "--new-prepare", "echo new >> log"]
 SAVE = ["--save-base", "base.threadlat", "--save-new", "new.threadlat"]
@@ -81,12 +82,13 @@ def test_a_prepare_that_hangs_is_ended_with_all_that_it_started(is_interrupted):
     wait_for(lambda: is_gone(int(Path("pid").read_text())))
 
 
-def test_after_ctrl_c_the_files_are_saved_and_the_base_is_prepared():
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGQUIT])
+def test_after_a_signal_the_files_are_saved_and_the_base_is_prepared(number):
     process = start("ab", *BRIEF, *PREPARE, *SAVE)
     wait_for(lambda: Path("log").exists() and len(log()) > 5)
-    process.send_signal(signal.SIGINT)
+    process.send_signal(number)
     process.communicate(timeout=60)
-    assert (process.returncode, log()[-1]) == (130, "base")
+    assert (process.returncode, log()[-1]) == (128 + number, "base")
     run("compare", "base.threadlat", "new.threadlat")
 
 
@@ -95,6 +97,61 @@ def test_what_a_prepare_leaves_running_is_neither_awaited_nor_ended():
     pid = int(Path("pid").read_text())
     assert not is_gone(pid)
     os.kill(pid, signal.SIGKILL)
+
+
+def test_what_a_prepare_leaves_running_may_go_on_printing():
+    talker = "(while [ ! -e end ]; do echo more || exit; sleep 0.01; done; touch survived) &"
+    run("ab", *BRIEF, "--repeat", "1", "--base-prepare", "true", "--new-prepare", talker)
+    time.sleep(0.1)
+    Path("end").touch()
+    wait_for(Path("survived").exists)
+
+
+def test_only_the_end_of_a_prepares_output_is_kept_and_it_has_the_default_signals():
+    flood = "while :; do echo; done | head -1; head -c 50000000 /dev/zero; test -p /dev/stdout && echo piped; exit 3"
+    done = run("ab", *BRIEF, "--base-prepare", "true", "--new-prepare", flood, code=1)
+    assert "piped" in done.stderr and len(done.stderr) < 10_000
+
+
+@in_little_memory
+@pytest.mark.parametrize("flood", ["yes", "yes {", "cat /dev/zero"])
+def test_a_wrap_that_floods_its_output_is_refused_and_loses_nothing(flood):
+    wrap = f"if [ -e ran ]; then timeout 3 {flood}; exit; fi; touch ran;"
+    done = run("ab", *BRIEF, "--new-wrap", wrap, *SAVE, code=1, limits=["--as=1000000000"])
+    assert "writes to its standard output" in " ".join(done.stderr.split())
+    run("compare", "base.threadlat", "new.threadlat")
+
+
+def test_a_wrap_has_time_to_clean_up():
+    wrap = script("wrap", '"$@"; sleep 0.1; echo cleaned >> log')
+    run("ab", *BRIEF, "--repeat", "2", "--new-wrap", f"./{wrap}", "--markdown", "card.md")
+    assert log() == ["cleaned", "cleaned"]
+    assert Path("card.md").read_text().startswith("## ")
+
+
+@two_cpus
+def test_a_wrap_that_chooses_other_cpus_is_refused():
+    said = " ".join(run("ab", *BRIEF, "--new-wrap", f"taskset -c {CPUS[0]}", code=2).stderr.split())
+    assert "--cpus" in said and "compare" in said
+    run("ab", *BRIEF, "--repeat", "1", "--cpus", str(CPUS[0]), "--new-wrap", f"taskset -c {CPUS[0]}")
+
+
+@pytest.mark.parametrize("wrap", ["./crash", "exec ./crash"])
+def test_a_worker_that_crashes_at_once_is_said_to_have_crashed(wrap):
+    script("crash", "kill -SEGV $$")
+    said = " ".join(run("ab", *BRIEF, "--new-wrap", wrap, code=1).stderr.split())
+    assert "crash, by signal 11" in said and "standard output" not in said
+
+
+@pytest.mark.skipif(EMULATED, reason="an emulator hides the programs' names")
+@pytest.mark.parametrize("command", [["ab", "--save-new"], ["--batch", "--scenario", "gate", "--save"]])
+def test_a_disturbed_slice_is_kept_and_the_busy_program_is_named(command):
+    options = ["--tests", "contention.atomic-add", "--threads", "1", "--time", "100ms", "--cpus", str(CPUS[0])]
+    with disturber("neighbour", CPUS[0], busy=1, period=1):
+        run(*command, "new.threadlat", *options, "--repeat", "2")
+    text = Path("new.threadlat").read_text()
+    assert "shared-cpu" in text and "repeated-slices" not in text
+    assert '"busy_program"' in text
 
 
 def test_bad_usage_is_refused_before_any_command_runs():

@@ -43,7 +43,7 @@ def default_run(tmp_path_factory):
 def test_the_default_run_fits_a_screen_and_details_has_every_row(default_run):
     saved, printed = default_run
     assert len(printed.splitlines()) <= 40 and max(map(len, printed.splitlines())) <= 80
-    assert printed.index("Start a thread") < printed.index("Findings") < printed.index("--details")
+    assert printed.index("Start a pinned thread") < printed.index("Findings") < printed.index("--details")
     details = run("show", saved, "--details").stdout
     assert details.index("Findings") < details.index("ticket-yield")
     measured = [row for row in rows(run("show", saved, "--csv", "-").stdout) if row["test"] != "c2c.cas"]
@@ -72,6 +72,17 @@ def test_each_headline_equals_its_row_in_the_json_the_terminal_the_card_and_the_
         assert f"<td>{headline['title']}</td><td>{figure}" in Path("report.html").read_text()
     report = Path("report.html").read_text()
     assert report.index("<img") < report.index("<nav>") < report.index("Findings")
+
+
+@with_window
+def test_plot_draws_locks_and_counters_together_and_names_each_test_that_it_cannot_draw(default_run):
+    tests = "contention.std-mutex,contention.atomic-flag,contention.atomic-add,c2c.cas,queue.spsc*"
+    done = run("plot", default_run[0], "--view", "cdf", "--tests", tests, "-o", "out.svg")
+    text = svg_text("out.svg")
+    assert all(name in text for name in ("std::mutex", "std::atomic_flag lock", "atomic add"))
+    assert text.count("cumulative distribution") == 1
+    assert "no file has it: queue.spsc" in done.stderr and "contention" not in done.stderr
+    assert "c2c.cas" in done.stderr
 
 
 def test_compare_leads_with_its_verdict_and_the_largest_sure_change():

@@ -12,7 +12,7 @@ COLUMNS = (
     "min_ns,p10_ns,p50_ns,p90_ns,p99_ns,p999_ns,max_ns,mean_ns,p50_low_ns,p50_high_ns,ops_per_s,fairness,parked,"
     "switches_per_op,kernel_share,level,elapsed_ns,ops_per_sample,method,reason,note,resolution_ns,"
     "load,priority,think_ns,started,cpu_model,kernel,cache_line_ns,"
-    "cpu_per_op_ns,cpu_share,idle_state,margin_ns,met,threshold_ns,smt_probe_a,smt_probe_b,cache_probe_a,cache_probe_b\n"
+    "cpu_per_op_ns,cpu_share,idle_state,margin_ns,met,threshold_ns\n"
 )
 
 

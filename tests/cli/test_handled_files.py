@@ -36,10 +36,35 @@ def test_slow_runs_are_not_left_out():
     assert (row["verdict"], row["stat"], row["new_left_out"]) == ("slower", "mean", 0)
 
 
-def test_suspect_runs_are_counted_and_keep_the_gate_from_passing():
+def test_disturbed_runs_count_and_keep_the_gate_from_passing():
     found = gate("wake-base.csv", "wake-half-suspect.csv", code=4)
-    assert found["rows"][0]["new_left_out"] == 4
-    assert "4 of 8 runs" in found["findings"][0]["text"]
+    assert (round(found["rows"][0]["ratio"], 1), found["rows"][0]["new_left_out"]) == (3.2, 0)
+    assert "load-change" in codes(found["findings"])
+
+
+@pytest.mark.parametrize(
+    ("name", "ratio", "code", "words"),
+    [
+        ("far-more-often", 2.3, 4, "CPUs moved"),
+        ("twice-as-fast", 0.52, 4, "CPUs moved"),
+        ("busy-sibling", 1.52, 3, "+52%"),
+        ("five-times", 5.1, 3, "5.1 times"),
+        ("disturbed-fifth", 1.59, 4, "Other programs were busy after the change"),
+        ("late-tail", 1.83, 4, "p99"),
+        ("failed-row", 1.01, 4, "kernel event"),
+    ],
+)
+def test_a_comparison_gives_the_measured_ratio_and_no_false_pass(name, ratio, code, words):
+    found = gate(f"{name}-base.csv", f"{name}-new.csv", code=code)
+    assert found["rows"][-1]["ratio"] == pytest.approx(ratio, rel=0.01)
+    assert words in found["reason"]
+
+
+def test_a_comparisons_card_is_written_as_markdown():
+    text = run("compare", case("wake-base.csv"), case("wake-half-suspect.csv"), "--markdown", "-").stdout
+    assert text.startswith("## ") and ", p99" in text and "| runs_beside_other_load | 0% | 50% |" in text
+    assert "Verdict of the gate" not in text
+    run("compare", case("wake-base.csv"), case("wake-base.csv"), "--markdown", case("wake-base.csv"), code=2)
 
 
 def test_a_tail_is_judged_unless_the_median_is_asked_for():

@@ -110,7 +110,7 @@ TEST_F(OwnSuite, IsPlannedAndEstimatedByItsOwnTiming) {
 TEST_F(OwnSuite, IsRunSavedReadBackAndComparedWithOrWithoutTheSuite) {
     own("--batch --tests stack --samples 50 --repeat 3 --save a.threadlat --csv a.csv --raw raw.csv");
     EXPECT_THAT(text_of("a.threadlat"), HasSubstr(R"("format":2)"));
-    EXPECT_THAT(text_of("a.csv"), HasSubstr(",cache_probe_b,sweep_depth\n"));
+    EXPECT_THAT(text_of("a.csv"), HasSubstr(",threshold_ns,sweep_depth\n"));
     EXPECT_THAT(text_of("raw.csv"), AllOf(HasSubstr(",think_ns,sweep_depth\n"), HasSubstr(",8000,,,,8\n")));
     EXPECT_THAT(own("show a.threadlat"), HasSubstr("Stacks"));
     for (const auto& program : {platform::executable_path(), stock_program()}) {
@@ -128,7 +128,7 @@ TEST_F(OwnSuite, IsRunSavedReadBackAndComparedWithOrWithoutTheSuite) {
 
 TEST_F(OwnSuite, AddsNoColumnToARunWithoutItsSweep) {
     own("--batch --tests timer.sleep --samples 5 --save a.threadlat --csv a.csv");
-    EXPECT_THAT(text_of("a.csv"), HasSubstr(",cache_probe_b\n"));
+    EXPECT_THAT(text_of("a.csv"), HasSubstr(",threshold_ns\n"));
 }
 
 TEST_F(OwnSuite, GetsAControlAndATab) {

@@ -56,6 +56,21 @@ TEST_F(Window, OpensOnTheQuestionsEachWithItsTime) {
     EXPECT_EQ(find<RunForm>().options(), (Facts{{"scenario", "locks"}}));
 }
 
+TEST_F(Window, TheContentionTabShowsLocksAndCountersTogetherInTheOrderOfTheirFigures) {
+    const std::string csv = "test,metric,threads,hold_ns,status,samples,p50_ns\n"
+                            "contention.ticket-spin,op,4,0,ok,7,9280000\n"
+                            "contention.std-mutex,op,4,0,ok,900,119\n"
+                            "contention.atomic-add,op,4,,ok,900,30\n"
+                            "contention.std-mutex,op,1,0,ok,900,12\n"
+                            "contention.atomic-add,op,1,,ok,900,5\n";
+    window->session().open({file_with("run.csv", csv)});
+    ASSERT_TRUE(becomes_idle());
+    EXPECT_THAT(words_on("Contention"), testing::ContainsRegex("1  atomic add.*2  std::mutex.*3  spinning ticket lock"));
+    for (const QComboBox* box : tabs().currentWidget()->findChildren<QComboBox*>()) {
+        EXPECT_TRUE(box->accessibleName() != "Setting" || box->count() == 3) << "all, 1 thread and 4 threads";
+    }
+}
+
 TEST_F(Window, ChangedOptionsShowAndABadOneMarksItsField) {
     find<QCheckBox>("memory").click();
     find<RunForm>().set_option("gap", "soon");
@@ -94,7 +109,7 @@ TEST_F(Window, TwoRunsGiveTheComparisonCardAndThreeStandSideBySide) {
     window->open({file_with("a.threadlat", repeated("old", 1)), file_with("b.threadlat", repeated("new", 2.6, "F2"))});
     EXPECT_THAT(words_on("Summary"), AllOf(HasSubstr("From old to new"),
                                            testing::ContainsRegex("across L3 groups: from [^\n]*slower, 2.[5-7] times"),
-                                           testing::ContainsRegex("Wake a spinner: from [^\n]*no change"),
+                                           testing::ContainsRegex("Wake a spinner: from [^\n]*within the limit"),
                                            HasSubstr("bios: from F1 to F2")));
     window->open({folder.filePath("a.threadlat"), folder.filePath("b.threadlat"),
                   file_with("c.threadlat", repeated("third", 1))});
@@ -136,7 +151,7 @@ TEST_F(Window, BeforeAndAfterSurvivesARestartAndEndsOnTheComparison) {
     EXPECT_EQ(find<RunsList>().shown().at(1)->results().runs.size(), 2U);
     press("Measure the first state again");
     ASSERT_TRUE(becomes_idle());
-    EXPECT_THAT(words_on("Summary"), AllOf(HasSubstr("Did the change or the hour"), HasSubstr("Before, again: ")));
+    EXPECT_THAT(words_on("Summary"), AllOf(HasSubstr("Was it the change, or drift"), HasSubstr("Before, again: ")));
     EXPECT_EQ(find<RunsList>().shown().at(2)->results().runs.size(), 2U);
 }
 

@@ -160,7 +160,7 @@ TEST_F(Window, AReturnToTheFirstStateTellsAChangeFromTheHour) {
     window->open({state("a", 1000, 1), state("b", 2000, 2), state("c", 1000, 3)});
     EXPECT_EQ(decision_in(*window), "The change made it worse");
     window->open({state("a", 1000, 1), state("b", 2000, 2), state("d", 2000, 3)});
-    EXPECT_EQ(decision_in(*window), "It may have been the hour, and not the change");
+    EXPECT_EQ(decision_in(*window), "This may be drift, and not the change");
     window->open({state("a", 1000, 1), state("b", 2000, 2)});
     press("Measure the first state again");
     EXPECT_THAT(error().toStdString(), HasSubstr("from another machine"));

@@ -62,7 +62,7 @@ QString comparison_html(const Shown& two, Wording word) {
     const Document& base = *two[0];
     const Document& next = *two[1];
     const SideNames sides{.base = base.name().toStdString(), .next = next.name().toStdString(), .knows_ids = false};
-    Comparison comparison = comparison_of(two);
+    const Comparison comparison = comparison_of(two);
     std::vector<Notice> found = in_words(findings_of(comparison, sides));
     QList<QStringList> changes{{QString(), base.name(), next.name()}};
     for (const FactChange& change : comparison.changes) {
@@ -71,14 +71,13 @@ QString comparison_html(const Shown& two, Wording word) {
     std::erase_if(found, [](const Notice& finding) { return finding.code == findings::steady_tests; });
     std::ranges::copy_if(comparison.warnings, std::back_inserter(found),
                          [](const Notice& warning) { return warning.code == warnings::different_layouts; });
-    std::erase_if(comparison.rows, [](const ComparedRow& row) { return !row.ratio; });
 
     QList<QStringList> rows{
         {Words::tr("average of the runs"), base.name(), next.name(), Words::tr("ratio"), Words::tr("verdict")}};
     const std::vector<const ComparedRow*> notable = most_notable_first(comparison);
     for (const ComparedRow* row : std::span(notable).first(std::min(most_rows, notable.size()))) {
         rows.append({qt(short_title(*row, sides)), qt(format_value(*row, row->base_ns)),
-                     qt(format_value(*row, row->new_ns)), QString::number(row->ratio.value_or(0), 'g', 3),
+                     qt(format_value(*row, row->new_ns)), row->ratio ? QString::number(*row->ratio, 'g', 3) : QString(),
                      qt(describe_change(*row, sides))});
     }
     const bool recorded = !base.machine().empty() && !next.machine().empty();

@@ -76,6 +76,41 @@ ViewId::Known parse_view(const std::string& text) {
                                           wanted.view.value().text, fmt::join(names, ", ")));
 }
 
+/// Why a test has no figures to draw; empty if it has some.
+std::string lack_of(const std::string& test, const Shown& shown) {
+    std::string why = "no file has it";
+    for (const auto& document : shown) {
+        if (std::ranges::count(document->map_tests(), test) != 0) {
+            return {};
+        }
+        for (const Measurement& row : document->overview().rows) {
+            if (row.key.test == test && row.ns() > 0) {
+                return {};
+            }
+            if (row.key.test == test) {
+                why = row.verdict.has_figures() ? "it has too few samples"
+                                                : fmt::format("it is marked as {} ({})", name_of(row.verdict.status), row.verdict.reason.text());
+            }
+        }
+    }
+    return why;
+}
+
+void warn_of_undrawn_tests(const std::vector<std::string>& named, const std::set<std::string>& drawn, const Shown& shown) {
+    std::map<std::string, std::vector<std::string>> by_cause;
+    for (const std::string& test : named) {
+        const bool stands_for_a_matrix = test == usual_map_test && drawn.contains(std::string(imported_map_test));
+        if (!drawn.contains(test) && test != imported_map_test && !stands_for_a_matrix) {
+            const std::string lack = lack_of(test, shown);
+            by_cause[lack.empty() ? "this view has no picture of it" : lack].push_back(test);
+        }
+    }
+    for (const auto& [cause, tests] : by_cause) {
+        const std::string text = fmt::format("Not drawn, since {}: {}", cause, fmt::join(tests, ", "));
+        platform::File::standard_error().write("warning: " + printable(text) + "\n");
+    }
+}
+
 } // namespace
 
 void plot_files(const PlotRequest& request, const Catalogue& catalogue) {
@@ -100,7 +135,15 @@ void plot_files(const PlotRequest& request, const Catalogue& catalogue) {
     }
     const std::vector<std::string> ids = selected_tests(request.tests, shown);
     wanted.takes_test = [&ids](const std::string& test) { return std::ranges::binary_search(ids, test); };
+    const auto check_drawn = [&](const std::vector<Picture>& pictures) {
+        if (!request.tests.empty() && wanted.view != views::card) { // A card always takes the whole run.
+            warn_of_undrawn_tests(ids, tests_in(pictures), shown);
+        }
+    };
     if (is_report) {
+        if (!request.tests.empty()) {
+            check_drawn(pictures_of(shown, {.takes_test = wanted.takes_test, .extent = Extent::report}));
+        }
         save_bytes(report_html(shown, wanted, framing.title).toUtf8(), request.output);
         return;
     }
@@ -115,6 +158,7 @@ void plot_files(const PlotRequest& request, const Catalogue& catalogue) {
     if (pictures.empty()) {
         throw std::runtime_error("there is nothing to draw: the selected tests have no figures in these files");
     }
+    check_drawn(pictures);
     save_pictures(pictures, request.output, framing);
 }
 

@@ -96,14 +96,7 @@ void CurvesPage::offer_choices() {
     set_choices(*metric_, titles, titles.value(0));
     filter_.metric = found.empty() ? Metric() : found.at(static_cast<std::size_t>(metric_->currentIndex()));
 
-    std::vector<Setting> settings;
-    for (const auto& document : shown()) {
-        for (const Measurement& row : document->overview().rows) {
-            if (filter_.takes(row.key) && std::ranges::count(settings, row.key.setting) == 0) {
-                settings.push_back(row.key.setting);
-            }
-        }
-    }
+    const std::vector<Setting> settings = settings_in(shown(), filter_);
     const auto words_for = [](const Setting& setting) {
         const std::string words = plain_setting({.setting = setting});
         return words.empty() ? tr("no load") : qt(words);

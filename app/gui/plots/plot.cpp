@@ -97,7 +97,7 @@ std::vector<Entry> entries_of(const Shown& shown, const RowFilter& filter, std::
     for (std::size_t document = 0; document < shown.size(); ++document) {
         std::map<std::string, std::size_t> settings_seen;
         for (const Measurement& row : shown[document]->overview().rows) {
-            if (!filter.takes(row.key) || (filter.setting && row.key.setting != filter.setting)) {
+            if (!filter.takes(row.key) || (filter.setting && !row.key.is_at(*filter.setting))) {
                 continue;
             }
             const std::size_t nth = settings_seen[row.key.test]++;
@@ -118,22 +118,30 @@ std::vector<Entry> entries_of(const Shown& shown, const RowFilter& filter, std::
     return entries;
 }
 
+std::vector<Setting> settings_in(const Shown& shown, const RowFilter& filter) {
+    std::vector<RowKey> keys;
+    for (const auto& document : shown) {
+        for (const Measurement& row : document->overview().rows) {
+            if (filter.takes(row.key)) {
+                keys.push_back(row.key);
+            }
+        }
+    }
+    return settings_of(keys);
+}
+
 std::optional<Setting> usual_setting(const Shown& shown, const RowFilter& filter) {
     if (shown.empty()) {
         return std::nullopt;
     }
-    const RowKey* best = nullptr;
     const std::size_t cpus = shown.front()->header().cpus.size();
-    const auto rank = [cpus](const RowKey& key) {
-        return std::tuple(key.threads() > 1U, cpus == 0 || key.threads() <= cpus, key.threads());
+    const auto rank = [cpus](const Setting& setting) {
+        const auto threads = RowKey{.setting = setting}.threads();
+        return std::tuple(threads > 1U, threads && (cpus == 0 || threads <= cpus), threads);
     };
-    for (const Measurement& row : shown.front()->overview().rows) {
-        if (filter.takes(row.key) && row.key.threads() && (best == nullptr || rank(row.key) > rank(*best))) {
-            best = &row.key;
-        }
-    }
-    if (best != nullptr) {
-        return best->setting;
+    const std::vector<Setting> settings = settings_in(shown, filter);
+    if (const auto best = std::ranges::max_element(settings, {}, rank); best != settings.end() && best->number(sweeps::threads)) {
+        return *best;
     }
     // The default run tries one test at a second setting. That need not stand among all the others.
     const auto is_headline = [&filter](const Measurement& row) {
@@ -187,6 +195,7 @@ Plot distribution_plot(const std::vector<Entry>& entries, Scale y) {
     Plot plot{.y = y, .setting = SharedSetting(keys_of(entries)).text()};
     for (const Entry& entry : entries) {
         if (const auto points = entry.drawn ? distribution_points(entry.row, y) : QList<QPointF>(); !points.empty()) {
+            plot.tests.insert(entry.row.key.test);
             const auto max = entry.row.figures[Figure::max];
             plot.curves.push_back({.id = entry.id,
                                    .name = entry.name,

@@ -56,6 +56,7 @@ struct Plot {
     std::optional<double> cpus_at{}; ///< On the x axis.
     QString empty_text{};
     Drawing drawing{}; ///< For a view that is not made of curves.
+    std::set<std::string> tests{}; ///< Those whose figures it draws.
 
     [[nodiscard]] bool empty() const { return curves.empty() && drawing.empty(); }
     [[nodiscard]] bool is_sweep() const { return x == Scale::sweep; }
@@ -105,6 +106,8 @@ struct RowFilter {
 std::vector<Entry> entries_of(const Shown& shown, const RowFilter& filter, std::size_t most_tests);
 
 std::vector<RowKey> keys_of(const std::vector<Entry>& entries);
+
+std::vector<Setting> settings_in(const Shown& shown, const RowFilter& filter);
 
 /// The setting to show first: for rows of several threads, the most that fit the CPUs; in the default run, the
 /// headline's; and otherwise all.

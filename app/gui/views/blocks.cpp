@@ -8,6 +8,7 @@
 
 #include <QRegularExpression>
 #include <algorithm>
+#include <numeric>
 
 namespace threadlat::gui {
 namespace {
@@ -110,6 +111,45 @@ Drawing chart_drawing(const Chart& chart, int width) {
                   bars_drawing(std::move(groups), chart.is_logarithmic ? BarAxis::logarithmic : BarAxis::bare), width);
 }
 
+/// Each column gets a share of the width by its longest text.
+Drawing table_drawing(const Table& table) {
+    constexpr int row_height = 24;
+    constexpr double gap_between_columns = 20;
+    if (table.rows.empty()) {
+        return {};
+    }
+    QList<QStringList> lines(std::ssize(table.rows) + 1);
+    std::vector<double> widths(table.titles.size());
+    const QFontMetricsF metrics(picture_font(body_pixels - 1, true));
+    QStringList descriptions;
+    for (qsizetype line = 0; line < lines.size(); ++line) {
+        const auto& cells = line == 0 ? table.titles : table.rows[static_cast<std::size_t>(line - 1)];
+        for (std::size_t column = 0; column < widths.size(); ++column) {
+            lines[line] << qt(cells.at(column));
+            widths[column] = std::max(widths[column], metrics.horizontalAdvance(lines[line].back()) + gap_between_columns);
+        }
+        descriptions << lines[line].join(u'\t');
+    }
+    const auto paint = [lines, widths](QPainter& painter, const QRect& area) {
+        const double scale = area.width() / std::accumulate(widths.begin(), widths.end(), 0.0);
+        QRectF cell(area.left(), area.top(), 0, row_height);
+        for (const QStringList& line : lines) {
+            painter.setFont(picture_font(body_pixels - 1, &line == &lines.front()));
+            painter.setPen(QApplication::palette().text().color());
+            for (qsizetype column = 0; const double width : widths) {
+                cell.setWidth(scale * width);
+                painter.drawText(cell, Qt::AlignVCenter,
+                                 QFontMetricsF(painter.font()).elidedText(line[column++], Qt::ElideRight, cell.width()));
+                cell.moveLeft(cell.right());
+            }
+            painter.setPen(faded(QApplication::palette(), 0.13));
+            painter.drawLine(QLineF(area.left(), cell.bottom(), area.right(), cell.bottom()));
+            cell.moveTo(area.left(), cell.bottom());
+        }
+    };
+    return {.paint = paint, .height = row_height * static_cast<int>(lines.size()), .description = descriptions.join(u'\n')};
+}
+
 } // namespace
 
 Drawing stacked(std::vector<Block> blocks) {
@@ -178,6 +218,7 @@ Drawing charts_of(const Card& card) {
         }
         rows.push_back({row, true});
     }
+    rows.push_back({table_drawing(card.table)});
     return stack_with_gaps(std::move(rows), 4);
 }
 

@@ -29,7 +29,7 @@ Drawing bullets(const QStringList& sentences);
 /// The decision in large words and its reason, beside a coloured rule.
 Drawing decision_box(const Card& card);
 
-/// The card's charts, in two columns if there are many.
+/// The card's charts, in two columns if there are many, and then its table.
 Drawing charts_of(const Card& card);
 
 /// The first few of the card's other decisions.

@@ -79,7 +79,7 @@ void paint_change(QPainter& painter, const QRectF& box, const ChangeLine& line, 
 
 void paint_table(QPainter& painter, const QRect& area, const std::vector<ChangeLine>& lines) {
     // Where each column ends, as a share of the width: title, before, after, bar and verdict.
-    constexpr std::array ends{0.0, 0.385, 0.48, 0.575, 0.795, 1.0};
+    constexpr std::array ends{0.0, 0.385, 0.48, 0.575, 0.775, 1.0};
     constexpr double padding = 14;
     const QPalette palette = QApplication::palette();
     constexpr double least_ratio_on_the_scale = 1.25;
@@ -166,7 +166,7 @@ Picture comparison_card(const Shown& two, const Card& card) {
     const Comparison comparison = comparison_of(two);
     Picture picture =
         titled(two, Words::tr("From %1 to %2").arg(name_among(two, *two[0]), name_among(two, *two[1])),
-               Words::tr("A time is the average of its runs' medians, or for a lock of their means. A bar "
+               Words::tr("A time is the geometric mean of its runs' medians, means or p99s. A bar "
                          "is the change, and its whisker the interval in which the true change lies."),
                [](const RowKey&) { return true; });
     picture.machine = two[0]->topology() == two[1]->topology() ? qt(describe(two[0]->topology())) : QString();

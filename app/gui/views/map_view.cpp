@@ -69,6 +69,7 @@ Picture heatmap_picture(const Shown& shown, const MapChoice& choice, const MapZo
         picture.title += Words::tr(": the second over the first");
     }
     const QSize room = room_for(heatmaps);
+    picture.tests = {choice.test};
     picture.width = room.width();
     picture.drawing = {.paint =
                            [heatmaps, zoom](QPainter& painter, const QRect& area) {

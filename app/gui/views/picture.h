@@ -20,6 +20,7 @@ struct Picture {
     std::vector<Curve> legend{};
     Drawing drawing{};
     int width = usual_picture_width;
+    std::set<std::string> tests{}; ///< Those whose figures it draws. A card names none.
 };
 
 /// The picture with its captions and margins, at its own width.

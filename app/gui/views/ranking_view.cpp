@@ -18,23 +18,20 @@ struct Place {
     bool is_shared = false;
 };
 
-/// Those that are not surely slower than the fastest of the rest share its place, as they do in an answer's sentence.
+/// A row that is in doubt has none.
 std::map<RowKey, Place> places_of(const std::vector<Entry>& entries) {
-    std::vector<const Measurement*> rest;
+    std::vector<const Measurement*> rivals;
     for (const Entry& entry : entries) {
-        if (entry.row.is_sound() &&
-            entry.row.key.metric != metrics::length) { // A stall's median says little of its CPU.
-            rest.push_back(&entry.row);
+        const bool is_of_stalls = entry.row.key.metric == metrics::length; // Their median says little of a CPU.
+        if (entry.row.is_sound() && !is_of_stalls) {
+            rivals.push_back(&entry.row);
         }
     }
+    const Ranking ranking = rank(rivals);
     std::map<RowKey, Place> places;
-    while (!rest.empty() && places.size() < most_groups) {
-        const Ranking leaders = leaders_of(rank(rest));
-        const Place place{.number = places.size() + 1, .is_shared = leaders.size() > 1};
-        for (const Standing& one : leaders) {
-            places[one.row->key] = place;
-            std::erase(rest, one.row);
-        }
+    for (const Standing& one : ranking) {
+        places[one.row->key] = {.number = one.place,
+                                .is_shared = std::ranges::equal_range(ranking, one.place, {}, &Standing::place).size() > 1};
     }
     return places;
 }
@@ -58,9 +55,7 @@ std::vector<Rivals> fastest_first(const std::vector<Entry>& entries, const std::
         }
         all[index->second].entries.push_back(&entry);
     }
-    std::ranges::stable_sort(all, {}, [](const Rivals& one) {
-        return std::tuple(one.place ? one.place->number : SIZE_MAX, one.row().ns() == 0, one.row().ns());
-    });
+    std::ranges::stable_sort(all, {}, [](const Rivals& one) { return std::pair(one.row().ns() == 0, one.row().ns()); });
     return all;
 }
 
@@ -72,11 +67,15 @@ Plot ranking_plot(const RowView::Source& source) {
     all.resize(std::min(count, most_groups));
     const SharedSetting shared(keys_of(source.entries));
     std::vector<BarGroup> groups;
+    std::set<std::string> tests;
     for (const Rivals& rivals : all) {
         const std::string place =
             rivals.place ? fmt::format("{}{}  ", rivals.place->number, rivals.place->is_shared ? "=" : "") : "";
         BarGroup& group =
             groups.emplace_back(BarGroup{.label = qt(place + shared.name_of(rivals.row().test, rivals.row().key))});
+        if (rivals.row().ns() > 0) {
+ tests.insert(rivals.row().key.test);
+}
         for (const Entry* entry : rivals.entries) {
             group.bars.push_back(bar_of(entry->row, entry->row.main_figure(), nth_colour(entry->document)));
             group.bars.back().text = with_run(source.shown, entry->document, group.bars.back().text.toStdString());
@@ -90,7 +89,7 @@ Plot ranking_plot(const RowView::Source& source) {
                 count > all.size() ? Words::tr("the fastest %1 of %2").arg(all.size()).arg(count) : Words::tr("ranked"),
             .hint = bars + Words::tr(", on a logarithmic scale. Its whisker reaches the 99th percentile.") + ties,
             .setting = shared.text(),
-            .drawing = bars_drawing(std::move(groups), BarAxis::logarithmic)};
+            .drawing = bars_drawing(std::move(groups), BarAxis::logarithmic), .tests = tests};
 }
 
 } // namespace

@@ -41,6 +41,18 @@ bool add_metric(std::vector<Picture>& pictures, const Shown& shown, const RowFil
     return pictures.size() > before;
 }
 
+void add_suite(std::vector<Picture>& pictures, const Shown& shown, RowFilter filter, const Wanted& wanted) {
+    const std::size_t most_metrics = wanted.extent == Extent::report ? 3 : 1;
+    std::size_t metrics_drawn = 0;
+    for (const Metric& metric : metrics_of(shown, filter)) {
+        filter.metric = metric;
+        filter.setting = usual_setting(shown, filter);
+        if (metrics_drawn < most_metrics && add_metric(pictures, shown, filter, wanted)) {
+            ++metrics_drawn;
+        }
+    }
+}
+
 } // namespace
 
 std::vector<Metric> metrics_of(const Shown& shown, const RowFilter& filter) {
@@ -60,7 +72,7 @@ std::vector<Metric> metrics_of(const Shown& shown, const RowFilter& filter) {
 
 std::vector<Picture> suite_pictures(const Shown& shown, const Wanted& wanted) {
     constexpr std::size_t most_unknown_suites = 8;
-    const std::size_t most_metrics = wanted.extent == Extent::report ? 3 : 1;
+    constexpr std::size_t most_rounds = 4;
     std::vector<std::string> suites;
     for (const Suite& suite : shown.front()->catalogue().suites()) {
         suites.emplace_back(suite.id);
@@ -70,14 +82,20 @@ std::vector<Picture> suite_pictures(const Shown& shown, const Wanted& wanted) {
 
     std::vector<Picture> pictures;
     for (const std::string& suite : suites) {
-        RowFilter filter{.suites = {suite}, .takes_test = wanted.takes_test};
-        std::size_t metrics_drawn = 0;
-        for (const Metric& metric : metrics_of(shown, filter)) {
-            filter.metric = metric;
-            filter.setting = usual_setting(shown, filter);
-            if (metrics_drawn < most_metrics && add_metric(pictures, shown, filter, wanted)) {
-                ++metrics_drawn;
+        // Tests that lack the others' metric or setting, or find no room, get pictures of their own.
+        std::set<std::string> drawn;
+        const auto is_left = [&](const std::string& test) { return wanted.takes_test(test) && !drawn.contains(test); };
+        for (std::size_t round = 0; round < most_rounds; ++round) {
+            std::vector<Picture> more;
+            add_suite(more, shown, {.suites = {suite}, .takes_test = is_left}, wanted);
+            const std::set<std::string> tests = tests_in(more);
+            if (round == 0 || !tests.empty()) {
+                std::ranges::move(more, std::back_inserter(pictures));
             }
+            if (tests.empty()) {
+                break;
+            }
+            drawn.insert(tests.begin(), tests.end());
         }
     }
     return pictures;
@@ -97,6 +115,7 @@ Picture chart_picture(const Shown& shown, const RowFilter& filter, const Plot& p
     if (!plot.setting.isEmpty()) {
         picture.machine += QStringLiteral(" · ") + plot.setting;
     }
+    picture.tests = plot.tests;
     picture.legend = plot.curves;
     picture.drawing = plot.drawing;
     if (plot.drawing.empty()) {

@@ -180,6 +180,11 @@ Plot sweep_plot(const RowView::Source& source) {
     };
     Plot plot = std::ranges::any_of(lines, has_a_word) ? as_bars(source.shown, lines, sweep)
                                                        : as_curves(source.shown, lines, sweep);
+    for (const Line& line : lines) {
+        if (std::ranges::any_of(line.rows, [](const auto& row) { return row.second->ns() > 0; })) {
+            plot.tests.insert(line.rest.test);
+        }
+    }
     plot.caption = Words::tr("against %1").arg(option_title(sweep.option).toLower());
     if (source.variant == sweeps::threads.column) {
         const Document& first = *source.shown.front();

@@ -46,6 +46,7 @@ Picture tiers_picture(const Shown& shown, const std::string& test) {
         Words::tr(
             "Half a round trip between two CPUs, and shorter is faster. Each bar is the median over a tier's pairs."),
         [&](const RowKey& key) { return is_in_map(shown, {.test = test}, key); });
+    picture.tests = {test};
     picture.drawing = bars_drawing(std::move(groups), BarAxis::linear);
     picture.drawing.height += picture.drawing.height / 2;
     return picture;

@@ -26,6 +26,14 @@ std::vector<Picture> pictures_of(const Shown& shown, const Wanted& wanted) {
     return pictures;
 }
 
+std::set<std::string> tests_in(const std::vector<Picture>& pictures) {
+    std::set<std::string> tests;
+    for (const Picture& picture : pictures) {
+        tests.insert(picture.tests.begin(), picture.tests.end());
+    }
+    return tests;
+}
+
 std::vector<RowView> row_views_of(const Catalogue& catalogue, std::string_view suite) {
     const std::vector<ViewId::Known> ids = views_of(catalogue, suite);
     std::vector<RowView> chosen;

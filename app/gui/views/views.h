@@ -60,6 +60,9 @@ std::vector<ViewId::Known> all_views();
 
 std::vector<Picture> pictures_of(const Shown& shown, const Wanted& wanted);
 
+/// The tests whose figures they draw.
+std::set<std::string> tests_in(const std::vector<Picture>& pictures);
+
 /// Those of the row views, suite by suite.
 std::vector<Picture> suite_pictures(const Shown& shown, const Wanted& wanted);
 

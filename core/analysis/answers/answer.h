@@ -25,12 +25,20 @@ struct Chart {
     [[nodiscard]] std::string words_beside(const Bar& bar) const;
 };
 
+/// Figures that need more than one column. Each row has a cell for each title.
+struct Table {
+    std::vector<std::string> titles{};
+    std::vector<std::vector<std::string>> rows{};
+};
+
 /// A finding, with what bears it out.
 struct Answer {
     Finding finding{};
     std::string setting{}; ///< What tells it from the other answers: "4 threads, 90% reads".
     std::vector<Chart> charts{};
+    Table table{};
     bool shows_timeline = false;
+    bool is_summed_up = false; ///< An earlier answer has the gist of it, so only the details and the JSON give it.
     std::vector<RowKey> evidence{}; ///< What the sentence rests on.
 };
 

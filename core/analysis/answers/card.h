@@ -18,6 +18,8 @@ struct Card : Answer {
     std::string question;
     std::vector<std::string> other_decisions{}; ///< Each with its setting.
     std::vector<std::string_view> next_scenarios{};
+    std::vector<FactChange> changes{};         ///< What differs between the two sides of a comparison.
+    std::vector<NoticeCode> covered_findings{}; ///< Those that would only repeat the card.
 };
 
 Card card_for(const Overview& overview);
@@ -47,7 +49,7 @@ Card card_for(const Comparison& comparison, const NamedOverview& base, const Nam
 Card card_for_return(const Overview& before, const Overview& after, const Overview& again,
                      const CompareOptions& options);
 
-/// The rows that a comparison's card lists: the headlines, and then the most notable of the others.
+/// The rows that a comparison's card lists: the headlines, and then the most notable of the others, each with its p99.
 std::vector<const ComparedRow*> leading_rows(const Comparison& comparison);
 
 /// How a card names the two sides.

@@ -16,12 +16,15 @@ bool is_headline(const ComparedRow& row) {
 }
 
 void add_row(Finding& finding, std::string_view lead, const ComparedRow& row) {
-    finding.add(lead);
-    finding.add(" “{row}”: from {before} to {after} ({change}).",
-                {{"row", as::Name(short_title(row, card_sides()))},
-                 {"before", as::Name(format_value(row, row.base_ns))},
-                 {"after", as::Name(format_value(row, row.new_ns))},
-                 {"change", as::Name(format_change(row.ratio.value_or(1)))}});
+    const std::string key = finding.data.contains("row") ? "other_row" : "row";
+    finding.add(fmt::format("{} {{{}}}.", lead, key),
+                {{key, as::Name(fmt::format("“{}”: from {} to {} ({})", short_title(row, card_sides()),
+                                            format_value(row, row.base_ns), format_value(row, row.new_ns),
+                                            format_change(row.ratio.value_or(1))))}});
+}
+
+std::string figure_or_dash(const ComparedRow& row, std::optional<double> value) {
+    return value ? format_value(row, value) : "–";
 }
 
 Chart change_chart(const Comparison& comparison) {
@@ -30,25 +33,28 @@ Chart change_chart(const Comparison& comparison) {
         chart.bars.push_back(
             {.label = short_title(*row, card_sides()),
              .value = row->ratio,
-             .text = fmt::format("from {} to {}", format_value(*row, row->base_ns), format_value(*row, row->new_ns)),
-             .remark = std::string(change_in_words(*row)),
+             .text = fmt::format("from {} to {}", figure_or_dash(*row, row->base_ns), figure_or_dash(*row, row->new_ns)),
+             .remark = std::string(change_in_words(*row)) + (row->ratio ? ", " + format_change(*row->ratio) : ""),
              .is_chosen = row->has_surely_changed()});
     }
     return chart;
 }
 
-/// A row that could hide a loss: it could not be judged, or reads over the limit. Stalls often read so by chance.
+/// A row that could hide a loss: it could not be judged, or reads over its limit. Stalls often read so by chance.
 const ComparedRow* open_row_of(const Comparison& comparison) {
     const auto open = std::ranges::find_if(comparison.rows, [&comparison](const ComparedRow& row) {
-        const bool is_only_noisy =
-            row.caveat.kind == Caveat::Kind::might_be_over || row.caveat.kind == Caveat::Kind::single_run;
-        const bool reads_over = row.ratio > 1 + comparison.limit && row.key.test != stalls_test;
-        return row.gate != Gate::pass && (!is_only_noisy || reads_over);
+        const bool is_tail = row.role == ComparedRow::Role::tail;
+        const double limit = std::max(1 + comparison.limit, is_tail ? least_tail_limit : 1);
+        const bool reads_over = row.ratio > limit && row.key.test != stalls_test;
+        return row.gate != Gate::pass && (!row.is_comparable() || reads_over);
     });
     return open == comparison.rows.end() ? nullptr : &*open;
 }
 
 void add_open_row(Finding& finding, const ComparedRow& row) {
+    if (row.caveat.kind == Caveat::Kind::other_load || row.caveat.kind == Caveat::Kind::cpus_moved) {
+        return; // The card ends with those.
+    }
     finding.add(" “{open_row}” is undecided: {open_note}.", {{"open_row", as::Name(short_title(row, card_sides()))},
                                                              {"open_note", as::Name(note_of(row, card_sides()))}});
 }
@@ -68,16 +74,43 @@ void add_uncertainty(Card& card, const Comparison& comparison) {
         return;
     }
     add_row(finding, "The largest difference is in", largest);
-    finding.add(comparison.has_intervals() ? " That may be chance." : " One run of each cannot tell that from chance.");
+    const std::string_view doubt = comparison.took_turns ? " That may be chance." : " That may be chance, or drift.";
+    finding.add(comparison.has_intervals() ? doubt : " One run of each cannot tell that from chance.");
     if (const ComparedRow* open = open_row_of(comparison);
         open != nullptr && open != &largest && comparison.has_intervals()) {
         add_open_row(finding, *open);
     }
-    if (!comparison.has_intervals() &&
-        std::ranges::any_of(rows, is_headline, [](const ComparedRow* row) { return *row; })) {
-        card.next_scenarios = {"gate"};
+    if (!comparison.has_intervals()) {
+        finding.remedy = by_option(options::repeat, "8");
+        if (std::ranges::any_of(rows, is_headline, [](const ComparedRow* row) { return *row; })) {
+            card.next_scenarios = {"gate"};
+        }
     }
-    finding.remedy = by_option(options::repeat, std::to_string(std::max<std::size_t>(8, 2 * comparison.fewest_runs)));
+}
+
+/// A regression leads, and otherwise the largest change.
+void add_sure_changes(Finding& finding, const Comparison& comparison) {
+    std::vector<const ComparedRow*> changes = sure_changes(comparison);
+    std::ranges::stable_partition(changes, [](const ComparedRow* row) { return row->gate == Gate::regression; });
+    const ComparedRow& lead = *changes.front();
+    const bool is_loss = lead.change == Change::slower;
+    const auto opposite = std::ranges::find(changes, is_loss ? Change::faster : Change::slower, &ComparedRow::change);
+    const ComparedRow* open = is_loss ? nullptr : open_row_of(comparison);
+    const auto add = [&finding](const ComparedRow& row) {
+        add_row(finding, row.change == Change::slower ? "The largest sure loss is in" : "The largest sure gain is in",
+                row);
+    };
+    add(lead);
+    if (opposite != changes.end() && comparison.gate != Gate::regression) {
+        finding.decide("Better in some ways, and worse in others");
+        finding.add(" ");
+        add(**opposite);
+    } else if (open != nullptr) {
+        finding.decide("Better in some ways, and unsure in others");
+        add_open_row(finding, *open);
+    } else {
+        finding.decide(is_loss ? "Worse than before" : "Better than before");
+    }
 }
 
 } // namespace
@@ -88,19 +121,31 @@ std::vector<const ComparedRow*> leading_rows(const Comparison& comparison) {
     if (!comparison.has_common_rows()) {
         return {};
     }
-    std::vector<const ComparedRow*> rows;
+    // A tail goes with its median, which is the row before it.
+    std::vector<const ComparedRow*> headlines;
     std::vector<const ComparedRow*> others;
+    const bool has_headlines = std::ranges::any_of(comparison.rows, is_headline);
+    const std::size_t room = has_headlines ? most_others : most_without_headlines;
     for (const ComparedRow* row : most_notable_first(comparison)) {
-        (is_headline(*row) ? rows : others).push_back(row);
+        const ComparedRow* main = row->role == ComparedRow::Role::tail ? row - 1 : row;
+        const bool is_wanted = !has_headlines || is_notable(*row, comparison);
+        if (is_headline(*row) && row == main) {
+            headlines.push_back(main);
+        } else if (!is_headline(*row) && is_wanted && others.size() < room && std::ranges::count(others, main) == 0) {
+            others.push_back(main);
+        }
     }
-    std::ranges::sort(rows, {}, [](const ComparedRow* row) {
+    std::ranges::sort(headlines, {}, [](const ComparedRow* row) {
         return std::pair(headline_place_of(row->key).value_or(SIZE_MAX), row); // Tiers keep their order.
     });
-    if (!rows.empty()) {
-        std::erase_if(others, [&comparison](const ComparedRow* row) { return !is_notable(*row, comparison); });
+    headlines.insert(headlines.end(), others.begin(), others.end());
+    std::vector<const ComparedRow*> rows;
+    for (const ComparedRow* main : headlines) {
+        rows.push_back(main);
+        if (main != &comparison.rows.back() && main[1].role == ComparedRow::Role::tail) {
+            rows.push_back(main + 1);
+        }
     }
-    std::ranges::copy(others | std::views::take(rows.empty() ? most_without_headlines : most_others),
-                      std::back_inserter(rows));
     return rows;
 }
 
@@ -116,35 +161,30 @@ Card card_for(const Comparison& comparison, const NamedOverview& base, const Nam
     }
     Card card(Card::Kind::change, "What changed?", {.charts = {change_chart(comparison)}});
     Finding& finding = card.finding;
-    const std::vector<const ComparedRow*> changes = sure_changes(comparison);
-    const auto slower = std::ranges::find(changes, Change::slower, &ComparedRow::change);
-    const auto faster = std::ranges::find(changes, Change::faster, &ComparedRow::change);
-    const auto failed = std::ranges::find(comparison.rows, Caveat::Kind::fails_only_in_new,
-                                          [](const ComparedRow& row) { return row.caveat.kind; });
+    const auto failed = std::ranges::find_if(comparison.rows, [](const ComparedRow& row) {
+        return row.change == Change::failed && row.gate == Gate::regression;
+    });
     if (!comparison.has_common_rows()) {
         finding.decide("These cannot be compared");
         finding.add("They have no measurement in common. Ask the same question in both.");
     } else if (failed != comparison.rows.end()) {
         finding.decide("Worse than before");
         finding.add("“{row}” now fails.", {{"row", as::Name(short_title(*failed, card_sides()))}});
-    } else if (slower != changes.end()) {
-        finding.decide(faster != changes.end() && comparison.gate != Gate::regression
-                           ? "Better in some ways, and worse in others"
-                           : "Worse than before");
-        add_row(finding, "The largest sure loss is in", **slower);
-    } else if (faster != changes.end()) {
-        const ComparedRow* open = open_row_of(comparison);
-        finding.decide(open == nullptr ? "Better than before" : "Better in some ways, and unsure in others");
-        add_row(finding, "The largest sure gain is in", **faster);
-        if (open != nullptr) {
-            add_open_row(finding, *open);
-        }
+    } else if (std::ranges::any_of(comparison.rows, &ComparedRow::has_surely_changed)) {
+        add_sure_changes(finding, comparison);
     } else if (comparison.gate == Gate::pass) {
-        finding.decide("No worse than before");
+        finding.decide("No sure change, and within the limit");
         finding.add("{gate}", {{"gate", as::Name(describe_gate(comparison))}});
     } else {
         add_uncertainty(card, comparison);
     }
+    for (const Finding& condition : condition_findings(comparison)) {
+        finding.add(" " + condition.pattern, condition.data);
+    }
+    if (!finding.data.contains("gate") && comparison.has_common_rows()) {
+        finding.add_detail(" {gate}", {{"gate", as::Name(describe_gate(comparison))}});
+    }
+    card.changes = comparison.changes;
     if (!base.overview.answers.empty() && !next.overview.answers.empty()) {
         card.other_decisions = {"The first: " + decision_line(base.overview.answers.front()),
                                 "The second: " + decision_line(next.overview.answers.front())};
@@ -170,7 +210,7 @@ Card card_for_return(const Overview& before, const Overview& after, const Overvi
     std::vector<const ComparedRow*> rows = sure_changes(first);
     std::ranges::stable_partition(rows, holds);
 
-    Card card(Card::Kind::machines, "Did the change or the hour make the difference?", {});
+    Card card(Card::Kind::machines, "Was it the change, or drift?", {});
     Finding& finding = card.finding;
     if (rows.empty()) {
         finding = card_for(first, {.name = "before", .overview = before}, {.name = "after", .overview = after}).finding;
@@ -183,7 +223,7 @@ Card card_for_return(const Overview& before, const Overview& after, const Overvi
         add_row(finding, "It shows most in", *rows.front());
         finding.add(" Undoing the change undid that.");
     } else {
-        finding.decide("It may have been the hour, and not the change");
+        finding.decide("This may be drift, and not the change");
         add_row(finding, "There was a difference in", *rows.front());
         finding.add(" Undoing the change did not surely undo that.");
     }

@@ -2,6 +2,7 @@
 
 #include "core/analysis/answers/headlines.h"
 #include "core/model/finding_codes.h"
+#include "core/analysis/compare/changes.h"
 
 #include <algorithm>
 #include <fmt/ranges.h>
@@ -48,7 +49,7 @@ std::vector<Finding> findings_of_maps(const Comparison& comparison, const SideNa
     const auto name = [&sides](Side side) { return as::Name(side == Side::base ? "base" : "new", sides.of(side)); };
     std::vector<Finding> found;
     for (const ComparedRow& row : comparison.rows) {
-        if (row.tier && row.ratio && row.is_comparable()) {
+        if (row.tier && row.role == ComparedRow::Role::main && row.ratio && row.is_comparable()) {
             found.push_back(comparison.is_side_by_side ? tier_beside_tier(row, sides) : tier_change(row, sides));
         }
     }
@@ -73,13 +74,16 @@ std::vector<Finding> findings_of_maps(const Comparison& comparison, const SideNa
 
 /// The rows that make the gate what it is, each with its note or its change.
 as::Names deciding_rows(const Comparison& comparison, const SideNames& sides) {
-    constexpr std::size_t most_named = 8;
+    constexpr std::size_t most_named = 4;
     as::Names names{.most_shown = most_named};
-    for (const ComparedRow& row : comparison.rows) {
-        if (row.gate == comparison.gate) {
-            const bool is_plainly_slower = row.gate == Gate::regression && row.change != Change::failed;
-            const std::string why = is_plainly_slower ? format_change(row.ratio.value()) : note_of(row, sides);
-            names.all.emplace_back(title_of(row), fmt::format("{} [{}]", title_of(row, sides), why));
+    for (const ComparedRow* one : most_notable_first(comparison)) {
+        if (const ComparedRow& row = *one; row.gate == comparison.gate) {
+            std::vector<std::string> why{row.ratio ? format_change(*row.ratio) : ""};
+            if (row.caveat.kind != Caveat::Kind::might_be_over) {
+                why.push_back(note_of(row, sides));
+            }
+            std::erase(why, "");
+            names.all.emplace_back(title_of(row), fmt::format("{} [{}]", title_of(row, sides), fmt::join(why, "; ")));
         }
     }
     return names;
@@ -88,33 +92,34 @@ as::Names deciding_rows(const Comparison& comparison, const SideNames& sides) {
 Finding pass_finding(const Comparison& comparison) {
     std::set<Figure> used_stats;
     double highest = 1;
-    std::size_t blurred = 0;
-    std::size_t partial = 0;
     for (const ComparedRow& row : comparison.rows) {
         used_stats.insert(row.stat);
-        highest = std::max(highest, row.interval.value().high);
-        blurred += row.caveat.kind == Caveat::Kind::clock_step ? 1U : 0U;
-        partial += row.base_left_out.count + row.new_left_out.count != 0 ? 1U : 0U;
+        if (row.interval && row.role == ComparedRow::Role::main) {
+            highest = std::max(highest, row.interval->high);
+        }
     }
     as::Names judged;
     for (const Figure stat : used_stats) {
-        judged.all.emplace_back(std::string(stat_name(stat)), std::string(stat_in_words(stat)));
+        judged.all.emplace_back(std::string(stat_name(stat)));
     }
-    Finding finding{.code = findings::pass};
-    finding.add("None of {rows} is more than {limit} slower, going by {stats}.",
-                {{"rows", as::Count(comparison.rows.size(), "row")},
-                 {"limit", as::ChosenShare{comparison.limit}},
-                 {"stats", judged}});
-    finding.add(comparison.judged_tails ? " No 99th percentile has doubled." : "");
-    finding.add(" A slowdown of up to {could_miss} could have been missed.", {{"could_miss", as::Share{highest - 1}}});
-    if (blurred != 0) {
-        finding.add(" In {blurred}, a change of under one step of the clock would not show.",
-                    {{"blurred", as::Count(blurred, "row")}});
+    return {.code = findings::pass,
+            .pattern = "None of {rows} went over the limit of {limit_in_words}. They were judged by {stats}.",
+            .data = {{"rows", as::Count(comparison.rows.size(), "row")},
+                     {"limit", as::ChosenShare{comparison.limit}},
+                     {"limit_in_words", as::Name(describe_limit(comparison))},
+                     {"stats", judged},
+                     {"could_miss", as::Share{highest - 1}}}};
+}
+
+/// More runs help only where it is chance that leaves a row open.
+std::string_view what_would_help(const Comparison& comparison) {
+    const auto is_by_chance = [](const ComparedRow& row) { return row.gate == Gate::inconclusive && row.interval; };
+    if (std::ranges::none_of(comparison.rows, is_by_chance)) {
+        return " Measure those rows in the same way on both sides, or leave their tests out.";
     }
-    if (partial != 0) {
-        finding.add(" In {partial}, a few runs were left out.", {{"partial", as::Count(partial, "row")}});
-    }
-    return finding;
+    return comparison.took_turns ? " A longer --duration would narrow the intervals."
+                                 : " If the change needs no reboot, `threadlat ab` measures it by turns. Otherwise, "
+                                   "join the runs of several boots on each side.";
 }
 
 Finding verdict_finding(const Comparison& comparison, const SideNames& sides) {
@@ -131,10 +136,10 @@ Finding verdict_finding(const Comparison& comparison, const SideNames& sides) {
     if (comparison.gate == Gate::pass) {
         return pass_finding(comparison);
     }
-    const Data rows{{"rows", deciding_rows(comparison, sides)}, {"limit", as::ChosenShare{comparison.limit}}};
+    const Data rows{{"rows", deciding_rows(comparison, sides)}, {"limit", as::ChosenShare{comparison.limit}}, {"limit_in_words", as::Name(describe_limit(comparison))}};
     if (comparison.gate == Gate::regression) {
         return {.code = findings::regression,
-                .pattern = "Surely more than {limit} slower, or newly failing: {rows}.",
+                .pattern = "Surely over the limit of {limit_in_words}, or newly failing: {rows}.",
                 .data = rows};
     }
     if (!comparison.has_common_rows()) {
@@ -149,50 +154,32 @@ Finding verdict_finding(const Comparison& comparison, const SideNames& sides) {
                 .remedy = by_option(options::repeat, "8")};
     }
     return {.code = findings::cannot_tell,
-            .pattern = "Cannot tell for {rows}. Measure for longer or on a quieter machine, or leave those tests out.",
-            .data = rows,
-            .remedy = by_option(options::repeat)};
+            .pattern = "Cannot tell for {rows}." + std::string(what_would_help(comparison)),
+            .data = rows};
 }
 
-std::optional<HostChange> host_change_in(const Comparison& comparison, std::initializer_list<Figure> probes) {
-    for (const ComparedRow& row : comparison.rows) {
-        const auto found = std::ranges::find_first_of(row.host_changes, probes, {}, &HostChange::probe);
-        if (found != row.host_changes.end()) {
-            return *found;
-        }
+Finding load_finding(const ConditionChange& load) {
+    const bool is_worse_after = load.worse_side() == Side::next;
+    Finding finding{.code = findings::load_change};
+    if (load.reason == reasons::steal_time) {
+        finding.add("The virtual machine's host was busy");
+    } else {
+        finding.add(load.reason == reasons::cpu_quota ? "A CPU quota held the threads back" : "Other programs were busy");
     }
-    return std::nullopt;
+    finding.add(is_worse_after ? " after the change, in {new_share} of the runs, against {base_share} before it."
+                               : " before the change, in {base_share} of the runs, against {new_share} after it.",
+                {{"base_share", as::Share{load.base}}, {"new_share", as::Share{load.next}}});
+    if (!load.program.empty()) {
+        finding.add(" The busiest program was “{program}”.", {{"program", as::Name(load.program)}});
+    }
+    return finding;
 }
 
-std::optional<Finding> distance_finding(const Comparison& comparison, const SideNames& sides) {
-    const auto change = host_change_in(comparison, {Figure::cache_line});
-    if (!change) {
-        return std::nullopt;
-    }
-    return Finding{
-        .code = findings::distance_change,
-        .pattern =
-            "The CPUs were at another distance: a cache line mostly took {base_ns} in {base}, and {new_ns} in {new}. "
-            "That counts as a change. If the host moved them, pin them there, or measure the two sides by turns.",
-        .data = {{"base", as::Name("base", sides.base)},
-                 {"new", as::Name("new", sides.next)},
-                 {"base_ns", as::Time{change->base}},
-                 {"new_ns", as::Time{change->next}}}};
-}
-
-std::optional<Finding> sibling_finding(const Comparison& comparison, const SideNames& sides) {
-    const auto change = host_change_in(comparison, {Figure::smt_probe_a, Figure::smt_probe_b});
-    if (!change) {
-        return std::nullopt;
-    }
-    const as::Name base("base", sides.base);
-    const as::Name next("new", sides.next);
-    const bool is_worse = change->next > change->base;
-    return Finding{
-        .code = findings::sibling_change,
-        .pattern = "The SMT sibling of a measured CPU was mostly busy in {shared}, and mostly idle in {other}. That "
-                   "counts as a change. If another guest ran there, measure again, or measure the two sides by turns.",
-        .data = {{"shared", is_worse ? next : base}, {"other", is_worse ? base : next}}};
+Finding distance_finding(const ConditionChange& distance) {
+    return {.code = findings::distance_change,
+            .pattern = "The virtual CPUs moved: a cache line took {base_ns} between them before the change, and "
+                       "{new_ns} after it.",
+            .data = {{"base_ns", as::Time{distance.base}}, {"new_ns", as::Time{distance.next}}}};
 }
 
 /// With like sides, how far each row's interval reaches below its ratio is the least change that it could have shown.
@@ -234,14 +221,23 @@ std::vector<std::string> steady_tests(const Comparison& comparison) {
 
 } // namespace
 
+std::vector<Finding> condition_findings(const Comparison& comparison) {
+    std::vector<Finding> found;
+    if (comparison.load && !comparison.is_side_by_side) {
+        found.push_back(load_finding(*comparison.load));
+    }
+    if (comparison.distance && !comparison.is_side_by_side) {
+        found.push_back(distance_finding(*comparison.distance));
+    }
+    return found;
+}
+
 std::vector<Finding> findings_of(const Comparison& comparison, const SideNames& sides) {
     std::vector<Finding> found = findings_of_maps(comparison, sides);
     found.push_back(verdict_finding(comparison, sides));
-    for (const auto& finding : {distance_finding(comparison, sides), sibling_finding(comparison, sides),
-                                sensitivity_finding(comparison, sides)}) {
-        if (finding) {
-            found.push_back(*finding);
-        }
+    std::ranges::move(condition_findings(comparison), std::back_inserter(found));
+    if (const auto finding = sensitivity_finding(comparison, sides)) {
+        found.push_back(*finding);
     }
     const std::vector<std::string> steady = steady_tests(comparison);
     if (comparison.has_verdict && comparison.gate == Gate::inconclusive && !steady.empty()) {

@@ -29,14 +29,14 @@ const std::vector<Source>& sources() {
         };
         return std::vector<Source>{
             {"thread-start",
-             "Start a thread",
-             "A shorter job is not worth a new thread.",
+             "Start a pinned thread",
+             "From the call until it runs, on another core.",
              "thread.native",
              metrics::latency,
              {{sweeps::placement, close_pair}}},
-            {"wake-sleeping", "Wake a sleeper", "A shorter job is not worth handing to a sleeping thread.",
+            {"wake-sleeping", "Wake a sleeper", "From the call until it runs, after 100 µs idle.",
              "wake.address-wait", metrics::latency, waking},
-            {"wake-spinning", "Wake a spinner", "The quickest hand-off. It keeps a CPU busy.", "wake.spin",
+            {"wake-spinning", "Wake a spinner", "The same, for a thread that keeps its CPU busy.", "wake.spin",
              metrics::latency, waking},
             {"lock-alone", "Lock, alone", "What a mutex costs while no other thread wants it.",
              "contention.native-mutex", metrics::op, team(1)},
@@ -78,11 +78,11 @@ std::vector<Headline> headlines_of(const Measurements& measurements, const Tiere
     }
     Headline nearest{.id = "cache-line-near",
                      .title = "Cache line, nearest cores",
-                     .meaning = "The least that sharing data costs.",
+                     .meaning = "One way, between the closest distinct cores.",
                      .test = usual_map_test};
     Headline farthest{.id = "cache-line-far",
                       .title = "Cache line, farthest cores",
-                      .meaning = "What sharing costs if threads land far apart.",
+                      .meaning = "One way, between the cores that are farthest apart.",
                       .test = usual_map_test};
     if (const std::span<const Tier> tiers = core_tiers(measurements.header().topology, map); !tiers.empty()) {
         nearest.ns = tiers.front().median_ns;

@@ -5,12 +5,6 @@
 namespace threadlat {
 namespace {
 
-// How far behind the best a lock may be, and still tie with it.
-constexpr double tie_of_throughputs = 1.05;
-constexpr double tie_of_cpu_times = 1.1;
-constexpr double tie_when_crowded = 1.1;
-constexpr double tie_of_tails = 1 + tie_margin_of_tails;
-
 using Crowding = LockStanding::Crowding;
 
 bool is_crowded(const RowKey& key, std::size_t cpus) { return cpus != 0 && key.threads() > cpus; }
@@ -72,11 +66,10 @@ template <typename Passes> void prefer(std::vector<LockStanding>& locks, Passes 
     }
 }
 
-/// Keeps those whose cost is within a factor of the least, unless some have none.
-template <typename CostOf> void prefer_least(std::vector<LockStanding>& locks, double tie, CostOf cost_of) {
-    if (const std::optional<double> least = cost_of(std::ranges::min(locks, {}, cost_of))) {
-        prefer(locks, [&](const LockStanding& lock) { return cost_of(lock) <= tie * *least; });
-    }
+/// Whether the one's whole interval lies a tenth below the other's.
+bool is_surely_lower(const LockStanding& one, const LockStanding& other, Figure figure) {
+    return one.row->figures[figure] && other.row->figures[figure] &&
+           least_gain_of_a_lock * interval_of(*one.row, figure).high < interval_of(*other.row, figure).low;
 }
 
 } // namespace
@@ -110,21 +103,25 @@ std::vector<LockStanding> standings_of(const Measurements& measurements, const R
     return locks;
 }
 
-LockStanding choose_lock(std::vector<LockStanding> locks) {
-    prefer_least(locks, tie_of_throughputs, [](const LockStanding& lock) { return std::optional(lock.ns); });
+LockChoice choose_lock(std::vector<LockStanding> locks) {
     prefer(locks, [](const LockStanding& lock) { return lock.when_crowded != Crowding::collapses; });
-    prefer(locks, [](const LockStanding& lock) { return lock.when_crowded == Crowding::holds_up; });
     prefer(locks, [](const LockStanding& lock) { return !lock.starves; });
-    prefer_least(locks, tie_of_cpu_times,
-                 [](const LockStanding& lock) { return lock.row->figures[Figure::cpu_per_op]; });
-    prefer_least(locks, tie_when_crowded, [](const LockStanding& lock) {
-        return lock.crowded != nullptr ? std::optional(lock.crowded->ns()) : std::nullopt;
+    const auto mutex = std::ranges::find(locks, usual_lock, [](const LockStanding& lock) { return lock.row->key.test; });
+    const LockStanding usual = mutex != locks.end() ? *mutex : locks.front();
+
+    for (const LockStanding& lock : locks) { // The fastest first.
+        if (least_gain_of_a_lock * lock.interval.high < usual.interval.low) {
+            return {.lock = lock, .gain = LockChoice::Gain::throughput, .usual = usual};
+        }
+    }
+    std::erase_if(locks, [&usual](const LockStanding& lock) {
+        return lock.ns > least_gain_of_a_lock * usual.ns || !is_surely_lower(lock, usual, Figure::cpu_per_op);
     });
-    prefer_least(locks, tie_of_tails, [](const LockStanding& lock) {
-        return lock.waits != nullptr ? lock.waits->figures[Figure::p99] : std::nullopt;
-    });
-    prefer(locks, [](const LockStanding& lock) { return lock.row->key.test == usual_lock; });
-    return locks.front();
+    if (locks.empty()) {
+        return {.lock = usual, .usual = usual};
+    }
+    const auto cpu_time_of = [](const LockStanding& lock) { return lock.row->figures[Figure::cpu_per_op]; };
+    return {.lock = std::ranges::min(locks, {}, cpu_time_of), .gain = LockChoice::Gain::cpu_time, .usual = usual};
 }
 
 } // namespace threadlat

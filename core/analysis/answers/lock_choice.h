@@ -27,9 +27,19 @@ inline double throughput_of(const Measurement& row) { return throughput_of(row, 
 /// With the highest throughput first.
 std::vector<LockStanding> standings_of(const Measurements& measurements, const Ranking& ranking);
 
-/// Of the locks that tie on throughput, it prefers in turn those that hold up when crowded, that starve no thread, that
-/// use less CPU time, that do more when crowded, and that have shorter waits. If std::mutex is still among them, it is
-/// that.
-LockStanding choose_lock(std::vector<LockStanding> locks);
+/// A smaller gain comes and goes from one program to the next.
+inline constexpr double least_gain_of_a_lock = 1.1;
+
+struct LockChoice {
+    enum class Gain : std::uint8_t { none, throughput, cpu_time };
+
+    LockStanding lock;
+    Gain gain = Gain::none; ///< In what it is surely better than the usual one.
+    LockStanding usual;     ///< std::mutex, or else the fastest that was left.
+};
+
+/// First it drops the locks that collapse when crowded, and then those that starve a thread, unless none would be left.
+/// Then it keeps the usual lock, unless another is surely better by a tenth, in throughput or else in CPU time.
+LockChoice choose_lock(std::vector<LockStanding> locks);
 
 } // namespace threadlat

@@ -27,7 +27,7 @@ constexpr auto contrasts = std::to_array<Contrast>({
      {"thread.native", "thread.std"},
      "thread.pool",
      0,
-     "A new thread starts work after {dearer_ns}, which is {ratio} times the {cheaper_ns} that one waiting in a pool "
+     "{new_thread} starts work after {dearer_ns}, which is {ratio} times the {cheaper_ns} that one waiting in a pool "
      "takes"},
     {findings::spin_or_sleep,
      metrics::latency,
@@ -68,6 +68,10 @@ std::optional<Answer> find_contrast(const Measurements& measurements, const Evid
     });
     const Measurement& cheaper = *rival_of(&dearer);
     Finding finding{.code = contrast.code};
+    if (contrast.code == findings::thread_or_pool) {
+        const bool is_pinned = dearer.key.setting.word(sweeps::placement) != placements::unpinned;
+        finding.data.emplace("new_thread", as::Name(is_pinned ? "a new pinned thread" : "an ordinary new thread"));
+    }
     finding.add(contrast.pattern, {{"dearer_ns", as::Time{dearer.ns()}},
                                    {"cheaper_ns", as::Time{cheaper.ns()}},
                                    {"ratio", as::Ratio{dearer.ns() / cheaper.ns()}}});

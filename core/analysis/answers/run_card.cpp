@@ -37,19 +37,46 @@ Chart headline_chart(const Overview& overview, const Headline& chosen) {
     return chart;
 }
 
-std::optional<Answer> advise_on_hand_offs(const Overview& overview) {
+/// The headline's row at the highest other value of the sweep. Null if there is none with a figure.
+const Measurement* beyond(const Overview& overview, const Headline& headline, const Sweep& sweep) {
+    const Measurement* last = nullptr;
+    for (const Measurement& row : overview.rows) { // In rising order.
+        if (headline.key && row.key > *headline.key && row.ns() > 0 && row.key.without(sweep) == headline.key->without(sweep)) {
+            last = &row;
+        }
+    }
+    return last;
+}
+
+/// It gives no advice, since the default run has tried none.
+std::optional<Answer> sum_up_wake_ups(const Overview& overview) {
     const Headline& sleeper = headline_called(overview, "wake-sleeping");
     const Headline& start = headline_called(overview, "thread-start");
     if (!sleeper.ns || !sleeper.key) {
         return std::nullopt;
     }
     Answer answer{.charts = {headline_chart(overview, sleeper)}, .evidence = {*sleeper.key}};
-    answer.finding.decide("Hand off only jobs that take over {wake_ns}", {{"wake_ns", as::Time{sleeper.ns}}});
-    answer.finding.add("That is how long a sleeping thread takes to wake.");
-    if (start.ns > sleeper.ns) {
-        answer.finding.add(" A new thread takes {start_ns}, so keep a pool.", {{"start_ns", as::Time{start.ns}}});
+    Finding& finding = answer.finding;
+    finding.decide("Waking a thread takes {wake_ns}", {{"wake_ns", as::Time{sleeper.ns}}});
+    finding.add("Those are medians. The first is after {usual_gap_ns} idle.",
+                {{"usual_gap_ns", as::ChosenTime{sleeper.key->setting.duration(sweeps::gap)}}});
+    const Measurement* usual = overview.find(*sleeper.key);
+    const Measurement* after_idling = beyond(overview, sleeper, sweeps::gap);
+    if (after_idling == nullptr) {
+        finding.pattern = "That is the median, after {usual_gap_ns} idle.";
+    } else {
+        finding.decide(", and {idle_wake_ns} after {gap_ns} idle",
+                       {{"idle_wake_ns", as::Time{after_idling->ns()}},
+                        {"gap_ns", as::ChosenTime{after_idling->key.setting.duration(sweeps::gap)}}});
     }
-    add_doubt(answer.finding, {overview.find(*sleeper.key)});
+    add_doubt(finding, {usual, after_idling != nullptr ? after_idling : usual});
+    const Measurement* ordinary = beyond(overview, start, sweeps::placement);
+    if (start.ns && ordinary != nullptr && ordinary->key.setting.word(sweeps::placement) == placements::unpinned &&
+        ordinary->is_sound()) {
+        finding.add(" An ordinary new thread starts work after {ordinary_ns}, and one that is pinned to another core "
+                    "after {pinned_ns}.",
+                    {{"ordinary_ns", as::Time{ordinary->ns()}}, {"pinned_ns", as::Time{start.ns}}});
+    }
     return answer;
 }
 
@@ -90,10 +117,19 @@ Answer advise_on_cores(const TieredMap& map) {
 std::vector<const Measurement*> first_rivals(const Overview& overview) {
     constexpr std::array telling_last{metrics::round_trip, metrics::latency, metrics::last, metrics::op};
     std::map<std::tuple<Metric, Setting, bool>, std::vector<const Measurement*>> groups;
+    std::vector<const Measurement*> of_first_suite;
+    std::vector<RowKey> keys;
     for (const Measurement& row : overview.rows) {
-        if (row.ns() > 0 && (groups.empty() || row.key.suite() == groups.begin()->second.front()->key.suite())) {
-            groups[{row.key.metric, row.key.setting, row.test.has(traits::all_tail)}].push_back(&row);
+        if (row.ns() > 0 && (keys.empty() || row.key.suite() == keys.front().suite())) {
+            of_first_suite.push_back(&row);
+            keys.push_back(row.key);
         }
+    }
+    const std::vector<Setting> settings = settings_of(keys);
+    for (const Measurement* row : of_first_suite) {
+        const auto own = std::ranges::lower_bound(settings, row->key.setting); // A counter's comes before the locks'.
+        const bool is_at_it = own != settings.end() && row->key.is_at(*own);
+        groups[{row->key.metric, is_at_it ? *own : row->key.setting, row->test.has(traits::all_tail)}].push_back(row);
     }
     const auto preference = [&](const auto& group) {
         const RowKey& key = group.second.front()->key;
@@ -149,13 +185,19 @@ Card card_for(const Overview& overview) {
     if (!overview.answers.empty() &&
         ((asked != nullptr && asked->answers != nullptr) || !has_most_headlines(overview))) {
         Card card(Card::Kind::answer, question, overview.answers.front());
-        std::ranges::transform(std::span(overview.answers).subspan(1), std::back_inserter(card.other_decisions),
-                               decision_line);
+        for (const Answer& other : std::span(overview.answers).subspan(1)) {
+            if (!other.is_summed_up) {
+                card.other_decisions.push_back(decision_line(other));
+            }
+        }
         return card;
     }
     const bool has_map = overview.map && !overview.map->tiers.empty();
-    if (const auto answer = advise_on_hand_offs(overview); answer && (has_most_headlines(overview) || has_map)) {
+    if (const auto answer = sum_up_wake_ups(overview); answer && (has_most_headlines(overview) || has_map)) {
         Card card(Card::Kind::overview, question, *answer);
+        if (card.finding.data.contains("ordinary_ns")) {
+            card.covered_findings = {findings::unpinned_start};
+        }
         card.next_scenarios = {"pool", "locks", "frames", "stalls"};
         return card;
     }

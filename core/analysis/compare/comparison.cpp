@@ -1,14 +1,15 @@
 #include "core/analysis/compare/comparison.h"
 
 #include "core/analysis/compare/judging.h"
-#include "core/analysis/compare/run_ratio.h"
 #include "core/analysis/compare/stall_rows.h"
 #include "core/text/words.h"
+#include "core/text/quantities.h"
 
 #include <algorithm>
 #include <fmt/format.h>
 #include <functional>
 #include <ranges>
+#include <cmath>
 
 namespace threadlat {
 namespace {
@@ -25,19 +26,39 @@ std::set<std::string> selected_tests(Sides sides, const CompareOptions& options)
     return {chosen.begin(), chosen.end()};
 }
 
-/// What BASE never measured has nothing to be compared with, unless it fails in NEW or is missing there.
-bool has_nothing_to_compare(const Match& match) {
-    const bool stays_unmeasured = match.base.has_failed() && !match.next.is_measured();
-    return !match.base.is_measured() && !match.next.has_failed() && !stays_unmeasured;
+/// Whether all the runs are the two sides of one `ab`.
+bool took_turns(Sides sides) {
+    const auto contest_of = [](const Run* run) { return run->header.turn.value_or(Turn{}).contest; };
+    const std::string contest = contest_of(&sides.base.lead());
+    const auto is_of_it = [&](const Run* run) { return contest_of(run) == contest; };
+    return !contest.empty() && std::ranges::all_of(sides.base.pooled_runs(), is_of_it) &&
+           std::ranges::all_of(sides.next.pooled_runs(), is_of_it);
 }
 
-/// A tail gets a row if it reads over its limit, or if NEW has too few samples to show the tail that BASE shows.
-bool is_tail_worth_a_row(const Match& match, const ComparedRow& tail, const ComparedRow& main, double limit) {
-    if (!main.ratio || !main.is_comparable()) {
-        return false;
+/// Takes out the rows that both sides skipped, and names their tests in a warning.
+void set_skipped_rows_aside(std::vector<Match>& matches, std::vector<Notice>& warnings) {
+    constexpr std::size_t most_named = 4;
+    const auto was_tried = [](const RunSeries& side) { return side.is_measured() || side.has_failed(); };
+    std::set<std::string> tests;
+    std::erase_if(matches, [&](const Match& match) {
+        const bool is_skipped = !was_tried(match.base) && !was_tried(match.next);
+        if (is_skipped) {
+            tests.insert(match.row.key.test);
+        }
+        return is_skipped;
+    });
+    if (!tests.empty()) {
+        warnings.push_back({.code = warnings::skipped_rows,
+                            .text = fmt::format("Neither side could measure some rows of {}, so those are not judged.",
+                                                listed({tests.begin(), tests.end()}, most_named))});
     }
-    const bool has_gone = match.base.lacking_share() == 0 && tail.caveat.kind == Caveat::Kind::lacks_statistic;
-    return tail.ratio > limit || has_gone;
+}
+
+/// Where both sides have a p99, and where NEW has lost the one that all of BASE's runs have.
+bool has_a_tail(const Match& match) {
+    const double lacking_in_base = match.base.lacking(Figure::p99).share();
+    const bool is_in_both = lacking_in_base < 1 && match.next.lacking(Figure::p99).share() < 1;
+    return match.base.is_measured() && match.next.is_measured() && (is_in_both || lacking_in_base == 0);
 }
 
 /// The worst of many pairs reads somewhat slower by chance alone.
@@ -51,18 +72,23 @@ bool is_pair_worth_a_row(const ComparedRow& pair, const std::vector<ComparedRow>
     return stands_out && std::ranges::none_of(earlier, shows_it);
 }
 
-std::vector<ComparedRow> judge_all(const std::vector<Match>& matches, double limit) {
-    const auto is_main = [](const Match& match) { return match.row.role == Role::main; };
-    const auto count = static_cast<std::size_t>(std::ranges::count_if(matches, is_main));
-    const double tail_limit = std::max(least_tail_limit, limit);
-    std::vector<ComparedRow> rows;
+std::vector<ComparedRow> judge_all(const std::vector<Match>& matches, const CompareOptions& options, bool by_turns) {
+    std::vector<std::pair<ComparedRow, const Match*>> blanks;
     for (const Match& match : matches) {
-        const Role role = match.row.role;
-        ComparedRow row = judge(match, role == Role::tail ? tail_limit : limit, count);
-        const bool is_listed = role == Role::main ||
-                               (role == Role::tail && is_tail_worth_a_row(match, row, rows.back(), tail_limit)) ||
-                               (role == Role::worst_pair && is_pair_worth_a_row(row, rows));
-        if (is_listed) {
+        ComparedRow row = match.row;
+        row.stat = options.stat.value_or(resolving_figure(match));
+        blanks.emplace_back(row, &match);
+        if (row.role == Role::main && !options.stat && has_a_tail(match)) {
+            row.role = Role::tail;
+            row.stat = Figure::p99;
+            blanks.emplace_back(row, &match);
+        }
+    }
+    const Terms terms{.limit = 1 + options.limit, .row_count = blanks.size(), .took_turns = by_turns};
+    std::vector<ComparedRow> rows;
+    for (const auto& [blank, match] : blanks) {
+        ComparedRow row = judge(blank, *match, terms);
+        if (row.role != Role::worst_pair || is_pair_worth_a_row(row, rows)) {
             rows.push_back(std::move(row));
         }
     }
@@ -72,7 +98,7 @@ std::vector<ComparedRow> judge_all(const std::vector<Match>& matches, double lim
 /// Takes out of `matches` the watches for stalls that it can judge. Any other stays, and gets the caveat that says why.
 std::vector<ComparedRow> judge_stalls(Sides sides, std::vector<Match>& matches, double limit) {
     const auto is_watch = [](const Match& match) {
-        return match.row.key.metric == metrics::length && match.row.role == Role::main;
+        return match.row.key.metric == metrics::length;
     };
     const auto cpus = static_cast<std::size_t>(std::ranges::count_if(matches, is_watch));
     std::vector<ComparedRow> rows;
@@ -81,10 +107,10 @@ std::vector<ComparedRow> judge_stalls(Sides sides, std::vector<Match>& matches, 
         const Measurement* base = sides.base.find(match.row.key);
         const Measurement* next = sides.next.find(match.row.key);
         if (is_watch(match) && base != nullptr && next != nullptr) {
+            const bool has_doubts = match.next.doubtful().count != 0;
             const std::optional<Caveat> obstacle =
-                next->verdict.is_evidence()
-                    ? missing_runs(match)
-                    : Caveat{.kind = Caveat::Kind::mostly_suspect, .reason = next->verdict.reason};
+                has_doubts ? Caveat{.kind = Caveat::Kind::mostly_suspect, .side = Side::next, .reason = match.next.doubtful().reason()}
+                           : missing_runs(match, Figure::elapsed);
             for (ComparedRow& row : stall_rows(*base, *next, limit, cpus)) {
                 if (obstacle && row.gate == Gate::pass) {
                     row.gate = Gate::inconclusive;
@@ -100,20 +126,32 @@ std::vector<ComparedRow> judge_stalls(Sides sides, std::vector<Match>& matches, 
     return rows;
 }
 
-/// Stalls vary so much that they seldom pass. So beside other tests only their sure changes count, unless they are
-/// named.
-std::vector<ComparedRow> rows_of_stalls(Sides sides, std::vector<Match>& matches, const CompareOptions& options) {
-    const auto is_of_stalls = [](const Match& match) { return match.row.key.test == stalls_test; };
-    const std::string selection = lower_case(options.tests.value_or(""));
-    const bool are_named = std::ranges::count(split(selection, ','), stalls_test) != 0;
-    const bool must_pass = are_named || (!options.stat && std::ranges::all_of(matches, is_of_stalls));
-    std::vector<ComparedRow> rows =
-        options.stat ? std::vector<ComparedRow>{} : judge_stalls(sides, matches, 1 + options.limit);
-    if (!must_pass) {
-        std::erase_if(matches, is_of_stalls);
-        std::erase_if(rows, std::not_fn(&ComparedRow::has_surely_changed));
+/// From the row in which the condition differs most.
+std::optional<ConditionChange> largest_change(const std::vector<ComparedRow>& rows,
+                                              std::optional<ConditionChange> ComparedRow::* condition) {
+    const auto size_of = [condition](const ComparedRow& row) {
+        const std::optional<ConditionChange>& change = row.*condition;
+        return change ? std::abs(change->next - change->base) : 0;
+    };
+    return rows.empty() ? std::nullopt : (*std::ranges::max_element(rows, {}, size_of)).*condition;
+}
+
+void list_conditions(Comparison& comparison) {
+    comparison.load = largest_change(comparison.rows, &ComparedRow::load);
+    comparison.distance = largest_change(comparison.rows, &ComparedRow::distance);
+    if (const auto& load = comparison.load) {
+        const auto words_for = [&load](Side side, double share) {
+            const bool is_named = side == load->worse_side() && !load->program.empty();
+            return format_percent(share) + (is_named ? " (" + load->program + ")" : "");
+        };
+        comparison.changes.push_back({.key = "runs_beside_other_load",
+                                      .base = words_for(Side::base, load->base),
+                                      .next = words_for(Side::next, load->next)});
     }
-    return rows;
+    if (const auto& distance = comparison.distance) {
+        comparison.changes.push_back(
+            {.key = "distance_between_cpus", .base = format_time(distance->base), .next = format_time(distance->next)});
+    }
 }
 
 Gate gate_of(const std::vector<ComparedRow>& rows) {
@@ -183,14 +221,15 @@ Comparison compare(const Measurements& base, const Measurements& next, const Com
     const std::set<std::string> tests = selected_tests(sides, options);
     std::vector<Match> matches = match_rows(sides, tests, options);
     std::ranges::move(match_maps(sides, tests, options, comparison), std::back_inserter(matches));
-    std::erase_if(matches, has_nothing_to_compare);
+    set_skipped_rows_aside(matches, comparison.warnings);
 
-    const std::vector<ComparedRow> of_stalls = rows_of_stalls(sides, matches, options);
-    comparison.rows = judge_all(matches, 1 + options.limit);
+    comparison.took_turns = took_turns(sides);
+    comparison.sides_are_alike = comparison.took_turns && base.header().turn.value().sides_are_alike;
+    const std::vector<ComparedRow> of_stalls =
+        options.stat ? std::vector<ComparedRow>{} : judge_stalls(sides, matches, 1 + options.limit);
+    comparison.rows = judge_all(matches, options, comparison.took_turns);
     comparison.rows.insert(comparison.rows.end(), of_stalls.begin(), of_stalls.end());
-    comparison.judged_tails = std::ranges::any_of(
-        matches, [](const Match& match) { return match.row.role == Role::tail && match.base.lacking_share() < 1; });
-    comparison.sides_are_alike = took_turns({&base.lead(), &next.lead()}) && base.header().turn.value().sides_are_alike;
+    list_conditions(comparison);
     comparison.has_verdict = options.wants_verdict || !comparison.is_side_by_side;
     comparison.gate = comparison.has_verdict ? gate_of(comparison.rows) : Gate::inconclusive;
     std::ranges::move(warnings_of_sides(sides), std::back_inserter(comparison.warnings));

@@ -32,7 +32,7 @@ inline std::string_view stat_name(Figure stat) {
 }
 
 struct CompareOptions {
-    std::optional<Figure> stat{};       ///< If empty: each row's main figure, and whether its p99 has doubled.
+    std::optional<Figure> stat{};       ///< If empty: each row's main figure, and its p99.
     double limit = 0.1;                 ///< How much slower a row may be.
     bool wants_verdict = false;         ///< Even on two different chips.
     std::optional<std::string> tests{}; ///< A selection among those of the files and those that are known.
@@ -43,41 +43,40 @@ struct CompareOptions {
 struct Caveat {
     enum class Kind : std::uint8_t {
         none,
-        fails_only_in_new,
-        fails_on_both_sides,
+        // With these, the ratio means little.
+        failed,
         not_measured,
-        no_such_tier,
-        // With these three, the ratio means little.
         lacks_statistic,
         methods_differ,
         mostly_suspect,
-        // These allow a regression, but no pass.
+        // With these it stands, and leaves the verdict open.
         single_run,
-        mixed_runs,
         runs_left_out,
-        host_changed,
         layouts_differ,
         other_load,
+        cpus_moved,
         might_be_over,
-        clock_step, ///< It passes, but a change of under one step would not show.
     };
 
     Kind kind = Kind::none;
-    Side side = Side::next;
+    std::optional<Side> side{}; ///< Empty for both.
     Reason reason{};
 };
 
-/// What a probe of a guest's host read on each side, where that was another in most of their runs.
-struct HostChange {
-    Figure probe = Figure::cache_line;
+/// A condition that differed between two sides that did not take turns. It is told, and never subtracted.
+struct ConditionChange {
     double base = 0;
     double next = 0;
+    Reason reason{};       ///< For other load: the commonest on the worse side.
+    std::string program{}; ///< Likewise the busiest other program, where that is known.
+
+    [[nodiscard]] Side worse_side() const { return next > base ? Side::next : Side::base; }
 };
 
 struct ComparedRow {
     enum class Role : std::uint8_t {
         main,
-        tail,       ///< The p99 beside a main row. It is listed only if it may have doubled.
+        tail, ///< The p99 of the row before it.
         worst_pair, ///< The pair of a map that slowed most. It is listed only if its tier would hide it.
     };
 
@@ -95,14 +94,14 @@ struct ComparedRow {
     Omissions new_left_out{};
     std::optional<double> ratio{};
     std::optional<Interval> interval{};
-    double step_ns = 0; ///< Of the coarser clock.
     Change change = Change::inconclusive;
     Gate gate = Gate::inconclusive; ///< What this row alone would make of the gate.
     Caveat caveat{};
-    std::vector<HostChange> host_changes{};
+    std::optional<ConditionChange> load{};     ///< The share of the runs that other programs disturbed.
+    std::optional<ConditionChange> distance{}; ///< What a cache line took between a guest's CPUs, in ns.
 
     [[nodiscard]] bool is_comparable() const {
-        return caveat.kind < Caveat::Kind::lacks_statistic || caveat.kind > Caveat::Kind::mostly_suspect;
+        return caveat.kind == Caveat::Kind::none || caveat.kind > Caveat::Kind::mostly_suspect;
     }
     [[nodiscard]] bool has_surely_changed() const { return change == Change::slower || change == Change::faster; }
 };
@@ -135,7 +134,9 @@ struct Comparison {
     std::vector<PairRange> pair_ranges{}; ///< Where two maps differ in their number of tiers.
     double limit = 0;                     ///< As in the options.
     bool is_narrowed = false;             ///< To some tests, or to one statistic.
-    bool judged_tails = false;
+    std::optional<ConditionChange> load{}; ///< Each from the row in which it changed most.
+    std::optional<ConditionChange> distance{};
+    bool took_turns = false;
     bool sides_are_alike = false; ///< They took turns, and nothing was changed between them.
     bool is_side_by_side = false; ///< Two different chips, which are no before and after.
     bool has_verdict = true;      ///< If not, the gate is inconclusive.
@@ -143,7 +144,7 @@ struct Comparison {
     Gate gate = Gate::inconclusive;
     std::vector<Notice> warnings{};
 
-    /// Whether NEW tried any row that BASE has.
+    /// Whether both sides tried any one row.
     [[nodiscard]] bool has_common_rows() const;
 
     /// Without any, nothing tells a change from chance.

@@ -1,4 +1,4 @@
-// The verdict on one row.
+// The verdict on one row: the ratio of the two sides' geometric means, its interval, and what those decide.
 #pragma once
 
 #include "core/analysis/compare/matching.h"
@@ -8,10 +8,19 @@ namespace threadlat {
 /// The chance of calling any unchanged row slower.
 inline constexpr double alarm_risk = 0.025;
 
-/// Why the runs that were compared may not stand for all, if they may not.
-std::optional<Caveat> missing_runs(const Match& match);
+struct Terms {
+    double limit = 1;          ///< The ratio that a main row may reach.
+    std::size_t row_count = 1; ///< The chance of a false alarm is shared among so many (Bonferroni).
+    bool took_turns = false;
+};
 
-/// `limit` is the ratio that the row may reach. Its chance of a false alarm is shared among so many rows.
-ComparedRow judge(const Match& match, double limit, std::size_t row_count);
+/// The match's own figure, or its mean if the clock is too coarse to show how its median moved.
+Figure resolving_figure(const Match& match);
+
+/// Why the runs that were compared may not stand for all, if they may not.
+std::optional<Caveat> missing_runs(const Match& match, Figure stat);
+
+/// `row` says what to judge, and has no figures yet.
+ComparedRow judge(ComparedRow row, const Match& match, const Terms& terms);
 
 } // namespace threadlat

@@ -53,9 +53,10 @@ std::vector<Match> match_groups(const SideMap& base, const SideMap& next, const 
     std::vector<Match> matches;
     for (auto& [id, match] : groups) {
         ComparedRow& row = match.row;
-        row.base_tier = id.first ? base.title_of(id.first) : "pairs with no value";
+        const std::string without_base = id.second ? next.title_of(id.second) : "pairs with no value";
+        row.base_tier = id.first ? base.title_of(id.first) : without_base;
         const auto shares_base_tier = [tier = id.first](const auto& other) { return other.first.first == tier; };
-        const bool is_split = std::ranges::count_if(groups, shares_base_tier) > 1;
+        const bool is_split = id.first && std::ranges::count_if(groups, shares_base_tier) > 1;
         row.new_tier = is_split || next.title_of(id.second) != row.base_tier ? next.title_of(id.second) : "";
         const std::string relation = match.next.relation();
         row.relation = relation.empty() || relation == match.base.relation() ? match.base.relation() : "";
@@ -214,9 +215,7 @@ std::vector<Match> match_maps(Sides sides, const std::set<std::string>& tests, c
         const SideMap base(sides.base, base_test);
         const SideMap next(sides.next, next_test);
         const TestInfo& test = (sides.base.tests.contains(base_test) ? sides.base : sides.next).tests.at(base_test);
-        const Match blank{.row = {.key = {.test = base_test, .metric = metrics::latency}, .test = test, .stat = stat},
-                          .base = RunSeries(stat),
-                          .next = RunSeries(stat)};
+        const Match blank{.row = {.key = {.test = base_test, .metric = metrics::latency}, .test = test, .stat = stat}};
         const bool has_same_pairs = base.map().tiers.empty() || next.map().tiers.empty() ||
                                     is_one_machine(base.on_machine(), next.on_machine()) ||
                                     layouts_agree(base.on_machine(), next.on_machine());

@@ -3,13 +3,17 @@
 namespace threadlat {
 namespace {
 
+Figure main_figure_of(const Measurement* base, const Measurement* next) {
+    const auto has_median = [](const Measurement* row) {
+        return row != nullptr && row->ns() > 0 && row->main_figure() == Figure::p50;
+    };
+    return has_median(base) || has_median(next) ? Figure::p50 : (base != nullptr ? base : next)->main_figure();
+}
+
 /// One of the two may be null.
-Match match_of(const Measurement* base, const Measurement* next, Figure stat, ComparedRow::Role role) {
+Match match_of(const Measurement* base, const Measurement* next, Figure stat) {
     const Measurement& either = base != nullptr ? *base : *next;
-    Match match{
-        .row = {.key = either.key, .test = either.test, .role = role, .stat = stat, .relation = either.relation.text()},
-        .base = RunSeries(stat),
-        .next = RunSeries(stat)};
+    Match match{.row = {.key = either.key, .test = either.test, .stat = stat, .relation = either.relation.text()}};
     if (base != nullptr) {
         match.base.add(base->runs);
     }
@@ -17,11 +21,6 @@ Match match_of(const Measurement* base, const Measurement* next, Figure stat, Co
         match.next.add(next->runs);
     }
     return match;
-}
-
-Figure main_figure_of(const Measurement* base, const Measurement* next) {
-    const bool lacks_the_mean = next != nullptr && next->is_sound() && next->main_figure() == Figure::p50;
-    return base == nullptr || lacks_the_mean ? Figure::p50 : base->main_figure();
 }
 
 } // namespace
@@ -39,12 +38,7 @@ std::vector<Match> match_rows(Sides sides, const std::set<std::string>& tests, c
     for (const auto& [rank, key] : keys) {
         const Measurement* base = sides.base.find(key);
         const Measurement* next = sides.next.find(key);
-        const Figure stat = options.stat.value_or(main_figure_of(base, next));
-        matches.push_back(match_of(base, next, stat, ComparedRow::Role::main));
-        // The samples of `op` are windows of time, so its p99 is no operation's.
-        if (!options.stat && key.metric != metrics::op) {
-            matches.push_back(match_of(base, next, Figure::p99, ComparedRow::Role::tail));
-        }
+        matches.push_back(match_of(base, next, options.stat.value_or(main_figure_of(base, next))));
     }
     return matches;
 }

@@ -21,7 +21,7 @@ struct Sides {
     const Measurements& next;
 };
 
-/// Each row of these tests that either side has, followed by its tail unless `stat` is given.
+/// Each row of these tests that either side has.
 std::vector<Match> match_rows(Sides sides, const std::set<std::string>& tests, const CompareOptions& options);
 
 /// Likewise for the maps. What it learns of their layouts goes into the comparison.

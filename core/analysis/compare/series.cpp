@@ -1,52 +1,55 @@
 #include "core/analysis/compare/series.h"
 
-#include "core/stats/intervals.h"
+#include "core/stats/two_sample.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace threadlat {
+namespace {
+
+/// Zero if the row lacks it. A figure of zero has no logarithm, and lies within the clock's first step.
+double value_of(const Row& row, Figure figure) {
+    const std::optional<double> ns = row.figures[figure];
+    return ns == 0 ? row.figures[Figure::resolution].value_or(0) / 2 : ns.value_or(0);
+}
+
+/// Empty if it has none. A coarse clock is no doubt where its step is known, since the interval then allows for it.
+Reason doubt_about(const Row& row) {
+    const Verdict& verdict = row.verdict;
+    const bool has_unknown_step = verdict.reason == reasons::coarse_clock && !row.figures[Figure::resolution];
+    if (verdict.tells_of_other_load() || (verdict.is_evidence() && !has_unknown_step)) {
+        return {};
+    }
+    return verdict.reason.empty() ? Reason(name_of(verdict.status)) : verdict.reason;
+}
+
+} // namespace
 
 void RunSeries::add(const Repeats& repeats) {
-    const Verdict verdict = repeats.verdict();
-    if (verdict.status == Status::failed) {
-        failure_ = verdict;
-    }
-    has_runs_apart_ = has_runs_apart_ || std::ranges::count(repeats.left_out, LeftOut::Why::apart, &LeftOut::why) != 0;
-    if (!verdict.has_figures()) {
-        return;
-    }
+    has_failed_ = has_failed_ || repeats.verdict().status == Status::failed;
     for (const RunRow& one : repeats.used) {
         add_run(one);
     }
-    ++members_;
-    left_out_ += repeats.omissions();
-    // A coarse clock is no doubt where its step is known, since the interval then allows for it.
-    if (!verdict.is_evidence() || (verdict.reason == reasons::coarse_clock && resolution_ns_ == 0)) {
-        ++doubtful_members_;
-        doubt_.worsen(verdict);
-        if (repeats.used.front().row->key.is_map_pair()) {
-            left_out_ += {.count = repeats.used.size(), .by_reason = {{verdict.reason, repeats.used.size()}}};
+    for (const LeftOut& one : repeats.left_out) {
+        if (one.why == LeftOut::Why::disturbed) {
+            add_run(one.from);
+        } else if (!repeats.used.empty()) {
+            missing_.add(one.reason);
         }
     }
 }
 
 void RunSeries::add_run(const RunRow& one) {
     const Row& row = *one.row;
-    const double step_ns = row.figures[Figure::resolution].value_or(0);
-    const auto figure = row.figures[stat_];
-    const double ns = figure == 0 ? step_ns / 2 : figure.value_or(0); // A zero lies within the clock's first step.
-    if (ns > 0) {
-        std::vector<double>& of_run = values_[one.run];
-        if (of_run.empty()) {
-            runs_.push_back({.run = one.run, .sitting = one.sitting, .figures = &row.figures});
-        }
-        of_run.push_back(ns);
-    } else {
-        ++lacking_;
-    }
-    ++used_;
-    beside_load_ += row.verdict.reason == reasons::other_load ? 1U : 0U;
-    resolution_ns_ = std::max(resolution_ns_, step_ns);
+    RowsOfRun& own = runs_[one.place];
+    own.run = {.run = one.run, .sitting = one.sitting};
+    own.rows.push_back(&row);
+
+    missing_.add({});
+    disturbed_.add(row.verdict.tells_of_other_load() ? row.verdict.reason : Reason());
+    doubtful_.add(doubt_about(row));
+    resolution_ns_ = std::max(resolution_ns_, row.figures[Figure::resolution].value_or(0));
     method_ = method_ ? method_ : row.figures[Figure::method];
     threshold_ = threshold_ ? threshold_ : row.figures[Figure::threshold];
     if (!row.relation.empty()) {
@@ -54,24 +57,42 @@ void RunSeries::add_run(const RunRow& one) {
     }
 }
 
-std::vector<RunValue> RunSeries::by_run() const {
-    std::vector<RunValue> all = runs_;
-    for (RunValue& one : all) {
-        one.ns = median(values_.at(one.run));
+std::vector<RunValue> RunSeries::by_run(Figure figure) const {
+    std::vector<RunValue> all;
+    for (const RowsOfRun& one : runs_ | std::views::values) {
+        std::vector<double> of_rows;
+        for (const Row* row : one.rows) {
+            if (const double ns = value_of(*row, figure); ns > 0) {
+                of_rows.push_back(ns);
+            }
+        }
+        if (!of_rows.empty()) {
+            all.emplace_back(one.run).ns = median(std::move(of_rows));
+        }
     }
     return all;
 }
 
-std::vector<double> RunSeries::values() const {
+std::vector<double> RunSeries::values(Figure figure) const {
     std::vector<double> all;
-    std::ranges::transform(by_run(), std::back_inserter(all), &RunValue::ns);
+    std::ranges::transform(by_run(figure), std::back_inserter(all), &RunValue::ns);
     return all;
 }
 
-Verdict RunSeries::verdict() const { return failure_.value_or(2 * doubtful_members_ > members_ ? doubt_ : Verdict{}); }
+std::optional<double> RunSeries::mean_of(Figure figure) const {
+    const std::vector<double> all = values(figure);
+    return all.empty() ? std::nullopt : std::optional(geometric_mean(all));
+}
 
-double RunSeries::lacking_share() const {
-    return used_ == 0 ? 1 : static_cast<double>(lacking_) / static_cast<double>(used_);
+Omissions RunSeries::lacking(Figure figure) const {
+    const Reason few_samples = reasons::few_samples;
+    Omissions all;
+    for (const RowsOfRun& one : runs_ | std::views::values) {
+        for (const Row* row : one.rows) {
+            all.add(value_of(*row, figure) > 0 ? Reason() : few_samples);
+        }
+    }
+    return all;
 }
 
 bool RunSeries::has_method_of(const RunSeries& other) const {

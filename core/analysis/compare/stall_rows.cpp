@@ -15,6 +15,9 @@ constexpr std::size_t fewest_blocks = 4;
 /// next.
 constexpr double least_drift_of_stalls = 0.1;
 
+/// Whole watches vary by about this share of the variance of their blocks, since slow drift does not average out.
+constexpr double lasting_share_of_drift = 0.45;
+
 struct Yardstick {
     Metric::Known metric;
     double StallStretch::* amount;
@@ -35,10 +38,10 @@ constexpr auto yardsticks = std::to_array<Yardstick>({
 
 /// The yardstick's value in each of a few equal parts of the watch.
 std::vector<double> by_block(const StallSummary& watch, const Yardstick& yardstick) {
-    std::vector<StallStretch> blocks(blocks_in_a_sitting);
+    std::vector<StallStretch> blocks(batches_in_a_sitting);
     for (double before_ns = 0; const StallStretch& stretch : watch.stretches) {
         const double middle = watch.share_of(before_ns + (stretch.watched_ns / 2));
-        blocks[std::min(static_cast<std::size_t>(middle * blocks_in_a_sitting), blocks.size() - 1)] += stretch;
+        blocks[std::min(static_cast<std::size_t>(middle * batches_in_a_sitting), blocks.size() - 1)] += stretch;
         before_ns += stretch.watched_ns;
     }
     std::vector<double> values;
@@ -84,16 +87,23 @@ ComparedRow judge_by(const Yardstick& yardstick, const StallSummary& base, const
                     .base_ns = before,
                     .new_ns = after,
                     .base_left_out = base.row->runs.omissions(),
-                    .new_left_out = next.row->runs.omissions(),
-                    .ratio = std::max(after, yardstick.negligible) / std::max(before, yardstick.negligible)};
+                    .new_left_out = next.row->runs.omissions()};
     row.key.metric = yardstick.metric;
+    if (std::max(before, after) <= yardstick.negligible) { // The ratio of two such figures says nothing.
+        row.change = Change::same;
+        row.gate = Gate::pass;
+        return row;
+    }
+    const auto unless_zero = [&yardstick](double value) { return value > 0 ? value : yardstick.negligible; };
+    const double ratio = unless_zero(after) / unless_zero(before);
+    row.ratio = ratio;
     const std::optional<Interval> below = range_of(base, yardstick, risk);
     const std::optional<Interval> above = range_of(next, yardstick, risk);
     if (!below || !above) {
         row.caveat.kind = Caveat::Kind::single_run;
         return row;
     }
-    const Interval interval{.low = above->low / below->high, .high = above->high / below->low};
+    const Interval interval{.low = std::min(ratio, above->low / below->high), .high = std::max(ratio, above->high / below->low)};
     row.interval = interval;
     const bool passes = interval.high <= limit || after <= yardstick.negligible;
     if (interval.low > 1 || interval.high < 1) {

@@ -17,41 +17,42 @@ std::string tiers_in_words(const ComparedRow& row, const SideNames& sides) {
 
 std::string caveat_in_words(const ComparedRow& row, const SideNames& sides) {
     using Kind = Caveat::Kind;
-    const std::string& side = sides.of(row.caveat.side);
+    const std::string side = row.caveat.side ? sides.of(*row.caveat.side) : "both sides";
     switch (row.caveat.kind) {
     case Kind::none:
     case Kind::runs_left_out: // The note counts those in any case.
         break;
-    case Kind::fails_only_in_new:
-        return "fails only in " + side;
-    case Kind::fails_on_both_sides:
-        return "fails on both sides";
+    case Kind::failed:
+        return "fails in " + side;
     case Kind::not_measured:
         return "not measured in " + side;
-    case Kind::no_such_tier:
-        return side + " has no such tier";
     case Kind::lacks_statistic:
-        return side + " lacks this statistic: it has too few samples, or is a bare matrix";
+        return fmt::format("too few samples for this statistic in {}, or a bare matrix", side);
     case Kind::methods_differ:
         return "measured by different methods: measure both sides with one version, and the same options";
     case Kind::mostly_suspect:
-        return fmt::format("mostly in doubt in {}: {}", side, plain_reason(row.caveat.reason));
+        return fmt::format("in doubt in {}, as {}", side, plain_reason(row.caveat.reason));
     case Kind::single_run:
         return "a single run gives no interval";
-    case Kind::mixed_runs:
-        return side + " mixes runs that cannot be pooled";
-    case Kind::host_changed:
-        return "the host treated the two sides differently";
     case Kind::layouts_differ:
         return "the maps have different layouts";
     case Kind::other_load:
-        return fmt::format("other programs were busy during {} only", side);
+        return "other programs were busier in " + side;
+    case Kind::cpus_moved:
+        return "the CPUs were farther apart in " + side;
     case Kind::might_be_over:
         return "might be over the limit";
-    case Kind::clock_step:
-        return fmt::format("a change of under one step of the clock, {}, would not show", format_time(row.step_ns));
     }
     return {};
+}
+
+/// Empty for the figure that the row usually goes by.
+std::string_view stat_suffix(const ComparedRow& row) {
+    if (row.role == ComparedRow::Role::tail) {
+        return ", p99";
+    }
+    const bool is_always_a_mean = row.key.metric == metrics::op || row.key.test == stalls_test;
+    return row.stat == Figure::mean && !is_always_a_mean ? ", mean" : "";
 }
 
 /// The lead, and then what was left out of each side.
@@ -62,7 +63,7 @@ std::string with_omissions(const std::string& lead, const ComparedRow& row, cons
         if (left_out.count != 0) {
             parts.push_back(
                 fmt::format("{} of {} {} in {}: {}", left_out.count, left_out.of,
-                            row.tier ? "readings of its pairs are in doubt or left out" : "runs are left out",
+                            row.tier ? "readings of its pairs are left out" : "runs are left out",
                             sides.of(side), plain_reason(left_out.reason())));
         }
     }
@@ -77,23 +78,20 @@ std::string title_of(const ComparedRow& row, const SideNames& sides) {
         return plain_title(row, sides);
     }
     if (row.tier) {
-        return fmt::format("{} {}", row.key.test == imported_map_test ? "Latency" : row.key.test,
-                           tiers_in_words(row, sides));
+        return fmt::format("{} {}{}", row.key.test == imported_map_test ? "Latency" : row.key.test, tiers_in_words(row, sides), stat_suffix(row));
     }
-    return describe(row.key) + (row.role == ComparedRow::Role::tail ? ", p99" : "");
+    return describe(row.key).append(stat_suffix(row));
 }
 
 std::string plain_title(const ComparedRow& row, const SideNames& sides, std::optional<std::string_view> subject) {
     if (row.tier) {
         const bool is_cache_line = row.key.test == usual_map_test || row.key.test == imported_map_test;
-        return fmt::format("{}, {}", is_cache_line ? "Cache line" : capitalised(row.test.action),
-                           tiers_in_words(row, sides));
+        return fmt::format("{}, {}{}", is_cache_line ? "Cache line" : capitalised(row.test.action), tiers_in_words(row, sides), stat_suffix(row));
     }
     if (row.key.test == stalls_test) {
         return fmt::format("{} ({})", capitalised(plain_metric(row.key.metric)), plain_setting(row.key));
     }
-    return (subject ? std::string(*subject) : capitalised(plain_title(row.test, row.key))) +
-           (row.role == ComparedRow::Role::tail ? ", slowest 1%" : "");
+    return (subject ? std::string(*subject) : capitalised(plain_title(row.test, row.key))).append(stat_suffix(row));
 }
 
 std::string note_of(const ComparedRow& row, const SideNames& sides) {
@@ -106,11 +104,9 @@ std::string describe_change(const ComparedRow& row, const SideNames& sides) {
 }
 
 std::string_view change_in_words(const ComparedRow& row) {
-    // `same` says only that a row is not slower. To claim no change, it must not be much faster either.
-    constexpr double least_unchanged_ratio = 0.8;
     switch (row.change) {
     case Change::same:
-        return row.interval && row.interval->low >= least_unchanged_ratio ? "no change" : "cannot tell";
+        return "within the limit";
     case Change::inconclusive:
         return "cannot tell";
     case Change::missing:
@@ -127,12 +123,18 @@ std::string_view change_in_words(const ComparedRow& row) {
     return name_of(row.change);
 }
 
+std::string describe_limit(const Comparison& comparison) {
+    const std::string limit = fmt::format("{:g}% slower", 100 * comparison.limit);
+    const bool has_tails = std::ranges::count(comparison.rows, ComparedRow::Role::tail, &ComparedRow::role) != 0;
+    return limit + (has_tails && 1 + comparison.limit < least_tail_limit ? " (for a p99, twice as slow)" : "");
+}
+
 std::string describe_gate(const Comparison& comparison) {
     const auto count = [&comparison](Gate gate) {
         return static_cast<std::uint64_t>(std::ranges::count(comparison.rows, gate, &ComparedRow::gate));
     };
     const std::string all = count_of(comparison.rows.size(), "measurement");
-    const std::string limit = fmt::format("{:g}%", 100 * comparison.limit);
+    const std::string limit = describe_limit(comparison);
     if (!comparison.has_common_rows()) {
         return "The two have no measurement in common.";
     }
@@ -141,24 +143,16 @@ std::string describe_gate(const Comparison& comparison) {
     }
     switch (comparison.gate) {
     case Gate::pass:
-        return fmt::format("Nothing got slower by over {}, in {}.", limit, all);
+        return fmt::format("None of {} went over the limit of {}.", all, limit);
     case Gate::regression:
-        return fmt::format("{} of {} got slower by over {}, or began to fail.", count(Gate::regression), all, limit);
+        return fmt::format("{} of {} went over the limit of {}, or began to fail.", count(Gate::regression), all, limit);
     case Gate::inconclusive:
         break;
     }
     if (!comparison.has_intervals()) {
         return "These figures give ratios, but cannot tell a change from chance.";
     }
-    return fmt::format("Nothing is surely over {} slower, but for {} of {} the data cannot tell.", limit,
-                       count(Gate::inconclusive), all);
-}
-
-std::string_view stat_in_words(Figure stat) {
-    if (stat == Figure::mean) {
-        return "means, which for an operation give its throughput";
-    }
-    return stat == Figure::p50 ? "medians" : stat_name(stat);
+    return fmt::format("For {} of {}, the data cannot tell whether they are within the limit of {}.", count(Gate::inconclusive), all, limit);
 }
 
 std::string format_value(const ComparedRow& row, std::optional<double> value) {

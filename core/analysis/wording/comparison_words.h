@@ -26,14 +26,14 @@ std::string note_of(const ComparedRow& row, const SideNames& sides = {});
 /// "slower", with the reason where the ratio means little, and any runs that were left out.
 std::string describe_change(const ComparedRow& row, const SideNames& sides = {});
 
-/// "slower", "faster", "no change", "cannot tell", "not measured" or "failed".
+/// "slower", "faster", "within the limit", "cannot tell", "not measured" or "failed".
 std::string_view change_in_words(const ComparedRow& row);
+
+/// "10% slower", with the limit of a p99 if any row has that.
+std::string describe_limit(const Comparison& comparison);
 
 /// The gate's verdict in a sentence that names no row.
 std::string describe_gate(const Comparison& comparison);
-
-/// "medians", or "p99".
-std::string_view stat_in_words(Figure stat);
 
 /// One side's figure, in the row's unit. Empty if it has none.
 std::string format_value(const ComparedRow& row, std::optional<double> value);

@@ -23,7 +23,7 @@ std::string_view title_of(Figure figure) {
         {"samples",  "min",     "p10",         "p50",         "p90",         "p99",           "p99.9",        "max",
          "mean",     "p50 low", "p50 high",    "elapsed",     "ops/sample",  "method",        "resolution",   "ops/s",
          "fairness", "parked",  "switches/op", "kernel",      "level",       "cache line",    "CPU/op",       "CPU",
-         "margin",   "met",     "threshold",   "SMT probe A", "SMT probe B", "cache probe A", "cache probe B"});
+         "margin",   "met",     "threshold"});
     static_assert(titles.size() == figure_names.size());
     return titles[static_cast<std::size_t>(figure)];
 }

@@ -29,6 +29,7 @@ constexpr auto reason_words = std::to_array<std::pair<Reason::Known, std::string
     {reasons::other_method, "they had another method"},
     {reasons::other_threshold, "they had another threshold"},
     {reasons::other_cpus, "they had other CPUs"},
+    {reasons::few_samples, "they have too few samples for this statistic"},
 });
 
 constexpr auto limit_words = std::to_array<std::pair<NoticeCode::Known, std::string_view>>({

@@ -8,7 +8,6 @@
 namespace threadlat {
 namespace {
 
-constexpr std::size_t most_processes = 32'768;
 constexpr std::size_t most_threads_of_a_process = 512;
 constexpr std::size_t most_programs_named = 256;
 constexpr Nanoseconds time_for_threads = std::chrono::milliseconds(10);
@@ -30,7 +29,7 @@ void add_threads_that_ran(std::vector<ProgramRun>& runs, const std::string& name
 
 std::vector<ProgramRun> ProgramCensus::take() {
     const bool is_first = known_.empty();
-    const std::map<platform::TaskId, Nanoseconds> times = platform::cpu_times_of_processes(most_processes);
+    const std::map<platform::TaskId, Nanoseconds> times = platform::cpu_times_of_processes();
     std::erase_if(known_, [&times](const auto& entry) { return !times.contains(entry.first); });
 
     std::vector<std::pair<Nanoseconds, platform::TaskId>> busiest_first;

@@ -1,6 +1,7 @@
 #include "core/analysis/answers/card.h"
 #include "core/analysis/wording/sentence.h"
 #include "tests/support/synthetic.h"
+#include "core/analysis/answers/ranking.h"
 
 #include <gmock/gmock.h>
 
@@ -83,33 +84,35 @@ TEST(LockAdvice, NamesWhicheverLockWins) {
         said(recorded(locks({{"spin-pause", 4000}, {"std-mutex", 8000}})), "lock-advice"),
         AllOf(testing::ContainsRegex("^Use the pausing spinlock. It does .* with 4 threads.*200 ns inside the lock"),
               testing::AnyOf(HasSubstr("std::mutex does 49"), HasSubstr("std::mutex does 50"))));
-    EXPECT_EQ(decided(recorded(locks({{"spin-pause", 9000}, {"std-mutex", 4500}}))), "Use std::mutex");
+    EXPECT_EQ(decided(recorded(locks({{"spin-pause", 9000}, {"std-mutex", 4500}}))), "Keep std::mutex");
 }
 
-TEST(LockAdvice, SettlesATieByCpuTimeThenByTheTailAndThenForStdMutex) {
-    EXPECT_EQ(decided(recorded(
-                  locks({{"mcs", 3000, 100, 3000}, {"three-state", 3030, 5000, 1500}, {"wake-all", 9000, 100, 100}}))),
-              "Use the three-state lock");
-    EXPECT_EQ(decided(recorded(locks({{"std-mutex", 3000, 5000}, {"mcs", 3030, 300}, {"wake-all", 9000, 100}}))),
-              "Use the MCS lock");
-    EXPECT_EQ(decided(recorded(locks({{"mcs", 3000}, {"std-mutex", 3030}}))), "Use std::mutex");
+TEST(LockAdvice, KeepsStdMutexUnlessAnotherIsSurelyBetterByATenth) {
+    const auto beside_mutex = [](const Lock& other) { return decided(recorded(locks({other, {"std-mutex", 3000, 5000}}))); };
+    EXPECT_EQ(beside_mutex({"mcs", 2600}), "Use the MCS lock");
+    EXPECT_EQ(beside_mutex({"mcs", 2800, 100, 2800}), "Keep std::mutex");
+    EXPECT_EQ(beside_mutex({"three-state", 3030, 5000, 1500}), "Use the three-state lock");
+    EXPECT_EQ(beside_mutex({"three-state", 4000, 5000, 1500}), "Keep std::mutex") << "less CPU time, but far slower";
+    EXPECT_EQ(decided(recorded(locks({{"mcs", 2400}, {"std-mutex", 3000}}), 4, 0.3)), "Keep std::mutex");
 }
 
-TEST(LockAdvice, SaysInTheDecisionThatTheWinnerStarvesAThread) {
-    EXPECT_THAT(
-        said(recorded(locks({{"spin", 3000, 5e6}, {"mcs", 4000}})), "lock-advice"),
-        AllOf(HasSubstr("Use the plain spinlock, if a thread may starve."), HasSubstr("The longest wait takes")));
-    EXPECT_EQ(decided(recorded(locks({{"spin", 3000, 5e6, 100}, {"mcs", 3050}}))), "Use the MCS lock");
+TEST(LockAdvice, ShowsATieAsOne) {
+    const Results results = recorded(locks({{"mcs", 3000}, {"std-mutex", 3000}, {"wake-all", 9000}}), 8, 0.03);
+    EXPECT_THAT(said(results, "lock-advice"), HasSubstr("ties with that of the MCS lock."));
+    EXPECT_THAT(decided(recorded(locks({{"mcs", 3000}, {"spin", 3000}}), 8, 0.03)), HasSubstr("or one that ties with it"));
 }
 
-TEST(LockAdvice, NamesAnotherLockWhereTheWinnerCollapses) {
+TEST(LockAdvice, DropsALockThatStarvesAThreadAndNamesItBesideTheChoice) {
+    EXPECT_THAT(said(recorded(locks({{"spin", 3000, 5e6}, {"mcs", 4000}})), "lock-advice"),
+                testing::ContainsRegex("^Use the MCS lock.*The plain spinlock does 1.3. M, but starves a thread"));
+    EXPECT_THAT(said(recorded(locks({{"spin", 3000, 5e6}, {"mcs", 4000, 5e6}})), "lock-advice"),
+                AllOf(HasSubstr("Use the plain spinlock, if a thread may starve."), HasSubstr("The longest wait takes")));
+}
+
+TEST(LockAdvice, DropsALockThatCollapsesAndNamesItBesideTheChoice) {
     const auto crowded = locks({{"mcs", 9e6}, {"std-mutex", 40'000}, {"spin", 45'000}}, {{sweeps::threads, 32}});
-    const Results results = recorded(locks({{"mcs", 3000}, {"std-mutex", 4000}, {"spin", 5000}}) + crowded);
-    EXPECT_EQ(decided(results), "Use the MCS lock");
-    EXPECT_THAT(said(results, "lock-advice"),
-                HasSubstr("It collapses with more threads than CPUs: if that can happen, use std::mutex."));
-    EXPECT_THAT(said(recorded(locks({{"mcs", 3000, 10}, {"std-mutex", 3030}}) + crowded), "lock-advice"),
-                AllOf(testing::StartsWith("Use std::mutex"),
+    EXPECT_THAT(said(recorded(locks({{"mcs", 3000}, {"std-mutex", 4000}, {"spin", 5000}}) + crowded), "lock-advice"),
+                AllOf(testing::ContainsRegex("^Keep std::mutex.*The MCS lock does 1.3. M, but collapses"),
                       testing::AnyOf(HasSubstr("than CPUs it does 79"), HasSubstr("than CPUs it does 80"))));
 }
 
@@ -122,8 +125,8 @@ TEST(LockAdvice, HeedsWhateverWentWrongWithMoreThreadsThanCpus) {
                     "lock-advice");
     };
     const std::string way_out = " with more threads than CPUs: if that can happen, use std::mutex.";
-    EXPECT_THAT(with(Status::failed, reasons::lost_updates), testing::StartsWith("Use std::mutex"));
-    EXPECT_THAT(with(Status::failed, reasons::timeout), HasSubstr("It collapses" + way_out));
+    EXPECT_THAT(with(Status::failed, reasons::lost_updates), testing::StartsWith("Keep std::mutex"));
+    EXPECT_THAT(with(Status::failed, reasons::timeout), testing::ContainsRegex("^Keep std::mutex.*but collapses"));
     EXPECT_THAT(with(Status::suspect, reasons::short_trial), HasSubstr("in doubt" + way_out));
     EXPECT_THAT(with(Status::ok, {}, 3e8), HasSubstr("It starves a thread" + way_out));
 }
@@ -143,14 +146,14 @@ TEST(LockAdvice, SaysWhetherAReaderWriterLockPays) {
     };
     EXPECT_THAT(with(2000), AllOf(HasSubstr("Use std::shared_mutex"), HasSubstr("pays here: it does 2.0 times"),
                                   HasSubstr("99% of writers wait")));
-    EXPECT_THAT(with(5000), AllOf(HasSubstr("Use std::mutex"), HasSubstr("gains little or nothing")));
+    EXPECT_THAT(with(5000), AllOf(HasSubstr("Keep std::mutex"), HasSubstr("gains little or nothing")));
 }
 
 TEST(LockAdvice, SaysWhenTheDataCannotDecide) {
     EXPECT_THAT(said(recorded(locks({{"spin", 3000}, {"std-mutex", 3200}}), 8, 0.4), "lock-advice"),
-                HasSubstr("not surely faster than"));
+                HasSubstr("ties with"));
     EXPECT_THAT(said(recorded(locks({{"spin", 3000}, {"std-mutex", 3200}}), 1), "lock-advice"),
-                AllOf(HasSubstr("not surely faster than"), HasSubstr("--repeat 8")));
+                AllOf(HasSubstr("ties with"), HasSubstr("--repeat 8")));
     EXPECT_THAT(said(recorded(locks({{"spin", 3000}}), 8, 0.01, "locks"), "lock-advice"),
                 HasSubstr("no answer. It needs two locks"));
 }
@@ -159,7 +162,7 @@ TEST(LockAdvice, RestsOnNoSuspectRowAndOnNoFlatOutRun) {
     EXPECT_THAT(
         said(recorded(locks({{"spin", 100, 100, 100, Status::suspect}, {"std-mutex", 3000}, {"wake-all", 9000}})),
              "lock-advice"),
-        AllOf(HasSubstr("Use std::mutex"), HasSubstr("in doubt: plain spinlock")));
+        AllOf(HasSubstr("Keep std::mutex"), HasSubstr("in doubt: plain spinlock")));
     std::vector<Planted> flat_out = locks({{"spin", 100}, {"std-mutex", 3000}});
     for (Planted& row : flat_out) {
         row.key.setting.erase(sweeps::think);
@@ -189,7 +192,7 @@ TEST(LockAdvice, SeldomCrownsOneOfTwoEqualLocks) {
             }
             records.emplace_back(RunEnd{.complete = true});
         }
-        crowned += said(fold_all(records), "lock-advice").find("not surely faster") == std::string::npos ? 1 : 0;
+        crowned += said(fold_all(records), "lock-advice").find("ties with") == std::string::npos ? 1 : 0;
     }
     EXPECT_LE(crowned, 5);
 }
@@ -213,11 +216,11 @@ TEST(FanoutAdvice, NamesTheFastestWayAndLeadsWithTheLargestPoolThatFits) {
     EXPECT_EQ(decided(recorded(pool_with(20'000, 40'000) + pool_with(9000, 5000, 32) + pool_with(9000, 5000, 2))),
               "Wake the workers with one broadcast");
     EXPECT_EQ(decided(recorded(pool_with(40'000, 20'000))), "Wake the workers with a tree of calls");
-    EXPECT_THAT(said(recorded(pool_with(20'000, 20'100)), "fanout-advice"), HasSubstr("It ties with"));
+    EXPECT_THAT(said(recorded(pool_with(20'000, 20'000)), "fanout-advice"), HasSubstr("No way of waking is surely faster"));
     EXPECT_THAT(said(recorded(pool_with(20'000, 21'000), 3, 0.5), "fanout-advice"), HasSubstr("cannot tell it from"));
 }
 
-TEST(FanoutAdvice, RanksNothingForOneWorkerOrFromAFewSamples) {
+TEST(FanoutAdvice, RanksNothingForOneWorkerAndSeesAWideGapInAFewSamples) {
     EXPECT_EQ(decided(recorded(pool_with(20'000, 2e6, 1))), "Any way of waking will do");
     Random random(1);
     std::vector<Record> records{RunHeader{}};
@@ -225,7 +228,7 @@ TEST(FanoutAdvice, RanksNothingForOneWorkerOrFromAFewSamples) {
         records.emplace_back(noisy_slice(row.key, row.median_ns, random, 12));
     }
     records.emplace_back(RunEnd{.complete = true});
-    EXPECT_THAT(said(fold_all(records), "fanout-advice"), HasSubstr("cannot tell it from"));
+    EXPECT_THAT(said(fold_all(records), "fanout-advice"), HasSubstr("Next is a tree of calls"));
 }
 
 std::string spin_advice(std::int64_t workers, std::int64_t gap_ns, double sleeping_share) {
@@ -235,14 +238,26 @@ std::string spin_advice(std::int64_t workers, std::int64_t gap_ns, double sleepi
                 "spin-advice");
 }
 
-TEST(SpinAdvice, SpinsOnlyWhereThatCostsNoMoreCpuAndEachWorkerHasOne) {
+TEST(SpinAdvice, GivesBothMeasuredChoicesOrTheOneThatWinsOnBothCounts) {
     EXPECT_THAT(spin_advice(7, 500'000, 0.04),
-                AllOf(HasSubstr("Let workers sleep at once. For 7 workers, with 500 µs between jobs"),
-                      HasSubstr("uses 4% of a CPU"), HasSubstr("Spinning for 1 ms makes that 200 ns, at 100% of a CPU"),
-                      HasSubstr("If your gaps vary")));
+                AllOf(HasSubstr("Sleep at once for the least CPU, or spin for 1 ms for the least latency. For 7 workers"),
+                      HasSubstr("or in 200 ns, and each worker uses 4% or 100% of a CPU"), Not(HasSubstr("gaps vary"))));
     EXPECT_THAT(spin_advice(7, 2000, 0.5), HasSubstr("Let workers spin for 4 µs."));
-    EXPECT_THAT(spin_advice(32, 2000, 0.5), AllOf(HasSubstr("Let workers sleep at once."), HasSubstr("shared CPU")));
     EXPECT_THAT(said(recorded(pool_with(4000, 5000), 1, 0.01, "pool"), "spin-advice"), HasSubstr("no answer"));
+}
+
+TEST(SpinAdvice, ComesOnceOnACardWithARowForEachPool) {
+    std::vector<Planted> rows;
+    for (const std::int64_t gap_ns : {100'000, 1'000'000}) {
+        rows.push_back(pool("fanout.broadcast", 7, gap_ns, 0, 8000, 0.04));
+        rows.push_back(pool("fanout.broadcast", 7, gap_ns, 2 * gap_ns, 200, 1));
+    }
+    const Results results = recorded(rows, 1, 1e-9);
+    const Card card = card_for(overview_of(results));
+    EXPECT_THAT(card.other_decisions, testing::IsEmpty());
+    ASSERT_EQ(card.table.rows.size(), 2U);
+    EXPECT_THAT(card.table.rows[1], testing::ElementsAre("7", "1 ms", testing::ContainsRegex("^sleep: .* 4%"),
+                                                        "spin 2 ms: 200 ns, 100%", "broadcast"));
 }
 
 TEST(SpinAdvice, NeedsASleepingPoolAndTakesAnyWayThatHasBothRows) {
@@ -253,7 +268,7 @@ TEST(SpinAdvice, NeedsASleepingPoolAndTakesAnyWayThatHasBothRows) {
     rows = rows +
            std::vector{pool("fanout.broadcast", 32, 5000, 0, 7000, 0.1), pool("fanout.tree", 32, 5000, 0, 9000, 0.1)};
     rows.front().status = Status::suspect;
-    EXPECT_THAT(said(recorded(rows), "spin-advice"), AllOf(HasSubstr("sleep at once"), HasSubstr("with a tree")));
+    EXPECT_THAT(said(recorded(rows), "spin-advice"), AllOf(HasSubstr("Sleep at once"), HasSubstr("with a tree")));
 }
 
 TEST(SpinAdvice, NeverNamesASpinThatAnotherBeatsOnBothCounts) {
@@ -402,6 +417,65 @@ TEST(MachinesCard, KeepsApartMachinesOfOneName) {
     const Results other = wakes(2000, 9000);
     EXPECT_THAT(decision_of(card_for({{"out", overview_of(one)}, {"out", overview_of(other)}}).finding),
                 HasSubstr("It depends: out (1) and out (2)"));
+}
+
+TEST(Ranking, IsInTheOrderOfItsFiguresAndOnlyRivalsWhoseIntervalsMeetShareAPlace) {
+    Random random(11);
+    int shared = 0;
+    for (int trial = 0; trial < 40; ++trial) {
+        std::vector<Record> records;
+        std::vector<double> times(8);
+        std::ranges::generate(times, [&] { return 100 * std::lognormal_distribution(0.0, trial % 2 == 0 ? 0.3 : 4)(random); });
+        for (std::uint64_t runs = 1 + (random() % 4); runs > 0; --runs) {
+            records.emplace_back(RunHeader{});
+            for (std::int64_t gap = 0; const double ns : times) {
+                records.emplace_back(noisy_slice(wake_key("wake.pipe", ++gap), ns, random, 6 + (random() % 60), 0.2));
+            }
+        }
+        const Results results = fold_all(records);
+        const Measurements measurements = measurements_of(results);
+        std::vector<const Measurement*> rivals;
+        std::ranges::transform(measurements.rows, std::back_inserter(rivals), [](const Measurement& row) { return &row; });
+        const Ranking ranking = rank(rivals);
+        ASSERT_EQ(ranking.size(), times.size());
+        ASSERT_TRUE(std::ranges::is_sorted(ranking, {}, [](const Standing& one) { return one.row->ns(); }));
+        ASSERT_TRUE(std::ranges::is_sorted(ranking, {}, &Standing::place));
+        for (const Standing& one : ranking) {
+            for (const Standing& other : std::ranges::equal_range(ranking, one.place, {}, &Standing::place)) {
+                ASSERT_LE(one.interval.low, other.interval.high);
+                shared += &one != &other ? 1 : 0;
+            }
+        }
+    }
+    EXPECT_GT(shared, 0);
+}
+
+TEST(RunCard, RanksCountersAndLocksTogether) {
+    const auto row = [](const char* test, double ns, const Setting& setting) {
+        return Planted{{.test = test, .metric = metrics::op, .setting = setting}, ns};
+    };
+    for (const std::int64_t hold_ns : {0, 100}) {
+        const Setting of_locks{{sweeps::threads, 2}, {sweeps::hold, hold_ns}};
+        const Results results = recorded({row("contention.std-mutex", 300, of_locks), row("contention.mcs", 200, of_locks),
+                                          row("contention.atomic-add", 20, {{sweeps::threads, 2}})});
+        EXPECT_EQ(card_for(overview_of(results)).charts.at(0).bars.size(), 3U);
+    }
+}
+
+TEST(RunCard, OfTheDefaultRunSaysWhatItMeasuredAndAdvisesNothing) {
+    const auto start = [](const char* placement, double ns) {
+        return Planted{{.test = "thread.native", .metric = metrics::latency, .setting = {{sweeps::placement, placement}}}, ns, 1e-6};
+    };
+    const Setting alone{{sweeps::placement, "compact"}, {sweeps::threads, 1}, {sweeps::hold, 0}};
+    const Results results = recorded({start("near", 26'600), start("unpinned", 10'500),
+                                      {wake_key("wake.address-wait", 100'000), 3000, 1e-6},
+                                      {wake_key("wake.address-wait", 10'000'000), 140'000, 1e-6},
+                                      {wake_key("wake.spin", 100'000), 80},
+                                      {{.test = "contention.native-mutex", .metric = metrics::op, .setting = alone}, 12}},
+                                     1, 1e-9);
+    const Finding finding = card_for(overview_of(results)).finding;
+    EXPECT_EQ(decision_of(finding), "Waking a thread takes 3.00 µs, and 140 µs after 10 ms idle");
+    EXPECT_THAT(reason_of(finding), HasSubstr("An ordinary new thread starts work after 10.5 µs, and one that is pinned to another core after 26.6 µs."));
 }
 
 TEST(RunCard, RanksNoWorstCaseAgainstATypicalOne) {

@@ -66,7 +66,7 @@ TEST(Compare, SaysWhyARatioMeansLittle) {
         row.verdict.status = Status::suspect;
     }
     const Comparison comparison = compare(base, next, {.tests = "c2c"});
-    EXPECT_THAT(describe_change(comparison.rows.at(2)), testing::HasSubstr("in doubt"));
+    EXPECT_THAT(describe_change(comparison.rows.at(4)), testing::HasSubstr("in doubt"));
     EXPECT_THAT(findings_of(comparison), testing::Not(Contains(test::has_code("tier-change"))));
 }
 
@@ -114,21 +114,33 @@ Results planted(double ns, double step_ns, const std::function<void(std::vector<
     return read_text(as_csv ? csv_of(fold_all(records)) : to_text(records));
 }
 
-TEST(Gate, AllowsForTheClocksStep) {
+TEST(Gate, JudgesByTheMeanWhereTheClockCannotResolveTheMedian) {
+    const auto slow_in = [](std::size_t samples) { // The others read one step less.
+        return planted(20, 10, [samples](std::vector<Record>& records, int) {
+            std::vector values(50, 20.0);
+            std::fill_n(values.begin(), samples, 30.0);
+            std::get<Slice>(records.back()).histogram = Histogram(values);
+        });
+    };
+    const ComparedRow hidden = compare(slow_in(2), slow_in(22)).rows.at(0);
+    EXPECT_EQ(hidden.stat, Figure::mean);
+    EXPECT_EQ(hidden.gate, Gate::regression) << "though both medians are 20 ns";
+    EXPECT_EQ(compare(slow_in(24), slow_in(26)).gate, Gate::pass) << "though the median went from 20 ns to 30";
+    EXPECT_EQ(compare(planted(5000, 10), planted(5000, 10)).rows.at(0).stat, Figure::p50);
+}
+
+TEST(Gate, NeitherPassesNorFailsAMedianThatOneStepOfTheClockCouldExplain) {
     const auto row = [](double base, double next) {
-        return compare(planted(base, 10), planted(next, 10), {}).rows.at(0);
+        return compare(planted(base, 10), planted(next, 10), {.stat = Figure::p50}).rows.at(0);
     };
     for (const double ns : {0.0, 10.0, 30.0}) {
-        EXPECT_EQ(row(ns, ns).gate, Gate::pass);
+        EXPECT_EQ(row(ns, ns).gate, Gate::inconclusive);
         EXPECT_GT(row(ns, ns).interval.value().high, 1.33);
         EXPECT_LT(row(ns, ns).interval.value().low, 0.76);
-        EXPECT_THAT(note_of(row(ns, ns)), testing::HasSubstr("step"));
     }
     EXPECT_EQ(row(30, 40).change, Change::inconclusive) << "one step can be the least of changes";
-    EXPECT_EQ(row(30, 40).gate, Gate::inconclusive);
     EXPECT_NE(row(40, 30).change, Change::faster);
     EXPECT_EQ(row(30, 50).gate, Gate::regression);
-    EXPECT_EQ(note_of(row(5000, 5000)), "");
 }
 
 TEST(Gate, DoesNotTakeAnotherProgramForARegressionOrLetItHideOne) {
@@ -137,31 +149,30 @@ TEST(Gate, DoesNotTakeAnotherProgramForARegressionOrLetItHideOne) {
     };
     const Comparison slowed = compare(planted(200, 0.1), beside_load(340), {});
     EXPECT_EQ(slowed.gate, Gate::inconclusive);
-    EXPECT_THAT(findings_of(slowed), Contains(says(testing::HasSubstr("busy during NEW"))));
+    EXPECT_NEAR(slowed.rows.at(0).ratio.value(), 1.7, 0.02);
+    EXPECT_THAT(findings_of(slowed), Contains(says(testing::HasSubstr("Other programs were busy after the change"))));
     EXPECT_EQ(compare(planted(200, 0.1), beside_load(200), {}).gate, Gate::pass);
-    EXPECT_EQ(compare(planted(200, 0.1), beside_load(600), {}).gate, Gate::regression);
     EXPECT_EQ(compare(beside_load(340), planted(340, 0.1), {}).gate, Gate::inconclusive);
+    EXPECT_EQ(compare(beside_load(200), planted(340, 0.1), {}).gate, Gate::regression);
     EXPECT_EQ(compare(beside_load(200), beside_load(300), {}).gate, Gate::regression);
 }
 
-TEST(Gate, LeavesOutTheRunsThatSharedTheirCpu) {
+TEST(Gate, CountsTheRunsThatSharedTheirCpu) {
     const auto shared_in = [](int runs) {
         return planted(200, 0.1, [runs](std::vector<Record>& records, int run) {
             if (run < runs) {
                 auto& slice = std::get<Slice>(records.back());
-                slice.histogram = Histogram(std::vector(50, 9000.0));
+                slice.histogram = Histogram(std::vector(50, 200.0 * 64));
                 slice.verdict = {.status = Status::suspect, .reason = reasons::shared_cpu};
             }
         });
     };
-    const Comparison once = compare(planted(200, 0.1), shared_in(1), {});
-    EXPECT_EQ(once.gate, Gate::pass);
-    EXPECT_THAT(note_of(once.rows.at(0)), testing::HasSubstr("1 of 6 runs are left out in NEW"));
-    EXPECT_EQ(compare(planted(200, 0.1), shared_in(2), {}).gate, Gate::inconclusive);
-    EXPECT_EQ(compare(shared_in(3), planted(200, 0.1), {}).gate, Gate::pass);
-    const Comparison mostly = compare(planted(200, 0.1), shared_in(4), {});
-    EXPECT_EQ(mostly.gate, Gate::inconclusive);
-    EXPECT_THAT(note_of(mostly.rows[0]), testing::HasSubstr("something else took the CPU"));
+    for (int runs = 1; runs <= 6; ++runs) {
+        const Comparison comparison = compare(planted(200, 0.1), shared_in(runs), {});
+        EXPECT_NEAR(comparison.rows.at(0).ratio.value() / std::pow(2, runs), 1, 0.01);
+        EXPECT_EQ(comparison.gate, Gate::inconclusive);
+        EXPECT_EQ(comparison.rows.at(0).new_left_out.count, 0U);
+    }
 }
 
 TEST(Comparison, OfSingleRunsGivesRatiosAndAsksForRepeats) {
@@ -182,6 +193,7 @@ TEST(Comparison, SaysSoWhenTheTwoMeasuredDifferentTests) {
     EXPECT_EQ(comparison.gate, Gate::inconclusive);
     EXPECT_EQ(describe_gate(comparison), "The two have no measurement in common.");
     EXPECT_THAT(findings_of(comparison), testing::ElementsAre(test::has_code("cannot-tell")));
+    EXPECT_EQ(comparison.rows.size(), 2U);
 }
 
 TEST(Comparison, ListsWhatChangedAndMatchesAPlacementWhicheverCpusItChose) {
@@ -196,15 +208,15 @@ TEST(Comparison, ListsWhatChangedAndMatchesAPlacementWhicheverCpusItChose) {
                                                    .cpu_b = cpu},
                                                   100, random)});
     };
-    EXPECT_THAT(compare(on(1), on(2), {}).rows,
+    EXPECT_THAT(compare(on(1), on(2), {.stat = Figure::p50}).rows,
                 testing::ElementsAre(Field(&ComparedRow::ratio, testing::Optional(testing::DoubleNear(1, 0.05)))));
 }
 
 TEST(Comparison, OfMapsGoesByTier) {
     const Comparison comparison = compare(fold_all(whole_run(two_ccx_topology())),
                                           fold_all(whole_run(two_ccx_topology(), "", 2.6, 2)), {.tests = "c2c"});
-    ASSERT_EQ(comparison.rows.size(), 3U);
-    EXPECT_EQ(comparison.rows[2].relation, "package");
+    ASSERT_EQ(comparison.rows.size(), 6U) << "three tiers, each with its p99";
+    EXPECT_EQ(comparison.rows[4].relation, "package");
     EXPECT_THAT(sentence(findings_of(comparison).at(1)), testing::HasSubstr("inside one CCX barely changed"));
     EXPECT_THAT(sentence(findings_of(comparison).at(2)), testing::HasSubstr("across CCXs became 2.6 times slower"));
 }
@@ -250,8 +262,7 @@ TEST(Gate, DoesNotPassATailThatNewHasTooFewSamplesToShow) {
     EXPECT_EQ(compare(with_samples(400), with_samples(50)).gate, Gate::inconclusive);
     EXPECT_EQ(compare(with_samples(400), with_samples(50), {.stat = Figure::p50}).gate, Gate::pass);
     EXPECT_THAT(findings_of(compare(with_samples(400), with_samples(400))),
-                testing::ElementsAre(says(
-                    testing::ContainsRegex("going by medians. No 99th percentile has doubled. A slowdown of up to"))));
+                testing::ElementsAre(says(testing::HasSubstr("10% slower (for a p99, twice as slow). They were judged by p50 and p99."))));
 }
 
 TEST(Gate, JudgesALockByItsThroughput) {
@@ -292,7 +303,7 @@ Results sittings_at(std::initializer_list<double> times) {
     return read_text(csv);
 }
 
-TEST(Gate, AllowsForDriftAndTakesEachSittingAsOneValue) {
+TEST(Gate, AllowsForDriftAndForSittingsThatDisagree) {
     EXPECT_EQ(compare(sittings_at({1000}), sittings_at({1030})).rows.at(0).change, Change::same);
     EXPECT_EQ(compare(sittings_at({1000}), sittings_at({1200})).gate, Gate::regression);
     EXPECT_EQ(compare(sittings_at({1000, 1001, 999, 1002}), sittings_at({1200})).gate, Gate::regression);
@@ -313,29 +324,6 @@ TEST(Gate, JudgesSidesThatTookTurnsByTheirPairs) {
     };
     EXPECT_EQ(compare(side(1, "one"), side(1.05, "one")).rows.at(0).change, Change::slower);
     EXPECT_EQ(compare(side(1, "one"), side(1.05, "another")).rows.at(0).change, Change::inconclusive);
-}
-
-TEST(Gate, AllowsForABusySiblingInAGuestUnlessItLastsThroughNew) {
-    Random random(1);
-    const auto with_busy_sibling_in = [&random](std::size_t busy_runs) {
-        Results results = runs_of(random, 1, 1, 40);
-        for (std::size_t run = 0; run < results.runs.size(); ++run) {
-            Figures& figures = results.runs[run].rows.front().figures;
-            figures.set(Figure::p50, figures[Figure::p50].value() * (run < busy_runs ? 2 : 1));
-            figures.set(Figure::smt_probe_a, run < busy_runs ? 2.3 : 1.4);
-        }
-        return read_text(csv_of(results));
-    };
-    const Results base = with_busy_sibling_in(4);
-    EXPECT_EQ(compare(base, with_busy_sibling_in(10)).gate, Gate::pass);
-    const Comparison busier = compare(base, with_busy_sibling_in(26));
-    EXPECT_NEAR(busier.rows.at(0).ratio.value(), 1, 0.02);
-    EXPECT_EQ(busier.gate, Gate::inconclusive) << "a host that is so much busier may hide a tenth";
-    EXPECT_LT(busier.rows.at(0).interval.value().high, 1.25);
-    const Comparison lasting = compare(base, with_busy_sibling_in(40));
-    EXPECT_NE(lasting.gate, Gate::pass);
-    EXPECT_THAT(findings_of(lasting, {}), Contains(has_code("sibling-change")));
-    EXPECT_EQ(compare(with_busy_sibling_in(40), with_busy_sibling_in(0)).gate, Gate::inconclusive);
 }
 
 } // namespace

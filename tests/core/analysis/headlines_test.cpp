@@ -59,13 +59,12 @@ TEST(PlainNames, ExistForEveryTestAndTellItFromItsSuite) {
     }
 }
 
-TEST(Changes, LeaveOutDoubtfulRowsAndClaimNoChangeOnlyWhereThatIsSure) {
+TEST(Changes, LeaveOutDoubtfulRowsAndClaimNoMoreThanThatARowIsWithinItsLimit) {
     const Comparison comparison{.rows = {{.ratio = 9, .change = Change::inconclusive},
                                          {.ratio = 1.3, .change = Change::slower},
                                          {.ratio = 0.5, .change = Change::faster}}};
     EXPECT_THAT(sure_changes(comparison), testing::ElementsAre(&comparison.rows[2], &comparison.rows[1]));
-    EXPECT_EQ(change_in_words({.interval = Interval{0.97, 1.04}, .change = Change::same}), "no change");
-    EXPECT_EQ(change_in_words({.interval = Interval{0.5, 1.04}, .change = Change::same}), "cannot tell");
+    EXPECT_EQ(change_in_words({.interval = Interval{0.5, 1.04}, .change = Change::same}), "within the limit");
 }
 
 TEST(PublishedChips, AreOfAboutTheSameSizeAndOfSeveralMakers) {

@@ -134,7 +134,7 @@ TEST(StallComparison, PassesNoWatchThatWasCutShortOrHasLostItsRuns) {
     EXPECT_EQ(compare(quiet, next).gate, Gate::inconclusive);
 }
 
-TEST(StallComparison, BesideOtherTestsCountsOnlySureChangesUnlessStallsAreNamed) {
+TEST(StallComparison, BesideOtherTestsIsJudgedAsItIsAlone) {
     Random random(5);
     const auto beside_wakes = [&random](int stalls) {
         std::vector<Record> records = stall_run({background_stalls(random, stalls)});
@@ -147,9 +147,9 @@ TEST(StallComparison, BesideOtherTestsCountsOnlySureChangesUnlessStallsAreNamed)
     };
     const Results base = beside_wakes(2000);
     const Results same = beside_wakes(2000);
-    EXPECT_EQ(compare(base, same).gate, Gate::pass);
-    EXPECT_EQ(compare(base, same, {.stat = Figure::p50}).gate, Gate::pass);
-    EXPECT_EQ(compare(base, same, {.tests = "wake,timer.stalls"}).gate, Gate::inconclusive);
+    EXPECT_EQ(compare(base, same).gate, compare(base, same, {.tests = "timer.stalls"}).gate);
+    EXPECT_EQ(change_in(compare(base, same), metrics::lost), Change::inconclusive);
+    EXPECT_EQ(compare(base, same, {.tests = "wake"}).gate, Gate::pass);
     EXPECT_EQ(compare(base, beside_wakes(20'000)).gate, Gate::regression);
 }
 

@@ -38,24 +38,38 @@ TEST(ResultFile, OfFormat1StillGivesItsCsv) {
             EXPECT_EQ(std::exchange(row.verdict, released[index].verdict).status, Status::ok);
         }
     }
-    const std::regex later_columns("(,[^,\n]*){18}\n");
+    const std::regex later_columns("(,[^,\n]*){14}\n");
     EXPECT_EQ(std::regex_replace(csv_of(results), later_columns, "\n"), released_csv);
 }
 
 TEST(ResultFile, OfFormat2StillGivesItsCsv) {
     ASSERT_EQ(newest_result_format, 2) << "keep a sample of each format";
     const std::string csv = file_text(source_path("tests/samples/format-2.csv"));
-    const std::regex later_columns("(,[^,\n]*){11}\n");
+    const std::regex later_columns("(,[^,\n]*){7}\n");
     for (const std::string& text : {file_text(source_path("tests/samples/format-2.threadlat")), csv}) {
         EXPECT_EQ(std::regex_replace(csv_of(read_text(text)), later_columns, "\n"), csv);
     }
 }
 
+/// The sample's CSV without the four columns of probes, which are no longer measured. `after` columns follow them.
+std::string without_probes(std::string_view sample, int after) {
+    const std::regex probes(fmt::format("(?:,[^,\n]*){{4}}((?:,[^,\n]*){{{}}}\n)", after));
+    return std::regex_replace(file_text(source_path(sample)), probes, "$1");
+}
+
+TEST(ResultFile, AndCsvWithProbesOpenWithEveryOtherFigure) {
+    for (const char* sample : {"tests/samples/format-2-probes.threadlat", "tests/samples/format-3.csv"}) {
+        const std::string text = file_text(source_path(sample));
+        ASSERT_THAT(text, testing::HasSubstr("smt_probe_a"));
+        EXPECT_EQ(csv_of(read_text(text)), without_probes("tests/samples/format-3.csv", 0));
+    }
+}
+
 TEST(ResultFile, OfFormat2WithSweepsAndCulpritsStillGivesItsCsv) {
-    const std::string csv = file_text(source_path("tests/samples/format-2-sweeps.csv"));
+    const std::string csv = without_probes("tests/samples/format-2-sweeps.csv", 3);
     const std::string text = file_text(source_path("tests/samples/format-2-sweeps.threadlat"));
     EXPECT_EQ(csv_of(read_text(text)), csv);
-    EXPECT_EQ(csv_of(read_text(csv)), csv);
+    EXPECT_EQ(csv_of(read_text(file_text(source_path("tests/samples/format-2-sweeps.csv")))), csv);
     EXPECT_THAT(said(read_text(text), "cpu-not-quiet"), testing::HasSubstr("Keep “planted” off CPU 1"));
 }
 

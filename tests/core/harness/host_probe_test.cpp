@@ -6,22 +6,15 @@
 namespace threadlat {
 namespace {
 
-TEST(HostProbe, ReadsEachCpuOfAJobAndTheRunsFirstTwoForAnUnpinnedOne) {
+TEST(HostProbe, TimesTheRunsFirstTwoCpusForAnUnpinnedJobAndNothingForOneCpu) {
     const Bench bench{.clock = platform::calibrate_clock(false), .cpus = platform::inherited_cpus()};
     const CpuId first = bench.cpus.front();
-    const HostProbe probe;
     for (const Job& alone : {Job{.key = {.cpu_a = first}}, Job{.key = {.cpu_a = first, .cpu_b = first}}}) {
-        const Tally read = probe.read(bench, alone);
-        EXPECT_EQ(read.smt_probes, 1);
-        EXPECT_GT(read.smt_probe_a, 0);
-        EXPECT_EQ(read.smt_probe_b, 0);
-        EXPECT_GT(read.cache_probe_a, 0);
-        EXPECT_EQ(read.cache_probe_b, 0);
-        EXPECT_EQ(read.probes, 0);
+        EXPECT_EQ(probe_distance(bench, alone).probes, 0);
     }
-    const Tally of_unpinned = probe.read(bench, Job{});
-    EXPECT_EQ(of_unpinned.smt_probe_b > 0, bench.cpus.size() > 1);
-    EXPECT_EQ(of_unpinned.cache_probe_b > 0, bench.cpus.size() > 1);
+    const Tally of_unpinned = probe_distance(bench, Job{}); // On a busy machine it gives up.
+    EXPECT_LE(of_unpinned.probes, bench.cpus.size() > 1 ? 1 : 0);
+    EXPECT_EQ(of_unpinned.probe_ns > 0, of_unpinned.probes == 1);
 }
 
 } // namespace

@@ -105,20 +105,28 @@ TEST(StudentT, MatchesThePublishedTable) {
     EXPECT_NEAR(student_t_above(0.025, 1000), 1.962, 0.002);
 }
 
-TEST(RatioEstimate, HoldsTheTrueRatioNineteenTimesInTwenty) {
+TEST(MeanInterval, HoldsTheTrueGeometricMeanNineteenTimesInTwenty) {
     test::Random random(3);
     std::lognormal_distribution noise(0.0, 0.1);
     int held = 0;
     for (int round = 0; round < 300; ++round) {
-        std::vector<double> base(8);
-        std::vector<double> next(8);
-        std::ranges::generate(base, [&] { return 10 * noise(random); });
-        std::ranges::generate(next, [&] { return 13 * noise(random); });
-        const Interval interval = RatioEstimate(base, next).interval(0.025, 0.025).value();
-        held += interval.low <= 1.3 && interval.high >= 1.3 ? 1 : 0;
+        std::vector<double> values(5);
+        std::ranges::generate(values, [&] { return 13 * noise(random); });
+        const Interval interval = mean_interval(values).value();
+        held += interval.low <= 13 && interval.high >= 13 ? 1 : 0;
     }
-    EXPECT_THAT(held, testing::AllOf(testing::Ge(273), testing::Lt(300)));
-    EXPECT_FALSE(RatioEstimate({1}, {1, 2}).interval(0.025, 0.025));
+    EXPECT_THAT(held, testing::AllOf(testing::Ge(273), testing::Lt(297)));
+    EXPECT_FALSE(mean_interval(std::array{1.0}));
+}
+
+TEST(Welch, MatchesAnExampleThatWasWorkedByHand) {
+    const auto with_logarithms = [](std::vector<double> values) {
+        std::ranges::transform(values, values.begin(), [](double logarithm) { return std::exp(logarithm); });
+        return variance_of_mean(values);
+    };
+    const Variance sum = with_logarithms({1, 2, 3}) + with_logarithms({2, 4, 6, 8});
+    EXPECT_NEAR(sum.value, (1.0 / 3) + (20.0 / 3 / 4), 1e-9);
+    EXPECT_NEAR(sum.degrees_of_freedom, 4 / ((1.0 / 9 / 2) + (25.0 / 9 / 3)), 1e-9);
 }
 
 } // namespace

@@ -66,9 +66,57 @@ as::Name with_article(const LockStanding& lock) {
     return {test.id, (test.name.find(' ') != std::string::npos ? "the " : "") + test.name};
 }
 
-void add_choice(Finding& finding, const LockStanding& best) {
+/// Those in the same place of the ranking.
+as::Names tied_with(const LockStanding& best, const Locks& locks) {
+    as::Names names{.most_shown = 3};
+    for (const LockStanding& lock : locks) {
+        if (lock.row != best.row && lock.place == best.place) {
+            names.all.push_back(with_article(lock));
+        }
+    }
+    return names;
+}
+
+/// What the choice gains, or why a faster lock was passed over.
+void add_gain(Finding& finding, const LockChoice& choice, const Locks& locks) {
+    const LockStanding& best = choice.lock;
+    const LockStanding& fastest = locks.front();
+    const auto cpu_ns = [](const LockStanding& lock) { return lock.row->figures[Figure::cpu_per_op].value_or(1); };
+    const bool is_unfit = fastest.starves || fastest.when_crowded == Crowding::collapses;
+    const bool names_fastest = is_unfit && least_gain_of_a_lock * fastest.ns < best.ns;
+    if (choice.gain == LockChoice::Gain::throughput) {
+        finding.add(" That is {gain} times as many as {usual}.",
+                    {{"gain", as::Ratio{choice.usual.ns / best.ns}}, {"usual", with_article(choice.usual)}});
+    } else if (choice.gain == LockChoice::Gain::cpu_time) {
+        finding.add(" For each, it uses {cpu_saved} less CPU time than {usual}.",
+                    {{"cpu_saved", as::Share{1 - (cpu_ns(best) / cpu_ns(choice.usual))}}, {"usual", with_article(choice.usual)}});
+    } else {
+        const bool has_dropped_any = std::ranges::any_of(locks, [&best](const LockStanding& lock) {
+            return lock.row != best.row && (lock.starves || lock.when_crowded == Crowding::collapses);
+        });
+        finding.add(has_dropped_any ? " Of those that neither starve nor collapse, no" : " No");
+        finding.add(" other lock is surely better by a tenth, in throughput or in CPU time.");
+    }
+    if (names_fastest) {
+        finding.add(" {fastest} does {fastest_ops_per_s}, but",
+                    {{"fastest", with_article(fastest)}, {"fastest_ops_per_s", as::Rate{throughput_of(*fastest.row)}}});
+        finding.add(fastest.starves ? " starves a thread." : " collapses with more threads than CPUs.");
+    }
+    if (const as::Names tied = tied_with(best, locks); !tied.all.empty()) {
+        finding.add(" Its throughput ties with that of {tied}.", {{"tied", tied}});
+    }
+}
+
+void add_choice(Finding& finding, const LockChoice& choice, const Locks& locks) {
+    const LockStanding& best = choice.lock;
     const RowKey& key = best.row->key;
-    finding.decide(best.starves ? "Use {best}, if a thread may starve" : "Use {best}",
+    const bool is_a_tie = choice.gain == LockChoice::Gain::none && !tied_with(best, locks).all.empty();
+    if (key.test == usual_lock) {
+        finding.decide("Keep {best}");
+    } else {
+        finding.decide(is_a_tie ? "Use {best}, or one that ties with it" : "Use {best}");
+    }
+    finding.decide(best.starves ? ", if a thread may starve" : "",
                    {{"best", as::Names{{with_article(best)}}}, {"starves", as::Flag{best.starves}}});
     finding.add("It does {ops_per_s} operations a second with {threads}",
                 {{"ops_per_s", as::Rate{throughput_of(*best.row)}},
@@ -94,7 +142,7 @@ void add_crowding(Finding& finding, const LockStanding& best, Locks locks) {
         });
         if (!locks.empty()) {
             finding.add(": if that can happen, use {best_when_crowded}",
-                        {{"best_when_crowded", with_article(choose_lock(locks))}});
+                        {{"best_when_crowded", with_article(choose_lock(locks).lock)}});
         }
         finding.add(".");
     } else if (best.crowded != nullptr) {
@@ -107,7 +155,6 @@ void add_crowding(Finding& finding, const LockStanding& best, Locks locks) {
 }
 
 void add_reading(Finding& finding, const Locks& locks) {
-    constexpr double least_gain = 1.1;
     const auto has_shared_mode = [](const LockStanding& lock) { return lock.row->test.has(traits::shared_mode); };
     const auto shared = std::ranges::find_if(locks, has_shared_mode);
     const auto plain = std::ranges::find_if_not(locks, has_shared_mode);
@@ -115,7 +162,7 @@ void add_reading(Finding& finding, const Locks& locks) {
         return;
     }
     const double gain = plain->ns / shared->ns;
-    finding.add(gain >= least_gain
+    finding.add(gain >= least_gain_of_a_lock
                     ? " A reader-writer lock pays here: it does {shared_gain} times the work of any other."
                     : " A reader-writer lock gains little or nothing at this hold.",
                 {{"shared_gain", as::Ratio{gain}}});
@@ -138,10 +185,10 @@ void add_saturation(Finding& finding, const LockStanding& best, std::size_t cpus
 void add_details(Finding& finding, const LockStanding& best, const Locks& locks) {
     const RowKey& key = best.row->key;
     finding.add_detail(" That is for {setting}.", {{"setting", as::Name(plain_setting(key))}});
-    if (best.interval) {
+    if (best.row->runs.used.size() > 1) {
         finding.add_detail(" Over the runs, its throughput lies between {ops_per_s_low} and {ops_per_s_high}.",
-                           {{"ops_per_s_low", as::Rate{throughput_of(*best.row, best.interval->high)}},
-                            {"ops_per_s_high", as::Rate{throughput_of(*best.row, best.interval->low)}}});
+                           {{"ops_per_s_low", as::Rate{throughput_of(*best.row, best.interval.high)}},
+                            {"ops_per_s_high", as::Rate{throughput_of(*best.row, best.interval.low)}}});
     }
     if (best.waits != nullptr && best.waits->figures[Figure::p99]) {
         const auto reads = key.setting.number(sweeps::reads);
@@ -149,17 +196,13 @@ void add_details(Finding& finding, const LockStanding& best, const Locks& locks)
                                                                : " 99% of waits are under {wait_p99_ns}.",
                            {{"wait_p99_ns", as::Time{best.waits->figures[Figure::p99]}}});
     }
-    as::Names close;
     for (const LockStanding& lock : locks) {
-        if (lock.row != best.row && lock.place != Standing::Place::slower) {
-            close.all.push_back(with_article(lock));
-        } else if (lock.row != best.row && lock.row->key.test == usual_lock) {
-            finding.add_detail(" std::mutex does {std_mutex_ops_per_s}.",
+        if (lock.row != best.row && lock.row->key.test == usual_lock) {
+            finding.add_detail(" std::mutex does {std_mutex_ops_per_s}",
                                {{"std_mutex_ops_per_s", as::Rate{throughput_of(*lock.row)}}});
+            finding.add_detail(lock.starves ? ", and starves a thread" : "");
+            finding.add_detail(lock.when_crowded == Crowding::collapses ? ", and collapses when crowded." : ".");
         }
-    }
-    if (!close.all.empty()) {
-        finding.add_detail(" It is not surely faster than {close}.", {{"close", close}});
     }
 }
 
@@ -168,7 +211,8 @@ Chart throughput_chart(const LockStanding& best, const Locks& locks) {
     for (const LockStanding& lock : locks) {
         constexpr std::array<const char*, 4> when_crowded{"", "starves a thread when crowded", "collapses when crowded",
                                                           ""};
-        std::vector<std::string> remarks{when_crowded.at(static_cast<std::size_t>(lock.when_crowded)),
+        const bool is_tied = lock.row != best.row && lock.place == best.place;
+        std::vector<std::string> remarks{is_tied ? "ties" : "", when_crowded.at(static_cast<std::size_t>(lock.when_crowded)),
                                          lock.starves ? "starves a thread" : "", describe(lock.row->runs.omissions())};
         std::erase(remarks, "");
         chart.bars.push_back({.label = lock.row->test.name,
@@ -189,13 +233,15 @@ struct Field {
 Answer advise_on_locks(const Measurements& measurements, const Field& field) {
     const Ranking ranking = rank(field.sound);
     const Locks locks = standings_of(measurements, ranking);
-    const LockStanding best = choose_lock(locks);
+    const LockChoice choice = choose_lock(locks);
+    const LockStanding& best = choice.lock;
     Answer answer{.finding = {.code = lock_advice, .remedy = remedy_for(ranking)},
                   .setting = plain_setting(best.row->key),
                   .charts = {throughput_chart(best, locks)},
                   .evidence = keys_of(ranking)};
     Finding& finding = answer.finding;
-    add_choice(finding, best);
+    add_choice(finding, choice, locks);
+    add_gain(finding, choice, locks);
     add_crowding(finding, best, locks);
     add_reading(finding, locks);
     add_saturation(finding, best, measurements.header().cpus.size());

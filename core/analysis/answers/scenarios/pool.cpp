@@ -3,6 +3,7 @@
 #include "core/analysis/answers/scenarios/list.h"
 #include "core/analysis/wording/plain_names.h"
 #include "core/text/words.h"
+#include "core/analysis/wording/display.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -93,9 +94,11 @@ Answer advise_on_waking(const Rivals& ways, std::size_t cpus) {
     if (workers_of(best) == 1) {
         finding.decide("Any way of waking will do");
         finding.add(" The ways differ only with more workers.");
-        answer.charts.front().bars.front().is_chosen = false;
+        for (Chart::Bar& bar : answer.charts.front().bars) {
+            bar.is_chosen = false;
+        }
     } else {
-        finding.decide("Wake the workers with {best}");
+        finding.decide(leaders_of(ranking).size() == 1 ? "Wake the workers with {best}" : "No way of waking is surely faster than {best}");
         add_rivals(finding, ranking);
         finding.remedy = remedy_for(ranking);
     }
@@ -110,59 +113,68 @@ double cpu_ns_for_a_job(const Measurement& row) {
            (static_cast<double>(gap_of(row).count()) + row.figures[Figure::mean].value_or(row.ns()));
 }
 
-/// The fastest that costs no more CPU time than the first, which spins least. So none beats it on both counts.
-const Measurement& best_spin(Rivals spins, std::size_t cpus) {
-    const Measurement& least = *spins.front();
-    std::erase_if(spins, [&least](const Measurement* row) { return cpu_ns_for_a_job(*row) > cpu_ns_for_a_job(least); });
-    return shares_cpus(least, cpus) ? least : *std::ranges::min(spins, {}, &Measurement::ns);
-}
-
-std::vector<Chart> spin_charts(const Rivals& spins, const Measurement& best) {
-    Chart latencies{.title = "Time until the last worker runs", .mark = "recommended"};
-    Chart shares{.title = "Share of a CPU that each worker uses"};
-    for (const Measurement* row : spins) {
-        const std::string label = capitalised(plain_value(sweeps::spin, row->key.setting.find(sweeps::spin.column)));
-        latencies.bars.push_back(time_bar(label, *row, Figure::p50));
-        latencies.bars.back().is_chosen = row == &best;
-        shares.bars.push_back({.label = label,
-                               .value = cpu_share_of(*row),
-                               .text = format_percent(cpu_share_of(*row)),
-                               .is_chosen = row == &best});
+/// The two spins worth choosing, of those that were tried with one way of waking. They may be the same.
+struct SpinChoices {
+    explicit SpinChoices(const Rivals& tried) : spins(tried), for_cpu(std::ranges::min(tried, {}, cpu_ns_of)) {
+        const Ranking fastest = leaders_of(rank(tried));
+        for_latency = std::ranges::min(fastest, {}, [](const Standing& one) { return cpu_ns_of(one.row); }).row;
     }
-    return {latencies, shares};
+
+    static double cpu_ns_of(const Measurement* row) { return cpu_ns_for_a_job(*row); }
+
+    Rivals spins;
+    const Measurement* for_cpu;
+    const Measurement* for_latency = nullptr;
+};
+
+/// "sleep at once", or "spin for 200 µs".
+std::string choice_in_words(const Measurement& row) {
+    return spin_of(row) == 0ns ? "sleep at once" : "spin for " + format_round_time(spin_of(row));
 }
 
-/// `spins` are one way of waking at two spins or more, in rising order from none.
-Answer advise_on_spinning(const Rivals& spins, std::size_t cpus) {
-    const Measurement& least = *spins.front();
-    const Measurement& best = best_spin(spins, cpus);
-    const Measurement& other =
-        &best != &least ? least : *std::ranges::min(std::span(spins).subspan(1), {}, &Measurement::ns);
-    Answer answer = answer_about(best, spin_advice, cpus);
-    answer.charts = spin_charts(spins, best);
-    std::ranges::transform(spins, std::back_inserter(answer.evidence), [](const Measurement* row) { return row->key; });
+Answer advise_on_spinning(const SpinChoices& choices, std::size_t cpus) {
+    const Measurement& frugal = *choices.for_cpu;
+    const Measurement& fast = *choices.for_latency;
+    Answer answer = answer_about(frugal, spin_advice, cpus);
+    std::ranges::transform(choices.spins, std::back_inserter(answer.evidence), [](const Measurement* row) { return row->key; });
     Finding& finding = answer.finding;
-    finding.decide(spin_of(best) == 0ns ? "Let workers sleep at once" : "Let workers spin for {spin_ns}");
-    finding.add("For {setting}, a job then starts in {latency_ns}, and each worker uses {cpu_share} of a CPU.",
-                {{"cpu_share", as::Share{cpu_share_of(best)}},
-                 {"test", name_of(best.test)},
-                 {"other_spin_ns", as::ChosenTime{spin_of(other)}},
-                 {"other_latency_ns", as::Time{other.ns()}},
-                 {"other_cpu_share", as::Share{cpu_share_of(other)}}});
-    if (&best != &least) {
-        finding.add(" Sleeping sooner takes {other_latency_ns}, and saves no CPU time for a job.");
+    finding.add("For {setting}, a job starts in {latency_ns}",
+                {{"cpu_share", as::Share{cpu_share_of(frugal)}},
+                 {"test", name_of(frugal.test)},
+                 {"choice", as::Name(choice_in_words(frugal))},
+                 {"fastest_choice", as::Name(choice_in_words(fast))},
+                 {"fastest_spin_ns", as::ChosenTime{spin_of(fast)}},
+                 {"fastest_latency_ns", as::Time{fast.ns()}},
+                 {"fastest_cpu_share", as::Share{cpu_share_of(fast)}}});
+    if (&frugal == &fast) {
+        finding.decide("Let workers {choice}");
+        finding.add(", and each worker uses {cpu_share} of a CPU. No other spin that was tried is surely faster, or "
+                    "takes less CPU time for a job.");
     } else {
-        finding.add(" Spinning for {other_spin_ns} makes that {other_latency_ns}, at {other_cpu_share} of a CPU.");
-    }
-    if (shares_cpus(best, cpus)) {
-        finding.add_detail(" A worker that spins on a shared CPU holds up the others.");
-    } else {
-        finding.add_detail(" If your gaps vary, spin for one wake-up's time, {wake_ns}: that at most doubles the cost "
-                           "of the better choice.",
-                           {{"wake_ns", as::Time{least.ns()}}});
+        finding.decide("{choice} for the least CPU, or {fastest_choice} for the least latency");
+        finding.add(" or in {fastest_latency_ns}, and each worker uses {cpu_share} or {fastest_cpu_share} of a CPU.");
     }
     finding.add_detail(" This was measured with {test}.");
     return answer;
+}
+
+/// Both choices for each pool, with how soon a job then starts, and each worker's share of a CPU.
+Table table_of(std::vector<SpinChoices> pools) {
+    const auto cell_of = [](const Measurement& row) {
+        return fmt::format("{}: {}, {:.0f}%", spin_of(row) == 0ns ? "sleep" : "spin " + format_round_time(spin_of(row)),
+                           format_time(row.ns()), 100 * cpu_share_of(row));
+    };
+    std::ranges::sort(pools, {}, [](const SpinChoices& pool) { return pool.for_cpu->key.without(sweeps::spin).setting; });
+    Table table{.titles = {"workers", "gap", "least CPU", "least latency", "woken by"}};
+    for (const SpinChoices& pool : pools) {
+        const Measurement& frugal = *pool.for_cpu;
+        const std::string conditions = plain_conditions(frugal.key);
+        table.rows.push_back({fmt::format("{}{}{}", workers_of(frugal), conditions.empty() ? "" : ", ", conditions),
+                              format_round_time(gap_of(frugal)), cell_of(frugal),
+                              pool.for_latency == &frugal ? "the same" : cell_of(*pool.for_latency),
+                              short_name(frugal.key)});
+    }
+    return table;
 }
 
 /// Each pool's rows, whatever their way and their spin. First comes the largest that has a CPU for each worker, at the
@@ -194,7 +206,9 @@ Rivals spins_of(const Measurement& way, Rivals pool) {
 
 std::vector<Answer> advice_on_pools(const Measurements& measurements, bool was_asked) {
     const std::size_t cpus = measurements.header().cpus.size();
+    std::vector<SpinChoices> choices;
     std::vector<Answer> on_spinning;
+    std::vector<Answer> unanswered;
     std::vector<Answer> on_waking;
     for (const Rivals& pool : pools_in(measurements)) {
         Rivals ways = pool;
@@ -206,17 +220,23 @@ std::vector<Answer> advice_on_pools(const Measurements& measurements, bool was_a
             return spins_of(*way, pool).size() < 2 || !way->figures[Figure::cpu_share];
         });
         if (!ways.empty()) {
-            on_spinning.push_back(advise_on_spinning(spins_of(best_way(ways), pool), cpus));
+            on_spinning.push_back(advise_on_spinning(choices.emplace_back(spins_of(best_way(ways), pool)), cpus));
+            on_spinning.back().is_summed_up = on_spinning.size() > 1;
         } else if (was_asked) {
-            on_spinning.push_back(no_answer(measurements, spin_advice, spin_needs));
-            on_spinning.back().setting = describe_pool(*pool.front(), cpus);
+            unanswered.push_back(no_answer(measurements, spin_advice, spin_needs));
+            unanswered.back().setting = describe_pool(*pool.front(), cpus);
         }
     }
-    if (std::ranges::all_of(on_spinning, [](const Answer& answer) { return answer.evidence.empty(); })) {
-        on_spinning.clear();
-    }
     std::vector<Answer> answers = on_spinning;
-    answers.insert(answers.end(), on_waking.begin(), on_waking.end());
+    if (!answers.empty()) {
+        answers.front().table = table_of(choices);
+        answers.front().finding.add(" Each choice in the table has those two figures.");
+        answers.insert(answers.end(), unanswered.begin(), unanswered.end());
+    }
+    for (Answer& answer : on_waking) { // The table names each pool's fastest way.
+        answer.is_summed_up = !on_spinning.empty() && &answer != &on_waking.front();
+        answers.push_back(answer);
+    }
     if (on_spinning.empty() && was_asked) {
         answers.push_back(no_answer(measurements, spin_advice, spin_needs));
     }
