@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(threadlat VERSION 0.3.0 DESCRIPTION "What concurrency costs on this machine" LANGUAGES CXX)
+project(threadlat VERSION 0.4.0 DESCRIPTION "What concurrency costs on this machine" LANGUAGES CXX)
 if(WIN32)
     enable_language(RC)
 endif()

@@ -19,6 +19,12 @@ namespace platform {
 /// Two cache lines, because adjacent-line prefetchers fetch them in pairs.
 inline constexpr std::size_t line_spacing = 128;
 
+#ifdef __aarch64__
+inline constexpr bool is_arm = true;
+#else
+inline constexpr bool is_arm = false;
+#endif
+
 /// Tells the core that this is a spin loop.
 inline void cpu_relax() {
 #if defined(_MSC_VER) && defined(_M_X64)
@@ -26,7 +32,7 @@ inline void cpu_relax() {
 #elif defined(__x86_64__)
     __builtin_ia32_pause();
 #elif defined(__aarch64__)
-    asm volatile("yield");
+    asm volatile("isb"); // `yield` does nothing on a core without SMT.
 #endif
 }
 

@@ -13,13 +13,18 @@ std::vector<IdleState> idle_states_in(const std::filesystem::path& cpus_folder, 
         const std::filesystem::path folder = cpus_folder / fmt::format("cpu{}/cpuidle/state{}", cpu, states.size());
         std::string name;
         std::int64_t time_us = 0;
+        std::int64_t residency_us = 0;
         int is_disabled = 0;
         if (!std::getline(std::ifstream(folder / "name"), name)) {
             return states;
         }
         std::ifstream(folder / "time") >> time_us;
         std::ifstream(folder / "disable") >> is_disabled;
-        states.push_back({.name = name, .time = std::chrono::microseconds(time_us), .is_enabled = is_disabled == 0});
+        std::ifstream(folder / "residency") >> residency_us;
+        states.push_back({.name = name,
+                          .time = std::chrono::microseconds(time_us),
+                          .is_enabled = is_disabled == 0,
+                          .residency = std::chrono::microseconds(residency_us)});
     }
 }
 

@@ -14,6 +14,7 @@ struct IdleState {
     std::string name;
     std::chrono::microseconds time{}; ///< Since the machine started. A stay is added when it ends.
     bool is_enabled = true;
+    std::chrono::microseconds residency{}; ///< The least idle time for which the kernel chooses it.
 };
 
 /// From the shallowest to the deepest. `cpus_folder` stands for /sys/devices/system/cpu.

@@ -38,6 +38,12 @@ CpuList inherited_cpus();
 /// Whatever waits for the scheduler is timed for a desktop, and multiplied by this.
 std::int64_t time_slice_factor();
 
+/// How often the governor looks at the load to set the clock. Zero where the CPU or the scheduler does that.
+std::chrono::nanoseconds governor_period();
+
+/// How long after a whole multiple of the tick this CPU's timer fires. Linux spreads them under skew_tick=1.
+std::chrono::nanoseconds tick_offset(CpuId cpu, std::chrono::nanoseconds tick);
+
 /// Enters the kernel and comes back with nothing done, as an unlock does that finds nobody to wake.
 void idle_system_call();
 

@@ -43,6 +43,11 @@ file(GLOB sources CONFIGURE_DEPENDS core/text/*.cpp core/stats/*.cpp core/topolo
     core/formats/*.cpp core/analysis/*.cpp core/engine/*.cpp)
 threadlat_test_program(threadlat_core_tests ${sources})
 
+# The model machines' reports name Linux's primitives, and take long under an emulator or a sanitizer.
+if(NOT WIN32 AND NOT CMAKE_CROSSCOMPILING AND NOT THREADLAT_SANITIZE)
+    add_subdirectory(models)
+endif()
+
 if(THREADLAT_GUI)
     find_package(Qt6 REQUIRED COMPONENTS Test)
     file(GLOB sources CONFIGURE_DEPENDS gui/*.cpp)

@@ -178,8 +178,8 @@ std::vector<std::pair<std::string, std::string>> outputs_of(const Arguments& arg
         outputs.emplace_back(fmt::format("--{}", option), file);
     }
     for (const auto& [option, file] :
-         {std::pair("--csv", arguments.comparison_csv), std::pair("--markdown", arguments.comparison_markdown), std::pair("--raw", arguments.raw),
-          std::pair("--save", arguments.save), std::pair("-o", arguments.output),
+         {std::pair("--csv", arguments.comparison_csv), std::pair("--markdown", arguments.comparison_markdown),
+          std::pair("--raw", arguments.raw), std::pair("--save", arguments.save), std::pair("-o", arguments.output),
           std::pair("--save-base", arguments.base.save), std::pair("--save-new", arguments.next.save)}) {
         if (file) {
             outputs.emplace_back(option, *file);

@@ -44,10 +44,7 @@ std::size_t announce(const Arguments& arguments, const PreparedRun& run) {
     if (arguments.quiet) {
         return 0;
     }
-    const std::string text =
-        wrapped("", fmt::format("Measuring {} on {}; estimated time {}.{}", count_of(run.request.tests.size(), "test"),
-                                count_of(run.header.cpus.size(), "CPU"), format_wait(run.estimate),
-                                run.hint ? " " + with_flag(*run.hint) : ""));
+    const std::string text = announcement_of(run);
     print_to_stderr(text);
     return count_lines(text);
 }

@@ -12,7 +12,6 @@ namespace threadlat::cli {
 namespace {
 
 constexpr std::size_t most_changes = 5;
-constexpr std::size_t most_rows_unasked = 28;
 
 std::string format_interval(const Interval& interval) {
     constexpr double largest_shown = 1000; // Two or three runs a side can give millions.
@@ -20,9 +19,10 @@ std::string format_interval(const Interval& interval) {
                                          : fmt::format("{:.2f} or more", interval.low);
 }
 
-std::string rows_table(const Comparison& comparison) {
+std::string rows_table(const Comparison& comparison, const std::vector<const ComparedRow*>& rows) {
     Lines lines;
-    for (const ComparedRow& row : comparison.rows) {
+    for (const ComparedRow* one : rows) {
+        const ComparedRow& row = *one;
         lines.push_back({title_of(row), format_value(row, row.base_ns), format_value(row, row.new_ns),
                          row.ratio ? fmt::format("{:.2f}", *row.ratio) : "",
                          row.interval ? format_interval(*row.interval) : "",
@@ -52,7 +52,7 @@ std::string environment_section(const Comparison& comparison) {
 
 } // namespace
 
-std::string comparison_report(const Comparison& comparison, const Card& card, bool has_details) {
+std::string comparison_report(const Comparison& comparison, const Card& card, ReportLength length) {
     const std::string_view verdict = comparison.gate == Gate::inconclusive ? "cannot tell" : name_of(comparison.gate);
     std::string text = wrapped_heading(decision_of(card.finding)) + wrapped("", reason_of(card.finding)) + "\n";
     text += heading(comparison.has_verdict ? fmt::format("Verdict of the gate: {}", verdict) : "Side by side");
@@ -61,10 +61,15 @@ std::string comparison_report(const Comparison& comparison, const Card& card, bo
         text += is_on_the_card ? "" : bullet(with_flag(finding));
     }
     text += (comparison.has_verdict ? changes_section(comparison) : "") + environment_section(comparison);
-    if (has_details || !comparison.has_verdict || comparison.rows.size() <= most_rows_unasked) {
-        return text + rows_table(comparison);
+    std::vector<const ComparedRow*> rows;
+    std::ranges::transform(comparison.rows, std::back_inserter(rows), [](const ComparedRow& row) { return &row; });
+    const std::string all = rows_table(comparison, rows);
+    if (length.has_details || !comparison.has_verdict || length.fits(text + all)) {
+        return text + all;
     }
-    return text + fmt::format("\n--details prints all {} rows.\n", comparison.rows.size());
+    const std::string note = fmt::format("\n--details prints all {} rows.\n", comparison.rows.size());
+    const std::string leading = rows_table(comparison, leading_rows(comparison));
+    return text + (length.fits(text + leading + note) ? leading : "") + note;
 }
 
 } // namespace threadlat::cli

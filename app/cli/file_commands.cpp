@@ -5,12 +5,12 @@
 #include "core/formats/csv_writer.h"
 #include "core/formats/input.h"
 #include "core/formats/json_writer.h"
+#include "core/formats/markdown_writer.h"
 #include "core/formats/matrix_writer.h"
 #include "core/formats/output_file.h"
 #include "core/text/errors.h"
 #include "core/text/words.h"
 #include "core/topology/discovery.h"
-#include "core/formats/markdown_writer.h"
 
 #include <fmt/format.h>
 
@@ -128,7 +128,7 @@ int report_comparison(const Results& base, const Results& next, const SideNames&
     }
     const Card card =
         card_for(comparison, {.name = names.base, .overview = before}, {.name = names.next, .overview = after});
-    print_warnings(comparison.warnings);
+    const std::size_t warning_lines = print_warnings(comparison.warnings);
     if (arguments.comparison_csv) {
         write_to(*arguments.comparison_csv, [&comparison](const Sink& out) { write_comparison_csv(comparison, out); });
     }
@@ -138,7 +138,7 @@ int report_comparison(const Results& base, const Results& next, const SideNames&
     if (arguments.json) {
         write_to("-", [&](const Sink& out) { write_comparison_json(comparison, card, out); });
     } else if (stdout_is_free && arguments.comparison_csv != "-" && arguments.comparison_markdown != "-") {
-        print(comparison_report(comparison, card, arguments.details));
+        print(comparison_report(comparison, card, {.has_details = arguments.details, .lines_used = warning_lines}));
     }
     if (!arguments.fail_above || comparison.gate == Gate::pass) {
         return done;

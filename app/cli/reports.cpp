@@ -1,12 +1,24 @@
 #include "app/cli/reports.h"
 
 #include "app/cli/terminal.h"
+#include "core/analysis/answers/cores_advice.h"
 
 #include <algorithm>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 namespace threadlat::cli {
+
+bool ReportLength::fits(std::string_view report, std::size_t lines_to_spare) const {
+    constexpr std::size_t lines_on_a_screen = 40;
+    return lines_used + count_lines(report) + lines_to_spare <= lines_on_a_screen;
+}
+
+std::string announcement_of(const PreparedRun& run) {
+    return wrapped("", fmt::format("Measuring {} on {}; estimated time {}.{}",
+                                   count_of(run.request.tests.size(), "test"), count_of(run.header.cpus.size(), "CPU"),
+                                   format_wait(run.estimate), run.hint ? " " + with_flag(*run.hint) : ""));
+}
 
 std::string advice_report(const Advice& advice) {
     const std::string cpus = format_cpus(advice.cpus);
@@ -32,7 +44,8 @@ std::string topology_report(const Topology& topology) {
     for (std::size_t kind = 0; topology.kinds.size() > 1 && kind < topology.kinds.size(); ++kind) {
         add(topology.kind_names[kind], {topology.kinds[kind]});
     }
-    return text;
+    const Table groups = table_of(groups_of(topology));
+    return text + "\n" + table(groups.titles, groups.rows);
 }
 
 std::string catalogue_report(const Catalogue& catalogue) {

@@ -1,6 +1,7 @@
 #include "app/cli/reports.h"
 #include "app/cli/row_tables.h"
 #include "app/cli/terminal.h"
+#include "core/analysis/answers/cores_advice.h"
 #include "core/analysis/wording/display.h"
 #include "core/analysis/wording/sentence.h"
 #include "core/text/words.h"
@@ -13,19 +14,33 @@
 namespace threadlat::cli {
 namespace {
 
-constexpr std::size_t lines_on_a_screen = 40;
 /// For the title of the findings, and for saying what was left out.
 constexpr std::size_t lines_kept_free = 6;
+constexpr std::size_t lines_of_the_last_note = 3;
 
 std::string title_section(const Measurements& measurements) {
     const std::string system = describe_system(measurements);
     return wrapped_heading(title_of(measurements)) + (system.empty() ? "" : wrapped("", system));
 }
 
+std::string table_section(const Table& figures) {
+    return figures.rows.empty() ? "" : "\n" + table(figures.titles, figures.rows);
+}
+
+/// The largest effects first. Those with no ratio keep their order, after the map's decision.
+std::vector<Finding> largest_first(std::span<const Finding> findings) {
+    std::vector<Finding> sorted(findings.begin(), findings.end());
+    std::ranges::stable_sort(sorted, std::greater{}, [](const Finding& finding) {
+        const auto ratio = finding.data.find("ratio");
+        return std::pair(!finding.decision.empty(),
+                         ratio != finding.data.end() ? std::get<as::Ratio>(ratio->second).value : 0);
+    });
+    return sorted;
+}
+
 std::string decision_section(const Card& card) {
     return "\n" + wrapped_heading(decision_of(card.finding)) +
-           wrapped("", with_flag(explanation_of(card.finding), card.finding.remedy)) +
-           (card.table.rows.empty() ? "" : "\n" + table(card.table.titles, card.table.rows));
+           wrapped("", with_flag(explanation_of(card.finding), card.finding.remedy)) + table_section(card.table);
 }
 
 std::string headline_section(const std::vector<Headline>& headlines) {
@@ -74,19 +89,22 @@ std::vector<Measurement> main_rows(std::vector<Measurement> rows, const Catalogu
 
 class ShortReport {
 public:
-    ShortReport(const Overview& overview, const Catalogue& catalogue, std::size_t lines_used)
-        : overview_(overview), catalogue_(catalogue), lines_used_(lines_used), card_(card_for(overview)),
+    ShortReport(const Overview& overview, const Catalogue& catalogue, ReportLength length)
+        : overview_(overview), catalogue_(catalogue), length_(length), card_(card_for(overview)),
           text_(title_section(overview) + decision_section(card_) + headline_section(overview.headlines)) {}
 
     std::string write() {
         const Scenario* scenario = scenario_of(overview_.header().options);
         const bool asks_one_question = scenario != nullptr && !overview_.answers.empty();
-        add_findings(asks_one_question ? std::span<const Finding>() : overview_.findings_but_answers());
+        add_findings(largest_first(asks_one_question ? std::span<const Finding>() : overview_.findings_but_answers()));
         const bool may_show_rows = scenario == nullptr || (scenario->shows_tables && !asks_one_question);
         const std::string tables = may_show_rows ? all_tables() : "";
         const bool shows_all_rows = may_show_rows && fits(tables, 0);
         if (may_show_rows) {
-            text_ += shows_all_rows ? tables : main_tables();
+            const bool chose_tests =
+                scenario == nullptr && overview_.header().options.contains(std::string(options::tests));
+            const std::string main = shows_all_rows ? tables : main_tables();
+            text_ += chose_tests || shows_all_rows || fits(main, lines_of_the_last_note) ? main : "";
         }
         if (shows_all_rows && findings_left_out_ == 0) {
             return text_;
@@ -106,7 +124,7 @@ public:
 
 private:
     [[nodiscard]] bool fits(const std::string& more, std::size_t lines_to_spare) const {
-        return lines_used_ + count_lines(text_) + count_lines(more) + lines_to_spare <= lines_on_a_screen;
+        return length_.fits(text_ + more, lines_to_spare);
     }
 
     /// In full if they fit, and otherwise only their decisions.
@@ -159,7 +177,7 @@ private:
 
     const Overview& overview_;
     const Catalogue& catalogue_;
-    std::size_t lines_used_;
+    ReportLength length_;
     Card card_;
     std::string text_;
     std::size_t findings_left_out_ = 0;
@@ -169,10 +187,13 @@ private:
 
 std::string results_report(const Overview& overview, const Catalogue& catalogue, ReportLength length) {
     if (!length.has_details) {
-        return ShortReport(overview, catalogue, length.lines_used).write();
+        return ShortReport(overview, catalogue, length).write();
     }
-    std::string text =
-        title_section(overview) + decision_section(card_for(overview)) + headline_section(overview.headlines);
+    Card card = card_for(overview);
+    if (card.kind == Card::Kind::map || (card.table.rows.empty() && overview.groups.size() > 1)) {
+        card.table = table_of(overview.groups);
+    }
+    std::string text = title_section(overview) + decision_section(card) + headline_section(overview.headlines);
     text += overview.findings.empty() ? "" : "\n" + heading("Findings");
     for (const Finding& finding : overview.findings) {
         text += bullet(with_flag(finding));

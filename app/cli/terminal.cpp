@@ -11,6 +11,8 @@
 namespace threadlat::cli {
 namespace {
 
+constexpr std::string_view warning_lead = "warning: ";
+
 std::string styled(const platform::File& stream, std::string_view style, std::string_view text) {
     const bool colour = stream.terminal_width() && !platform::environment_variable("NO_COLOR");
     return colour ? fmt::format("\x1B[{}m{}\x1B[0m", style, text) : std::string(text);
@@ -18,7 +20,7 @@ std::string styled(const platform::File& stream, std::string_view style, std::st
 
 /// The words, with each unit of time kept beside its number.
 std::vector<std::string> unbreakable_pieces(std::string_view text) {
-    constexpr std::array<std::string_view, 4> units{"ns", "\xC2\xB5s", "ms", "s"};
+    constexpr std::array<std::string_view, 7> units{"ns", "\xC2\xB5s", "ms", "s", "k", "M", "G"};
     std::vector<std::string> pieces;
     for (const std::string_view word : split(text, ' ')) {
         if (!pieces.empty() && std::ranges::count(units, word.substr(0, word.find_first_of(".,:;)"))) != 0) {
@@ -44,11 +46,10 @@ void print_error(std::string_view message) {
                                 printable(message)));
 }
 
-std::size_t print_warnings(const std::vector<Notice>& warnings) {
-    constexpr std::string_view lead = "warning: ";
-    std::size_t lines = 0;
+std::vector<std::string> warning_paragraphs(const std::vector<Notice>& warnings) {
     constexpr std::size_t most_of_a_kind = 2; // Each of many repeats may give the same one with other figures.
     std::map<NoticeCode, std::size_t> seen;
+    std::vector<std::string> paragraphs;
     for (const Notice& warning : warnings) {
         if (++seen[warning.code] > most_of_a_kind) {
             continue;
@@ -56,9 +57,17 @@ std::size_t print_warnings(const std::vector<Notice>& warnings) {
         const auto more =
             static_cast<std::size_t>(std::ranges::count(warnings, warning.code, &Notice::code)) - seen[warning.code];
         const bool is_cut = seen[warning.code] == most_of_a_kind && more != 0;
-        const std::string text =
-            wrapped(lead, with_flag(warning) + (is_cut ? fmt::format(" ({} more of this kind.)", more) : ""));
-        print_to_stderr(styled(platform::File::standard_error(), "33", lead) + text.substr(lead.size()));
+        paragraphs.push_back(
+            wrapped(warning_lead, with_flag(warning) + (is_cut ? fmt::format(" ({} more of this kind.)", more) : "")));
+    }
+    return paragraphs;
+}
+
+std::size_t print_warnings(const std::vector<Notice>& warnings) {
+    std::size_t lines = 0;
+    for (const std::string& text : warning_paragraphs(warnings)) {
+        print_to_stderr(styled(platform::File::standard_error(), "33", warning_lead) +
+                        text.substr(warning_lead.size()));
         lines += count_lines(text);
     }
     return lines;

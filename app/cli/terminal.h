@@ -9,6 +9,9 @@ namespace threadlat::cli {
 /// Never throws: there is nowhere left to report a failure.
 void print_to_stderr(std::string_view text);
 void print_error(std::string_view message);
+/// As they are printed, with no colour.
+std::vector<std::string> warning_paragraphs(const std::vector<Notice>& warnings);
+
 /// At most two for each code, since repeats give the same warning with other figures. Returns the number of lines.
 std::size_t print_warnings(const std::vector<Notice>& warnings);
 

@@ -10,7 +10,7 @@ namespace threadlat {
 struct DistinctRun {
     const Run* run = nullptr;
     Reason apart{};          ///< Empty if it is pooled with the others.
-    std::size_t place = 0; ///< In the order of time.
+    std::size_t place = 0;   ///< In the order of time.
     std::size_t sitting = 0; ///< Runs that follow each other with no break share one.
 };
 

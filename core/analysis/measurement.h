@@ -19,6 +19,9 @@ struct Measurement : Row {
     /// Whether advice may rest on it.
     [[nodiscard]] bool is_sound() const { return verdict.is_evidence() && figures[main_figure()] > 0; }
 
+    /// Whether advice that says it is in doubt may rest on it. On a desktop in use, that beats no advice.
+    [[nodiscard]] bool is_usable() const { return is_sound() || (verdict.tells_of_other_load() && ns() > 0); }
+
     /// Its main figure; zero if it has none.
     [[nodiscard]] double ns() const { return figures[main_figure()].value_or(0); }
 };

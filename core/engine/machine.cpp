@@ -1,5 +1,6 @@
 #include "core/engine/machine.h"
 
+#include "core/model/results.h"
 #include "core/text/errors.h"
 #include "core/text/words.h"
 #include "platform/environment.h"
@@ -13,6 +14,17 @@
 #include <set>
 
 namespace threadlat {
+namespace {
+
+/// Those inherited. Where nothing but isolation has narrowed them, a request may take the isolated ones too.
+CpuList reachable_cpus(const Request& request, const Machine& machine) {
+    CpuList with_isolated;
+    std::ranges::set_union(machine.inherited, isolated_cpus(machine.facts), std::back_inserter(with_isolated));
+    return request.takes_isolated_cpus && std::ranges::includes(with_isolated, machine.online) ? with_isolated
+                                                                                               : machine.inherited;
+}
+
+} // namespace
 
 Notice flat_topology_warning() {
     return {.code = warnings::flat_topology,
@@ -76,7 +88,7 @@ CpuList choose_cpus(const Request& request, const Machine& machine, std::vector<
     CpuList chosen;
     if (request.cpus.empty()) {
         CpuList left_out;
-        std::ranges::set_intersection(usable, machine.inherited, std::back_inserter(chosen));
+        std::ranges::set_intersection(usable, reachable_cpus(request, machine), std::back_inserter(chosen));
         std::ranges::set_difference(machine.online, chosen, std::back_inserter(left_out));
         if (!left_out.empty()) {
             warnings.push_back(

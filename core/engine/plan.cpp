@@ -1,6 +1,7 @@
 #include "core/engine/plan.h"
 
 #include "core/harness/background_load.h"
+#include "core/harness/os_traits.h"
 #include "core/text/errors.h"
 
 #include <cmath>
@@ -98,6 +99,8 @@ std::map<std::string_view, std::int64_t> count_jobs_by_suite(const std::vector<J
 Timing timing_of(const Job& job, const RunSize& size) {
     Timing timing = job.test->timing(job, size);
     if (job.key.is_under_load()) {
+        constexpr std::int64_t ticks_in_a_slice = 12; // Starting and ending the load takes several.
+        timing.shortest_slice = std::max(timing.shortest_slice, ticks_in_a_slice * os_traits().ticks.tick);
         timing.each_slice += cost_of_load(size);
         timing.sample_here = Cost{.fixed = slowdown_under_load * timing.sample};
     }
@@ -183,6 +186,7 @@ void add_jobs_of(const Request& part, const Topology& topology, const CpuList& c
     for (const Test* test : part.tests) {
         for (Job& job : under_each_condition(*test, suite_with(*test, part), planning)) {
             job.only_metric = part.only_metric;
+            job.warm_up_rounds = part.warm_up_rounds;
             test->add_jobs(job, planning);
         }
     }
@@ -272,7 +276,7 @@ Plan make_plan(const Request& request, const Topology& topology, const CpuList& 
     check_size(request);
     Plan plan;
     std::vector<Stint> stints;
-    for (const Request& part : parts_of(request, cpus.size())) {
+    for (const Request& part : parts_of(request, RunCpus(topology, cpus))) {
         const auto first_job = static_cast<std::uint32_t>(plan.jobs.size());
         add_jobs_of(part, topology, cpus, plan);
         std::ranges::move(stints_of(plan, first_job, part, cpus.size()), std::back_inserter(stints));

@@ -58,6 +58,12 @@ void describe_jobs(PreparedRun& run, const Plan& plan) {
 
 } // namespace
 
+Nanoseconds PreparedRun::time_to_remeasure(Nanoseconds planned) const {
+    // It may lengthen a run by half at most, and runs often finish before their estimate.
+    constexpr double share = 0.4;
+    return keeps_disturbed_slices ? Nanoseconds{} : std::chrono::duration_cast<Nanoseconds>(share * planned);
+}
+
 PreparedRun prepare_run(const Facts& options, const Machine& machine, const Catalogue& catalogue) {
     PreparedRun run{.request = parse_request(options, catalogue),
                     .header = {.label = options.contains("label") ? options.at("label") : "",
@@ -85,9 +91,10 @@ PreparedRun prepare_run(const Facts& options, const Machine& machine, const Cata
     run.keeps_disturbed_slices = scenario != nullptr && scenario->is_measured_twice;
     if (scenario != nullptr && scenario->time_limit && !options.contains(std::string(options::repeat))) {
         run.time_limit = scenario->time_limit;
-        run.estimate = std::min(run.estimate, std::max(*scenario->time_limit, each * fewest_limited_runs));
+        run.estimate = std::min(run.estimate, std::max(*scenario->time_limit, each));
     }
     const std::int64_t runs = run.estimate / std::max(each, Nanoseconds(1));
+    run.expected_runs = static_cast<std::uint32_t>(runs);
     const Nanoseconds of_maps = estimate.one_at_a_time() * runs;
     const bool has_room = machine.topology.groups(Level::core).size() >= 4 && run.header.cpus.size() >= 4;
     if (of_maps >= long_map && has_room && !options.contains(std::string(options::parallel))) {

@@ -6,8 +6,7 @@
 
 namespace threadlat {
 
-ProgramTimes::ProgramTimes()
-    : taken_at_(platform::monotonic_now()), times_(platform::cpu_times_of_processes()) {}
+ProgramTimes::ProgramTimes() : taken_at_(platform::monotonic_now()), times_(platform::cpu_times_of_processes()) {}
 
 std::string ProgramTimes::busiest_since() const {
     const ProgramTimes now;

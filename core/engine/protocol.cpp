@@ -11,10 +11,37 @@ std::string encode_orders(const Orders& orders) { return nlohmann::json(orders).
 
 Orders decode_orders(std::string_view line) { return nlohmann::json::parse(line).get<Orders>(); }
 
+namespace {
+
 Slice slice_without_figures(const Job& job, Metric::Known metric, const Verdict& verdict) {
     Slice slice{.key = job.key, .verdict = verdict, .cpus = job.cpus};
     slice.key.metric = metric;
     return slice;
+}
+
+} // namespace
+
+std::vector<Slice> slices_of(const Job& job, Outcome& outcome, bool more) {
+    const auto& metrics = job.test->metrics;
+    const auto rows = job.only_metric.empty() ? std::ssize(metrics) : 1;
+    std::vector<Slice> slices;
+    for (std::size_t metric = 0; metric < metrics.size(); ++metric) {
+        if (!job.records(metrics[metric])) {
+            continue;
+        }
+        Slice& slice = slices.emplace_back(slice_without_figures(job, metrics[metric], outcome.verdict));
+        Series& series = outcome.series.at(metric);
+        slice.histogram = Histogram(series.samples);
+        slice.verdict.worsen(series.verdict);
+        slice.tally = series.tally;
+        slice.tally.elapsed_ns = static_cast<double>((outcome.elapsed.value() / rows).count());
+        slice.tally += outcome.host;
+        slice.more = more;
+        slice.idle_ns = outcome.idle_ns;
+        slice.thread_ops = std::move(series.thread_ops);
+        slice.raw = std::move(series.samples);
+    }
+    return slices;
 }
 
 std::vector<Slice> slices_without_figures(const Job& job, const Verdict& verdict) {

@@ -38,7 +38,8 @@ struct Orders {
 std::string encode_orders(const Orders& orders);
 Orders decode_orders(std::string_view line);
 
-Slice slice_without_figures(const Job& job, Metric::Known metric, const Verdict& verdict);
+/// A slice for each of the job's rows. It takes the samples out of the outcome, which must have its `elapsed`.
+std::vector<Slice> slices_of(const Job& job, Outcome& outcome, bool more);
 /// The rows of a job that gives no figures.
 std::vector<Slice> slices_without_figures(const Job& job, const Verdict& verdict);
 

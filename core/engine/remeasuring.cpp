@@ -2,12 +2,19 @@
 
 #include "core/engine/plan.h"
 
+#include <algorithm>
+
 namespace threadlat {
 namespace {
 
 constexpr int most_further_tries = 2;
 /// A tool that limits CPU use by stopping the process again and again would pause every try.
 constexpr int most_tries_with_pauses = 4;
+
+/// A container's manager can reset a process's affinity, and a thread can fail to start, just once.
+bool may_have_met_an_accident(const Outcome& outcome) {
+    return outcome.verdict.reason == reasons::pin_failed || outcome.verdict.reason == reasons::resource_limit;
+}
 
 /// A try that held a pause is worth nothing. Even its failure may be only a connection that timed out.
 Attempt without_pause(std::span<const Job> jobs, const Remeasurer::Try& attempt, bool is_repeat) {
@@ -36,6 +43,9 @@ bool Remeasurer::is_worth_repeating(const Job& job, const Outcome& outcome) cons
 
 std::vector<Remeasurer::Kept> Remeasurer::measure(std::span<const Job> jobs, const Try& attempt) {
     Attempt first = without_pause(jobs, attempt, false);
+    if (std::ranges::any_of(first.outcomes, may_have_met_an_accident)) {
+        first = without_pause(jobs, attempt, false);
+    }
     std::vector<Kept> all;
     all.reserve(jobs.size());
     for (std::size_t index = 0; index < jobs.size(); ++index) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// When the worker measures a slice again: after a pause, and after a disturbance.
+// When the worker measures a slice again: after a pause, an accident or a disturbance.
 
 #include "core/harness/suite.h"
 

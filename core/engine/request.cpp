@@ -83,7 +83,8 @@ ScenarioContext context_of(const Facts& typed, const Catalogue& catalogue, std::
             .typed = typed,
             .cpus = cpus,
             .convoy_time = convoy_time(),
-            .sharing_time = sharing_time()};
+            .sharing_time = sharing_time(),
+            .deepest_residency = os_traits().deepest_residency};
 }
 
 Facts overridden(Facts own, const Facts& typed) {
@@ -149,19 +150,23 @@ Request parse_request(const Facts& options, const Catalogue& catalogue) {
         request.choices.sweeps[sweep->option] = values_of(*sweep, options);
     }
     if (const Scenario* scenario = scenario_in(options)) {
-        request.choices.largest_map = scenario->largest_map.value_or(usual_largest_map);
+        request.choices.largest_map = scenario->largest_map;
+        request.takes_isolated_cpus = scenario->takes_isolated_cpus;
     }
     return request;
 }
 
-std::vector<Request> parts_of(const Request& request, std::size_t cpus) {
+std::vector<Request> parts_of(const Request& request, const RunCpus& cpus) {
     const Scenario* named = scenario_in(request.options);
     const Scenario& scenario = named != nullptr ? *named : usual_scenario();
     std::vector<Request> parts{request}; // The first keeps the tests that no part has.
     if (scenario.parts == nullptr) {
         return parts;
     }
-    for (const ScenarioPart& own : scenario.parts(context_of(request.options, *request.catalogue, cpus))) {
+    ScenarioContext context = context_of(request.options, *request.catalogue, cpus.compact().size());
+    context.widest_team = cpus.widest_team().size();
+    context.cores_in_an_l3 = cpus.cores_in_first_l3();
+    for (const ScenarioPart& own : scenario.parts(context)) {
         Facts options = overridden(own.options, request.options);
         for (const auto& [name, text] : own.settled) {
             options[name] = text;
@@ -170,6 +175,8 @@ std::vector<Request> parts_of(const Request& request, std::size_t cpus) {
         Request part = parse_request(options, *request.catalogue);
         part.only_metric = own.only_metric;
         part.least_slices = own.least_slices;
+        part.warm_up_rounds = own.warm_up_rounds;
+        part.choices.crowds = own.crowds;
         std::erase_if(part.tests,
                       [&request](const Test* test) { return std::ranges::count(request.tests, test) == 0; });
         std::erase_if(parts.front().tests,

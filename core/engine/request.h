@@ -30,12 +30,14 @@ struct Request {
     std::optional<std::uint64_t> samples{};
     std::optional<Nanoseconds> time{};
     Nanoseconds threshold = usual_stall_threshold;
-    std::vector<CpuRange> cpus{}; ///< Empty for those inherited.
+    std::vector<CpuRange> cpus{};     ///< Empty for those inherited.
+    bool takes_isolated_cpus = false; ///< Besides those.
     std::uint32_t repeat = 1;
 
     // Of a scenario's part.
     Metric only_metric{};
     std::uint64_t least_slices = 1;
+    std::uint8_t warm_up_rounds = 1;
 };
 
 /// Throws UsageError, naming the option and the value. The request points into the catalogue. A scenario has no effect
@@ -44,7 +46,7 @@ Request parse_request(const Facts& options, const Catalogue& catalogue);
 
 /// What is measured with which settings and budget. That is the request itself, unless its scenario has parts. Those
 /// are then cut down to its tests, and its options override theirs.
-std::vector<Request> parts_of(const Request& request, std::size_t cpus);
+std::vector<Request> parts_of(const Request& request, const RunCpus& cpus);
 
 /// The typed options, and those of their scenario that they do not override. Throws as parse_request does.
 Facts with_scenario(const Facts& typed, const Catalogue& catalogue, std::size_t cpus);

@@ -28,20 +28,41 @@ std::vector<Notice> check_environment(const Facts& machine) {
             "on bare metal to describe the CPU.");
     warn_if(!fact("build").empty() && fact("build") != "release", warnings::debug_build,
             fmt::format("This is a {} build, whose timings are too slow. Use a release build.", fact("build")));
-    const std::string governor = fact("governor");
-    warn_if(!governor.empty() && governor != "performance" && fact("energy_preference") != "performance",
+    // Under these two drivers `powersave` is the stock governor, and follows the load. Elsewhere it keeps the lowest
+    // clock.
+    const bool follows_the_load =
+        fact("frequency_driver") == "intel_pstate" || fact("frequency_driver") == "amd-pstate-epp";
+    warn_if(fact("governor") == "powersave" && !follows_the_load, warnings::power_saving,
+            "The powersave governor holds the cores at their lowest clock. To lift that: cpupower frequency-set -g "
+            "performance");
+    warn_if(fact("energy_preference") == "power", warnings::power_saving,
+            "The energy preference is `power`, which holds the clock down. Choose the balanced power profile.");
+    warn_if(fact("power_plan") == "Power saver" || fact("power_mode") == "Best power efficiency",
             warnings::power_saving,
-            fmt::format(
-                "The {} governor slows idle cores down. For steadier figures: cpupower frequency-set -g performance",
-                governor));
-    warn_if(fact("power_plan") == "Power saver", warnings::power_saving,
-            "The Power saver plan slows idle cores down. For steadier figures choose High performance.");
-    warn_if(fact("power_plan") == "Balanced" && fact("power_mode") != "Best performance", warnings::power_saving,
-            "The Balanced power plan slows idle cores down. For steadier figures set the power mode to Best "
-            "performance, in Settings, or choose the High performance plan.");
+            "Windows is set to save power, which holds the clock down. Choose the Balanced plan and power mode.");
     warn_if(fact("power_source") == "battery", warnings::on_battery,
             "The machine runs on its battery, which limits its clocks. Plug it in.");
     return warnings;
+}
+
+std::vector<Notice> check_scheduling(const Facts& process) {
+    constexpr double usual_slack_ns = 50'000;
+    std::vector<Notice> found;
+    if (const std::string policy = fact_in(process, "scheduling_policy"); policy == "idle" || policy == "batch") {
+        found.push_back(
+            {.code = warnings::low_priority,
+             .text = fmt::format("The run inherited the scheduling policy `{}`, so a thread that wakes does "
+                                 "not preempt a busy one. For an ordinary policy, start it with: chrt --other 0",
+                                 policy)});
+    }
+    const std::string slack = fact_in(process, "timer_slack");
+    if (const auto slack_ns = to_number(slack.substr(0, slack.find(' '))); slack_ns > usual_slack_ns) {
+        found.push_back({.code = warnings::timer_slack,
+                         .text = fmt::format("The run inherited a timer slack of {}, so a sleep may end that much "
+                                             "late. For the usual one: echo 50000 > /proc/$$/timerslack_ns",
+                                             format_round_time(*slack_ns))});
+    }
+    return found;
 }
 
 CpuList with_siblings(const CpuList& cpus, const Topology& topology) {

@@ -10,6 +10,9 @@ namespace threadlat {
 
 std::vector<Notice> check_environment(const Facts& machine);
 
+/// What the process has inherited that would change its figures.
+std::vector<Notice> check_scheduling(const Facts& process);
+
 /// The CPUs on which other programs matter to a run: its own, and their SMT siblings.
 CpuList with_siblings(const CpuList& cpus, const Topology& topology);
 

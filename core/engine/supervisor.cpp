@@ -1,6 +1,7 @@
 #include "core/engine/supervisor.h"
 
 #include "core/engine/estimate.h"
+#include "core/engine/program_times.h"
 #include "core/engine/protocol.h"
 #include "core/engine/watchdog.h"
 #include "core/formats/result_file.h"
@@ -9,7 +10,6 @@
 #include "platform/environment.h"
 #include "platform/measuring_mark.h"
 #include "platform/names.h"
-#include "core/engine/program_times.h"
 
 #include <fmt/chrono.h>
 
@@ -18,10 +18,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using Wait = platform::ChildProcess::Wait;
-
-/// Measuring disturbed slices again may lengthen a run by half at most. Runs often finish early, so we allow this share
-/// of the estimate.
-constexpr double repeats_share = 0.4;
 
 /// Far more than a worker sends between two rests, unless it sends each sample.
 constexpr std::size_t most_unread_bytes = std::size_t{32} << 20U;
@@ -67,7 +63,8 @@ public:
             watch_one_worker();
         }
         read_confirmed();
-        records_.emplace_back(RunEnd{.complete = done_, .busy_program = was_disturbed_ ? program_times_.busiest_since() : ""});
+        records_.emplace_back(
+            RunEnd{.complete = done_, .busy_program = was_disturbed_ ? program_times_.busiest_since() : ""});
         const bool go_on = deliver();
         return done_ && (go_on || number_ + 1 == run_.request.repeat);
     }
@@ -76,8 +73,7 @@ private:
     void watch_one_worker() {
         platform::ChildProcess worker(supervision_.worker);
         const Nanoseconds planned = orders_.first_step == 0 ? estimate_.whole() : estimate_.from(orders_.first_step);
-        const double share = run_.keeps_disturbed_slices ? 0 : repeats_share;
-        orders_.repeat_time_ns = static_cast<std::int64_t>(share * static_cast<double>(planned.count()));
+        orders_.repeat_time_ns = run_.time_to_remeasure(planned).count();
         worker.send(encode_record(header_) + encode_orders(orders_));
         std::string received;
         std::size_t scanned = 0;
@@ -388,7 +384,7 @@ bool supervise(const PreparedRun& run, const Supervision& supervision, const pla
                                    run.time_limit ? against_limit(progress, elapsed(), *run.time_limit) : progress);
     };
     const auto has_time_after = [&](std::uint32_t runs) {
-        return !run.time_limit || runs < fewest_limited_runs || elapsed() + (elapsed() / runs) <= *run.time_limit;
+        return !run.time_limit || runs == 0 || elapsed() + (elapsed() / runs) <= *run.time_limit;
     };
 
     Incidents incidents;

@@ -1,11 +1,11 @@
 #include "core/engine/turns.h"
 
 #include "core/engine/other_program.h"
+#include "core/text/errors.h"
 #include "core/text/words.h"
 #include "platform/entropy.h"
 #include "platform/environment.h"
 #include "platform/shell.h"
-#include "core/text/errors.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -35,7 +35,8 @@ Facts with_defaults(Facts typed) {
 void refuse_other_affinity(Side side, const RunHeader& planned, const std::vector<Record>& records) {
     const auto* worker = records.empty() ? nullptr : std::get_if<RunHeader>(records.data());
     const std::string affinity = worker != nullptr ? fact_in(worker->machine, "affinity") : "";
-    if (!affinity.empty() && affinity != fact_in(planned.machine, "affinity") && affinity != format_cpus(planned.cpus)) {
+    if (!affinity.empty() && affinity != fact_in(planned.machine, "affinity") &&
+        affinity != format_cpus(planned.cpus)) {
         throw OptionError(fmt::format("{}-wrap", name_of(side)),
                           fmt::format("it moves the worker to CPUs {}, but both sides are measured on {}. Choose those "
                                       "with --cpus. To set two choices of CPUs against each other, save a run on each, "
@@ -144,7 +145,7 @@ private:
         try {
             const Supervision supervision{.worker = own.wrap ? platform::wrapped_in(*own.wrap, worker) : worker,
                                           .seed = seed,
- .time_to_end = own.wrap ? time_for_a_wrap_to_end : std::chrono::seconds(0),
+                                          .time_to_end = own.wrap ? time_for_a_wrap_to_end : std::chrono::seconds(0),
                                           .deliver = deliver};
             return supervise(run, supervision, stop_) && may_go_on;
         } catch (const UsageError&) {

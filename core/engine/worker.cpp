@@ -11,11 +11,11 @@
 #include "core/formats/result_file.h"
 #include "core/harness/background_load.h"
 #include "core/harness/host_probe.h"
+#include "core/text/errors.h"
 #include "platform/environment.h"
 #include "platform/pause.h"
 #include "platform/priority.h"
 #include "platform/process.h"
-#include "core/text/errors.h"
 
 #include <fmt/format.h>
 
@@ -46,7 +46,7 @@ public:
                  .stall_threshold = request.threshold,
                  .report_progress = [this] { report_progress(); }},
           watched_cpus_(with_siblings(header.cpus, header.topology)), remeasurer_(Nanoseconds(orders_.repeat_time_ns)),
- is_in_a_guest_(header.machine.contains("hypervisor")) {
+          is_in_a_guest_(header.machine.contains("hypervisor")) {
         add(header);
         for (const Suite* suite : request.suites) {
             if (suite->final_check != nullptr) {
@@ -251,23 +251,7 @@ private:
     }
 
     void report(const Job& job, Outcome& outcome, bool more) {
-        const auto& metrics = job.test->metrics;
-        const auto rows = job.only_metric.empty() ? std::ssize(metrics) : 1;
-        for (std::size_t metric = 0; metric < metrics.size(); ++metric) {
-            if (!job.records(metrics[metric])) {
-                continue;
-            }
-            Slice slice = slice_without_figures(job, metrics[metric], outcome.verdict);
-            Series& series = outcome.series.at(metric);
-            slice.histogram = Histogram(series.samples);
-            slice.verdict.worsen(series.verdict);
-            slice.tally = series.tally;
-            slice.tally.elapsed_ns = static_cast<double>((outcome.elapsed.value() / rows).count());
-            slice.tally += outcome.host;
-            slice.more = more;
-            slice.idle_ns = outcome.idle_ns;
-            slice.thread_ops = std::move(series.thread_ops);
-            slice.raw = std::move(series.samples);
+        for (const Slice& slice : slices_of(job, outcome, more)) {
             add(slice);
         }
         for (StallLog& log : outcome.stall_logs) {
@@ -319,6 +303,7 @@ int run_worker(const Catalogue& catalogue) {
     Orders orders = decode_orders(input.next().value_or(""));
     const Request request = parse_request(header.options, catalogue);
     describe_process(header, request);
+    std::ranges::move(check_scheduling(header.machine), std::back_inserter(warnings));
     Worker(input, header, std::move(orders), request).run(std::move(warnings));
     return 0;
 }

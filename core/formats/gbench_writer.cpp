@@ -117,8 +117,9 @@ void add_tiers(Benchmarks& benchmarks, const Measurements& measurements, const T
     });
     for (std::size_t tier = 0; tier < tiers.size(); ++tier) {
         const bool is_in_doubt = 2 * static_cast<double>(doubts[tier].size()) > pairs[tier];
-        Benchmark benchmark{
-            .pooled_ns = map.tiers[tier].median_ns, .threads = 2, .label = is_in_doubt ? display(doubts[tier].front()) : ""};
+        Benchmark benchmark{.pooled_ns = map.tiers[tier].median_ns,
+                            .threads = 2,
+                            .label = is_in_doubt ? display(doubts[tier].front()) : ""};
         for (const double ns : tiers[tier].values(Figure::p50)) {
             benchmark.runs.push_back({.ns = ns, .samples = pairs[tier]});
         }

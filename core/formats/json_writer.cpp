@@ -77,6 +77,26 @@ Json headlines_json(const std::vector<Headline>& headlines) {
     return list;
 }
 
+Json groups_json(const std::vector<CoreGroup>& groups) {
+    Json list = Json::array();
+    for (const CoreGroup& group : groups) {
+        Json& one = list.emplace_back(Json{{"name", group.name},
+                                           {"cpus", group.cpus},
+                                           {"taskset", format_cpus(group.cpus)},
+                                           {"windows", windows_affinity(group.cpus)}});
+        if (!group.kind.empty()) {
+            one["kind"] = group.kind;
+        }
+        if (group.l3_bytes) {
+            one["l3_bytes"] = *group.l3_bytes;
+        }
+        if (group.inside_ns) {
+            one["inside_ns"] = time_json(group.inside_ns);
+        }
+    }
+    return list;
+}
+
 /// An object with one more key, a list of rows. A big map has half a million, so they are written as they are made.
 class RowsObject {
 public:
@@ -118,7 +138,8 @@ std::string topology_json(const Topology& topology) {
                     {"numa_nodes", topology.groups(Level::numa)},
                     {"packages", topology.groups(Level::package)},
                     {"kinds", topology.kinds},
-                    {"kind_names", topology.kind_names}}) +
+                    {"kind_names", topology.kind_names},
+                    {"groups", groups_json(groups_of(topology))}}) +
            "\n";
 }
 
@@ -129,6 +150,7 @@ void write_results_json(const Results& results, const Overview& overview, const 
               {"findings", findings_json(overview.findings)}, {"warnings", notices_json(overview.warnings)}};
     if (overview.map) {
         rest["cpus"] = overview.map->latencies.cpus();
+        rest["groups"] = groups_json(overview.groups);
         rest["tiers"] = Json::array();
         for (const Tier& tier : overview.map->tiers) {
             rest["tiers"].push_back(

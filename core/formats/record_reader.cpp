@@ -60,6 +60,11 @@ Topology read_topology(const Field& object) {
             topology.kinds = field.list(&Field::cpus);
         } else if (name == "kind_names") {
             topology.kind_names = field.list(&Field::word);
+        } else if (name == "l3_bytes") {
+            constexpr double most_bytes = 1e15;
+            for (const double bytes : field.list(&Field::number)) {
+                topology.l3_bytes.push_back(static_cast<std::uint64_t>(std::min(bytes, most_bytes)));
+            }
         }
         for (std::size_t level = 0; level < level_count; ++level) {
             if (name == level_names[level]) {
@@ -72,6 +77,7 @@ Topology read_topology(const Field& object) {
     }
     check_groups(topology.kinds, topology.cpus);
     topology.kind_names.resize(topology.kinds.size());
+    topology.l3_bytes.resize(topology.l3_bytes.empty() ? 0 : topology.groups(Level::l3).size());
     return topology;
 }
 
@@ -384,7 +390,8 @@ std::optional<Record> decode_record(std::string_view line) {
     }
     if (type == "end") {
         return RunEnd{.complete = json.contains("complete") && Field("complete", json["complete"]).flag(),
-                      .busy_program = json.contains("busy_program") ? Field("busy_program", json["busy_program"]).word() : ""};
+                      .busy_program =
+                          json.contains("busy_program") ? Field("busy_program", json["busy_program"]).word() : ""};
     }
     return type == "warning" ? std::optional(read_warning(object)) : std::nullopt;
 }

@@ -87,6 +87,9 @@ void encode(std::string& lines, const RunHeader& header, bool /*with_raw*/) {
                           {"cpus", topology.cpus},
                           {"kinds", topology.kinds},
                           {"kind_names", topology.kind_names}};
+    if (!topology.l3_bytes.empty()) {
+        layout["l3_bytes"] = topology.l3_bytes;
+    }
     for (std::size_t level = 0; level < level_count; ++level) {
         layout[std::string(level_names[level])] = topology.levels[level];
     }

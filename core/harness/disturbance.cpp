@@ -71,6 +71,18 @@ Verdict check_foreign_share(double share, double stolen_share) {
             .remedy = by_option(options::cpus)};
 }
 
+Verdict check_team(std::span<const SeatLoss> seats) {
+    constexpr double largest_share_of_the_whole = largest_foreign_share / 2;
+    constexpr double largest_share_of_one_among_many = 0.5;
+    double whole = 0;
+    for (const SeatLoss& seat : seats) {
+        whole += seat.share / static_cast<double>(seats.size());
+    }
+    const SeatLoss worst = std::ranges::max(seats, {}, &SeatLoss::share);
+    const bool matters = whole > largest_share_of_the_whole || worst.share > largest_share_of_one_among_many;
+    return matters ? check_foreign_share(worst.share, worst.stolen_share) : Verdict{};
+}
+
 ThreadWatch::ThreadWatch(Sleeps sleeps, bool os_counts_sleeps)
     : sleeps_(sleeps), os_counts_sleeps_(os_counts_sleeps), start_(read()) {}
 

@@ -1,10 +1,12 @@
 #pragma once
 
-// The one rule for a disturbed slice: over a tenth of a measured CPU's time went to something that is not ours.
+// The one rule for a disturbed slice: too much of the measured CPUs' time went to something that is not ours.
 // docs/method.md explains the evidence.
 
 #include "core/model/row.h"
 #include "core/text/quantities.h"
+
+#include <span>
 
 namespace threadlat {
 
@@ -34,6 +36,16 @@ double foreign_share(const SeatAccount& seat);
 /// `suspect` if that share is too large. `stolen_share` is the part of it that a virtual machine's host is known to
 /// have taken.
 Verdict check_foreign_share(double share, double stolen_share = 0);
+
+/// What one seat of a team lost.
+struct SeatLoss {
+    double share = 0;
+    double stolen_share = 0;
+};
+
+/// For one or two seats, it is the verdict of the worst. Among many CPUs one is nearly always a little disturbed, so a
+/// wider team must also have lost as much of its whole time as such a pair has, or else half of one seat's.
+Verdict check_team(std::span<const SeatLoss> seats);
 
 /// Whether a thread can sleep while it is watched. One that cannot is cheaper to watch, and can be on any system.
 enum class Sleeps : std::uint8_t { never, maybe };

@@ -24,7 +24,8 @@ struct Job {
     std::uint8_t shift = 0;
     std::uint8_t shifts = 1;
 
-    Metric only_metric{}; ///< If set, the others give no row.
+    std::uint8_t warm_up_rounds = 1; ///< For a test of rounds: how many each slice leaves untimed, at least.
+    Metric only_metric{};            ///< If set, the others give no row.
 
     [[nodiscard]] std::size_t threads() const { return key.threads().value_or(2); }
     [[nodiscard]] bool records(Metric::Known metric) const { return only_metric.empty() || only_metric == metric; }

@@ -13,7 +13,7 @@ namespace threadlat {
 Nanoseconds window_under_load() {
     constexpr std::int64_t ticks = 4;
     constexpr Nanoseconds shortest = std::chrono::milliseconds(20);
-    return platform::time_slice_factor() * std::max(ticks * platform::tick_accounting().tick, shortest);
+    return os_traits().time_slice_factor * std::max(ticks * os_traits().ticks.tick, shortest);
 }
 
 WindowGrid window_grid(const Job& job, const Budget& budget, Teamwork teamwork) {

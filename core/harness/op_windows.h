@@ -3,6 +3,7 @@
 // Turns the operations of several threads into a distribution over short windows of time. No thread watches the
 // others: each notes its own batches, and the counts are added up afterwards.
 
+#include "core/harness/os_traits.h"
 #include "core/harness/team_jobs.h"
 
 #include <algorithm>
@@ -18,10 +19,10 @@ inline constexpr Nanoseconds usual_window = std::chrono::microseconds(100);
 Nanoseconds window_under_load();
 
 /// With more threads than CPUs, a convoy needs this long to form and show.
-inline Nanoseconds convoy_time() { return platform::time_slice_factor() * std::chrono::milliseconds(500); }
+inline Nanoseconds convoy_time() { return os_traits().time_slice_factor * std::chrono::milliseconds(500); }
 
 /// Where none can form, it is enough that each thread has several time slices.
-inline Nanoseconds sharing_time() { return platform::time_slice_factor() * std::chrono::milliseconds(20); }
+inline Nanoseconds sharing_time() { return os_traits().time_slice_factor * std::chrono::milliseconds(20); }
 
 struct WindowGrid {
     Nanoseconds span{};

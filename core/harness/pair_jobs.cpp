@@ -63,8 +63,8 @@ Timing timing_of_rounds(const Job& job, const RunSize& size, std::int64_t wake_u
     timing.shortest_slice = fewest_rounds * timing.sample;
     timing.longest_slice = 2 * fewest_rounds * gap;
     timing.sample_here = Cost{.fixed = gap, .wake_ups = wake_ups};
-    timing.each_slice.fixed += gap;
-    timing.longest_silence = gaps_of_silence * gap;
+    timing.each_slice.fixed += job.warm_up_rounds * gap;
+    timing.longest_silence = (gaps_of_silence + job.warm_up_rounds - 1) * gap;
     return timing;
 }
 

@@ -7,7 +7,18 @@
 namespace threadlat {
 
 RunCpus::RunCpus(const Topology& topology, const CpuList& cpus)
-    : kinds_(topology.kinds), layout_(topology), compact_(layout_.compact(cpus)) {}
+    : kinds_(topology.kinds), layout_(topology), compact_(layout_.compact(cpus)), cores_(layout_.cores_of(cpus)),
+      widest_team_(compact_) {
+    constexpr std::size_t largest_small_machine = 8;
+    if (cpus.size() > largest_small_machine) {
+        std::erase_if(widest_team_, [this](CpuId cpu) { return std::ranges::count(cores_.back(), cpu) != 0; });
+    }
+}
+
+std::size_t RunCpus::cores_in_first_l3() const {
+    const auto shares_it = [this](const CpuList& core) { return layout_.share(compact_[0], core[0], Level::l3); };
+    return static_cast<std::size_t>(std::ranges::count_if(cores_, shares_it));
+}
 
 RunCpus::Pair RunCpus::near_pair() const {
     if (!near_) {

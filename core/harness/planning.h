@@ -10,14 +10,12 @@ namespace threadlat {
 
 enum class Preset : std::uint8_t { quick, standard, thorough };
 
-inline constexpr std::size_t usual_largest_map = 256;
-
 /// What the user chose, as far as it shapes a test's jobs.
 struct Choices {
     Preset preset = Preset::quick;
     bool names_cpus = false;
-    std::size_t largest_map =
-        usual_largest_map; ///< Above so many CPUs, a serial map takes a sample unless they are named.
+    std::optional<std::size_t> largest_map{};  ///< A scenario's limit on a serial map, which holds for named CPUs too.
+    bool crowds = false;                       ///< Whether teams get the placement `crowded`.
     std::optional<std::uint32_t> parallel = 1; ///< How many jobs to measure at once. Empty for as many as fit.
     std::map<std::string_view, std::vector<SweepValue>> sweeps{}; ///< By option: as typed, or else the defaults.
 };

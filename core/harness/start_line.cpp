@@ -1,5 +1,7 @@
 #include "core/harness/start_line.h"
 
+#include "core/harness/os_traits.h"
+
 #include <algorithm>
 #include <functional>
 #include <set>
@@ -10,7 +12,7 @@ Nanoseconds lead_time(const Job& job, Nanoseconds trial_time) {
     // Several of the scheduler's ticks, in which a fair lock's convoy forms.
     constexpr Nanoseconds oversubscribed_lead = std::chrono::milliseconds(34);
     const Nanoseconds usual =
-        job.shares_cpus() ? platform::time_slice_factor() * oversubscribed_lead : Warmth::settling_time;
+        job.shares_cpus() ? os_traits().time_slice_factor * oversubscribed_lead : Warmth::settling_time;
     constexpr std::int64_t leads_in_a_short_trial = 4;
     return trial_time >= usual ? usual : std::max(warm_up_time, trial_time / leads_in_a_short_trial);
 }

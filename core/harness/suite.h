@@ -26,6 +26,7 @@ inline Measure one_job(std::function<Outcome(const Bench&, const Job&, const Bud
 struct Methods {
     int on_linux = 1;
     int on_windows = 1;
+    int more_on_arm = 0;
 };
 
 struct Test {
@@ -65,7 +66,8 @@ struct Test {
                 .name = name,
                 .action = action,
                 .primitive = primitive,
-                .method = platform::names::is_windows ? methods.on_windows : methods.on_linux,
+                .method = (platform::names::is_windows ? methods.on_windows : methods.on_linux) +
+                          (platform::is_arm ? methods.more_on_arm : 0),
                 .traits = traits};
     }
 };

@@ -75,7 +75,7 @@ void run_team(const Seats& seats, const std::function<void(std::size_t)>& work, 
         std::deque<platform::NativeThread> threads;
         attempt(seats.size(), [&] {
             for (std::size_t index = 0; index < seats.size(); ++index) {
-                threads.emplace_back([&member, index] { member(index); }, stack_bytes);
+                start_patiently([&] { threads.emplace_back([&member, index] { member(index); }, stack_bytes); });
             }
         });
         for (std::uint32_t count = 0; count < threads.size();) {
@@ -133,8 +133,9 @@ Tally team_usage(std::span<const Tally> threads, std::size_t least_ticks, const 
 
 Nanoseconds time_for_kernel_share(const Job& job, Teamwork teamwork, const platform::TickAccounting& accounting) {
     // Where only ticks count, a lock whose waiters sleep gets those of about one running thread. Elsewhere each thread
-    // needs its own, so more than three shorten the time no further.
-    const bool counts_one_thread = teamwork == Teamwork::takes_turns && !accounting.guesses_unseen_time;
+    // needs its own, so more than three shorten the time no further. A run has too many wide teams to wait for one.
+    const bool counts_one_thread =
+        teamwork == Teamwork::takes_turns && !accounting.guesses_unseen_time && job.threads() <= 2;
     const auto running = static_cast<std::int64_t>(counts_one_thread ? 1 : std::min<std::size_t>(job.threads(), 3));
     return accounting.tick * (least_ticks_for_kernel_share + 1) / running;
 }

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <functional>
 #include <span>
+#include <system_error>
 
 namespace threadlat {
 
@@ -37,6 +38,23 @@ Seats pair_seats(const Bench& bench, const Job& job);
 Seats compact_seats(const Job& job);
 
 Unmeasurable pin_failure(CpuId cpu);
+
+/// Calls `start`, which starts a thread. The OS may refuse one now and then, while the last is still dying, so a
+/// refusal is tried again a few times. Returns whether the first try did it, and throws what the last one threw.
+template <typename Start> bool start_patiently(Start start) {
+    constexpr int most_tries = 4;
+    for (int tries = 1;; ++tries) {
+        try {
+            start();
+            return tries == 1;
+        } catch (const std::system_error& error) {
+            if (error.code() != std::errc::resource_unavailable_try_again || tries == most_tries) {
+                throw;
+            }
+        }
+        platform::sleep_for(std::chrono::milliseconds(1));
+    }
+}
 
 /// What the calling thread has used since `before`, over `ops` operations.
 Tally usage_since(const Bench& bench, const platform::ThreadUsage& before, double ops);

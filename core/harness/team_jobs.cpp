@@ -12,18 +12,23 @@ using namespace std::chrono_literals;
 
 constexpr Nanoseconds longest_wait = 60s;
 
-std::vector<std::size_t> usual_counts(const Planning& planning, const ThreadCounts& wanted) {
-    const std::size_t cpus = planning.cpus().compact().size();
+/// They double up to the widest team.
+std::vector<std::size_t> usual_counts(const Planning& planning, std::size_t fewest) {
+    const std::size_t widest = planning.cpus().widest_team().size();
     std::vector<std::size_t> counts;
-    for (std::size_t count = wanted.fewest; count < cpus; count *= 2) {
+    for (std::size_t count = fewest; count < widest; count *= 2) {
         counts.push_back(count);
     }
-    counts.push_back(std::max(cpus, wanted.fewest));
-    const bool oversubscribes = wanted.shows_convoys || planning.choices().preset != Preset::quick;
-    if (oversubscribes && counts.back() != 2 * cpus) {
-        counts.push_back(2 * cpus);
-    }
+    counts.push_back(std::max(widest, fewest));
     return counts;
+}
+
+Job seated(Job job, std::string_view placement, std::size_t threads, CpuList cpus) {
+    job.key.setting.set(sweeps::placement, std::string(placement));
+    job.key.setting.set(sweeps::threads, static_cast<std::int64_t>(threads));
+    job.cpus = std::move(cpus);
+    job.cpus.resize(std::min(placement == placements::crowded ? threads / 2 : threads, job.cpus.size()));
+    return job;
 }
 
 /// Each thread in the queue for a lock can hold it this long, even on a core that has slowed down.
@@ -35,7 +40,7 @@ Nanoseconds longest_hold(const Job& job) {
 /// The OS needs several ticks to tell kernel time from user time, and in a convoy each turn can take milliseconds.
 Nanoseconds shortest_slice(const Job& job, Teamwork teamwork) {
     constexpr Nanoseconds several_ticks = 50ms;
-    const Nanoseconds turn_in_a_convoy = platform::time_slice_factor() * 10ms;
+    const Nanoseconds turn_in_a_convoy = os_traits().time_slice_factor * 10ms;
     constexpr std::int64_t fewest_turns_outside = 20;
     const Nanoseconds turn = teamwork == Teamwork::takes_turns ? turn_in_a_convoy + longest_hold(job) : 0ms;
     return std::max({job.shares_cpus() ? convoy_time() : several_ticks, turn * static_cast<std::int64_t>(job.threads()),
@@ -55,7 +60,7 @@ Cost set_up_cost(const Job& job, Teamwork teamwork) {
 }
 
 Nanoseconds longest_silence(const Job& job) {
-    const Nanoseconds time_slice = platform::time_slice_factor() * 16ms;
+    const Nanoseconds time_slice = os_traits().time_slice_factor * 16ms;
     constexpr Nanoseconds wake_up = 40us;
 
     constexpr std::int64_t margin_on_holds = 4;
@@ -65,7 +70,7 @@ Nanoseconds longest_silence(const Job& job) {
     // every other thread.
     const Nanoseconds waiting = job.shares_cpus() ? time_slice * threads * threads / cpus : 0ms;
     const Nanoseconds draining = waiting + (wake_up * threads * threads);
-    return std::min(draining, platform::time_slice_factor() * longest_wait) + silence_on_a_crowded_host(cpus) +
+    return std::min(draining, os_traits().time_slice_factor * longest_wait) + silence_on_a_crowded_host(cpus) +
            (margin_on_holds * threads * longest_hold(job));
 }
 
@@ -77,12 +82,10 @@ Nanoseconds silence_on_a_crowded_host(std::int64_t busy_cpus) {
 }
 
 Job team_of(Job job, std::size_t threads, const Planning& planning) {
-    const CpuList& compact = planning.cpus().compact();
-    job.key.setting.set(sweeps::placement, std::string(placements::compact));
-    job.key.setting.set(sweeps::threads, static_cast<std::int64_t>(threads));
-    job.cpus = compact;
-    job.cpus.resize(std::min(threads, compact.size()));
-    return job;
+    const RunCpus& cpus = planning.cpus();
+    const bool is_widest = threads == cpus.widest_team().size();
+    return seated(std::move(job), planning.choices().crowds ? placements::crowded : placements::compact, threads,
+                  is_widest ? cpus.widest_team() : cpus.compact());
 }
 
 std::vector<Job> teams_of(const Job& job, const Planning& planning, const ThreadCounts& counts) {
@@ -90,10 +93,19 @@ std::vector<Job> teams_of(const Job& job, const Planning& planning, const Thread
     for (const Job& chosen : planning.swept(job, sweeps::threads)) {
         teams.push_back(team_of(job, chosen.threads(), planning));
     }
-    if (teams.empty()) {
-        for (const std::size_t threads : usual_counts(planning, counts)) {
-            teams.push_back(team_of(job, threads, planning));
-        }
+    if (!teams.empty()) {
+        return teams;
+    }
+    for (const std::size_t threads : usual_counts(planning, counts.fewest)) {
+        teams.push_back(team_of(job, threads, planning));
+    }
+    const CpuList& cpus = planning.cpus().compact();
+    const bool has_time_for_convoys = os_traits().time_slice_factor == 1; // With long time slices each takes seconds.
+    const bool oversubscribes =
+        (counts.shows_convoys && has_time_for_convoys) || planning.choices().preset != Preset::quick;
+    if (oversubscribes && !teams.back().oversubscribed()) {
+        const std::string_view placement = cpus.size() > most_crowded_cpus ? placements::crowded : placements::compact;
+        teams.push_back(seated(job, placement, 2 * std::min(cpus.size(), most_crowded_cpus), cpus));
     }
     return teams;
 }

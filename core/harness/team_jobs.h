@@ -17,10 +17,10 @@ Job team_of(Job job, std::size_t threads, const Planning& planning);
 
 struct ThreadCounts {
     std::size_t fewest = 1;
-    bool shows_convoys = false; ///< Whether even the quick preset runs twice as many threads as CPUs.
+    bool shows_convoys = false; ///< Whether even the quick preset has a team with two threads to a CPU.
 };
 
-/// A copy of the job for each of --threads' values. Without those, the counts double up to the number of CPUs.
+/// A copy of the job for each of --threads' values. Without those, the counts double up to the widest team.
 std::vector<Job> teams_of(const Job& job, const Planning& planning, const ThreadCounts& counts);
 
 /// `quick_time` is the quick preset's budget where each thread has a CPU.

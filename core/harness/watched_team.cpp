@@ -60,8 +60,7 @@ public:
         for (const Report& report : reports_) {
             extra_cpu -= report.cpu;
         }
-        double worst = 0;
-        double stolen_from_worst = 0;
+        std::vector<SeatLoss> losses;
         for (const auto& [seat, members] : members_of_) {
             SeatAccount account{.capacity = (after.wall - before_.wall) * std::ssize(seat),
                                 .own = part_of_extra_cpu(std::max(extra_cpu, Nanoseconds{}), seat),
@@ -71,12 +70,11 @@ public:
                 account.own += reports_[member].cpu;
                 account.only_thread = reports_[member].account;
             }
-            if (const double share = foreign_share(account); share > worst) {
-                worst = share;
-                stolen_from_worst = std::chrono::duration<double>(stolen_from(seat, after)) / account.capacity;
-            }
+            losses.push_back(
+                {.share = foreign_share(account),
+                 .stolen_share = std::chrono::duration<double>(stolen_from(seat, after)) / account.capacity});
         }
-        return check_foreign_share(worst, stolen_from_worst);
+        return check_team(losses);
     }
 
 private:

@@ -6,6 +6,7 @@
 namespace threadlat::findings {
 
 // Of a map.
+inline constexpr NoticeCode::Known cores_advice{"cores-advice"};
 inline constexpr NoticeCode::Known one_tier{"one-tier"};
 inline constexpr NoticeCode::Known tier_crossing{"tier-crossing"};
 inline constexpr NoticeCode::Known hidden_structure{"hidden-structure"};
@@ -21,6 +22,7 @@ inline constexpr NoticeCode::Known deep_idle{"deep-idle"};
 inline constexpr NoticeCode::Known unpinned_start{"unpinned-start"};
 inline constexpr NoticeCode::Known false_sharing{"false-sharing"};
 inline constexpr NoticeCode::Known lock_collapse{"lock-collapse"};
+inline constexpr NoticeCode::Known lock_scaling{"lock-scaling"};
 inline constexpr NoticeCode::Known long_tail{"long-tail"};
 inline constexpr NoticeCode::Known two_modes{"two-modes"};
 

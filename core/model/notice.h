@@ -46,6 +46,8 @@ inline constexpr NoticeCode::Known flat_topology{"flat-topology"};
 
 // Of a run.
 inline constexpr NoticeCode::Known priority_dropped{"priority-dropped"};
+inline constexpr NoticeCode::Known low_priority{"low-priority"};
+inline constexpr NoticeCode::Known timer_slack{"timer-slack"};
 inline constexpr NoticeCode::Known cpus_left_out{"cpus-left-out"};
 inline constexpr NoticeCode::Known cpus_unusable{"cpus-unusable"};
 inline constexpr NoticeCode::Known other_run{"other-run"};

@@ -1,10 +1,12 @@
 #include "core/model/results.h"
 
 #include "core/model/row_figures.h"
+#include "core/text/errors.h"
 #include "core/text/quantities.h"
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <set>
 #include <utility>
 
 namespace threadlat {
@@ -89,6 +91,19 @@ Facts Run::machine() const {
         facts["clock_read"] = format_time(calibration->read_ns);
     }
     return facts;
+}
+
+CpuList isolated_cpus(const Facts& machine) {
+    std::set<CpuId> cpus;
+    try {
+        for (const CpuRange& range : parse_cpu_ranges("isolated_cpus", fact_in(machine, "isolated_cpus"))) {
+            for (CpuId cpu = range.first; cpu <= range.last; cpu += range.stride) {
+                cpus.insert(cpu);
+            }
+        }
+    } catch (const UsageError&) { // NOLINT(bugprone-empty-catch): for none it is empty, or on some kernels "(null)"
+    }
+    return {cpus.begin(), cpus.end()};
 }
 
 void Fold::add(Record&& record) {

@@ -21,6 +21,9 @@ struct Run {
     [[nodiscard]] Facts machine() const;
 };
 
+/// In rising order.
+CpuList isolated_cpus(const Facts& machine);
+
 /// Everything that one file or one press of Run holds.
 struct Results {
     std::deque<Run> runs{};

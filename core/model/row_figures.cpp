@@ -67,7 +67,7 @@ std::optional<double> level_of(const Row& row, const Tally& tally, const Run& ru
                                 .solo_ns = *solo,
                                 .bare_ns = tally.bare_ns > 0 ? ratio(tally.bare_ns, tally.solo_ops) : std::nullopt,
                                 .threads = row.key.threads().value(),
-                                .cpus = run.header.cpus.size(),
+                                .cpus = row.key.cpus_in(run.header.cpus.size()),
                                 .thinks = row.key.setting.number(sweeps::think).has_value(),
                                 .switches_per_op = per_typical_op(tally.switches),
                                 .sleeps_per_op = per_typical_op(tally.sleeps).value_or(0),

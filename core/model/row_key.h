@@ -63,6 +63,9 @@ inline Nanoseconds frame_tolerance(Nanoseconds period) {
 
 inline constexpr std::size_t most_cpus_in_a_map = 1024;
 
+/// A convoy forms on a few CPUs as it does on all, and ends far sooner. So no more are crowded unasked.
+inline constexpr std::size_t most_crowded_cpus = 4;
+
 /// The part of a test's id before its dot.
 inline std::string_view suite_of(std::string_view test) { return test.substr(0, test.find('.')); }
 
@@ -79,6 +82,19 @@ struct RowKey {
     [[nodiscard]] std::optional<std::size_t> threads() const;
     [[nodiscard]] bool is_under_load() const { return setting.find(sweeps::load.column) != nullptr; }
     [[nodiscard]] bool is_realtime() const { return setting.word(sweeps::priority) == priorities::realtime; }
+    /// How many CPUs its team may use, in a run that has so many. Zero if that is not known.
+    [[nodiscard]] std::size_t cpus_in(std::size_t of_the_run) const {
+        return setting.word(sweeps::placement) == placements::crowded ? threads().value_or(0) / 2 : of_the_run;
+    }
+
+    /// Whether it has more threads than those.
+    [[nodiscard]] bool is_crowded(std::size_t cpus_of_the_run) const {
+        return cpus_in(cpus_of_the_run) != 0 && threads() > cpus_in(cpus_of_the_run);
+    }
+
+    /// Without its threads and their placement: what the rows of one lock share, however crowded.
+    [[nodiscard]] RowKey without_team() const { return without(sweeps::threads).without(sweeps::placement); }
+
     /// For a test that sleeps to deadlines.
     [[nodiscard]] Nanoseconds period() const;
 

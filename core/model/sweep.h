@@ -46,6 +46,8 @@ inline constexpr std::string_view unpinned = "unpinned";
 inline constexpr std::array of_a_pair{close_pair, far_pair, same_cpu, unpinned};
 /// That of every team: distinct cores in topology order, then their siblings.
 inline constexpr std::string_view compact = "compact";
+/// The same, with two threads to each CPU however many the machine has.
+inline constexpr std::string_view crowded = "crowded";
 } // namespace placements
 
 namespace loads {

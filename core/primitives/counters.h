@@ -5,6 +5,7 @@
 
 #include "core/primitives/padded.h"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -39,13 +40,13 @@ private:
     std::vector<Padded<Count>> counts_;
 };
 
-/// 64 counters. A failed compare-and-swap shows that another thread is using this one, so move to the next: threads
-/// spread out until none collides (Travis Downs; Java's LongAdder is a relative).
+/// Two counters for each thread, and 64 at least. A failed compare-and-swap shows that another thread is using this
+/// one, so move to the next: threads spread out until none collides (Travis Downs; Java's LongAdder is a relative).
 class ShardedCounter {
 public:
     using Cursor = std::size_t;
 
-    explicit ShardedCounter(std::size_t /*threads*/) {}
+    explicit ShardedCounter(std::size_t threads) : shards_(std::max(fewest_shards, 2 * threads)) {}
 
     static Cursor cursor(std::size_t /*thread*/) { return 0; }
     void add(Cursor& shard) {
@@ -55,13 +56,14 @@ public:
             if (count.compare_exchange_strong(seen, seen + 1, std::memory_order_relaxed)) {
                 return;
             }
-            shard = (shard + 1) % shards_.size();
+            shard = shard + 1 < shards_.size() ? shard + 1 : 0;
         }
     }
     [[nodiscard]] std::uint64_t total() const { return ThreadLocalCounter::sum_of(shards_); }
 
 private:
-    std::array<Padded<Count>, 64> shards_;
+    static constexpr std::size_t fewest_shards = 64;
+    std::vector<Padded<Count>> shards_;
 };
 
 /// A counter for each thread, packed side by side. No value is shared, but the line is, so it costs as much as if one

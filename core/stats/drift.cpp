@@ -6,8 +6,9 @@
 namespace threadlat {
 namespace {
 
-/// Sittings disagree if they show over this many times the variance that their batches do: an F test at about 5%.
-constexpr double least_disagreement = 4;
+/// Sittings disagree if they show over this many times the variance that their batches do. It is a lenient F
+/// test, since a drift that it overlooks makes the interval too narrow.
+constexpr double least_disagreement = 2;
 
 /// Student's 95th percentile at three degrees of freedom. Two or three sittings have fewer, but a margin by those would
 /// make ten times slower look like chance, where one sitting alone does not.

@@ -19,4 +19,10 @@ struct CoreKind {
 /// each kind to the next faster one where they differ only a little in top frequency, and keeps hwloc's order.
 std::vector<CoreKind> merge_favoured_cores(const std::vector<CoreKind>& kinds);
 
+/// From the slowest to the fastest, where each kind tells its speed. Otherwise they keep their order.
+std::vector<CoreKind> in_order_of_speed(std::vector<CoreKind> kinds);
+
+/// "P cores", "big cores", or "Kind 2" where nothing tells what it is. The kinds are in the order of their speed.
+std::string name_of_kind(const std::vector<CoreKind>& kinds, std::size_t place);
+
 } // namespace threadlat

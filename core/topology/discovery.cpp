@@ -2,6 +2,7 @@
 
 #include "core/text/quantities.h"
 #include "core/text/words.h"
+#include "core/topology/arm_names.h"
 #include "core/topology/core_kinds.h"
 #include "platform/environment.h"
 #include "platform/scheduler.h"
@@ -85,15 +86,42 @@ std::vector<CoreKind> kinds_of(hwloc_topology_t handle, const CpuList& known) {
 }
 
 void read_kinds(hwloc_topology_t handle, Topology& topology) {
-    const std::map<std::string, std::string> names{{"IntelAtom", "E cores"}, {"IntelCore", "P cores"}};
-    for (CoreKind& kind : merge_favoured_cores(kinds_of(handle, topology.cpus))) {
-        topology.kinds.push_back(std::move(kind.cpus));
-        topology.kind_names.push_back(names.contains(kind.core_type) ? names.at(kind.core_type)
-                                                                     : fmt::format("Kind {}", topology.kinds.size()));
+    const std::vector<CoreKind> kinds = in_order_of_speed(merge_favoured_cores(kinds_of(handle, topology.cpus)));
+    for (std::size_t place = 0; place < kinds.size(); ++place) {
+        topology.kinds.push_back(kinds[place].cpus);
+        topology.kind_names.push_back(name_of_kind(kinds, place));
     }
     if (topology.kinds.empty()) {
         topology.kinds = {topology.cpus};
         topology.kind_names = {"Kind 1"};
+    }
+}
+
+/// From the nearest object above the CPU that tells it.
+std::string note_above(hwloc_obj_t pu, const char* name) {
+    for (hwloc_obj_t object = pu; object != nullptr; object = object->parent) {
+        if (const char* value = hwloc_obj_get_info_by_name(object, name)) {
+            return printable(trim(value));
+        }
+    }
+    return {};
+}
+
+void read_model(hwloc_obj_t pu, Topology& topology) {
+    topology.vendor = note_above(pu, "CPUVendor");
+    topology.model = note_above(pu, "CPUModel");
+    if (const std::string part = note_above(pu, "CPUPart"); topology.model.empty() && !part.empty()) {
+        topology.model = arm_model(note_above(pu, "CPUImplementer"), part);
+    }
+}
+
+void read_l3_sizes(hwloc_topology_t handle, Topology& topology) {
+    for (const CpuList& group : topology.groups(Level::l3)) {
+        hwloc_obj_t above = hwloc_get_pu_obj_by_os_index(handle, group.front());
+        while (above != nullptr && above->type != HWLOC_OBJ_L3CACHE) {
+            above = above->parent;
+        }
+        topology.l3_bytes.push_back(above != nullptr ? above->attr->cache.size : 0);
     }
 }
 
@@ -128,12 +156,6 @@ Topology to_value(hwloc_topology_t handle) {
             for (hwloc_obj_t node = object->memory_first_child; node != nullptr; node = node->next_sibling) {
                 add_group(topology.groups(Level::numa), cpus_in(node->cpuset, topology.cpus));
             }
-            for (auto [field, key] :
-                 {std::pair(&topology.model, "CPUModel"), std::pair(&topology.vendor, "CPUVendor")}) {
-                if (const char* value = hwloc_obj_get_info_by_name(object, key); value != nullptr && field->empty()) {
-                    *field = printable(trim(value));
-                }
-            }
             if (object->sibling_rank != 0) { // An earlier CPU has been further up already.
                 break;
             }
@@ -145,6 +167,8 @@ Topology to_value(hwloc_topology_t handle) {
     for (CpuGroups& groups : topology.levels) {
         std::ranges::sort(groups);
     }
+    read_model(leaves.front(), topology);
+    read_l3_sizes(handle, topology);
     read_kinds(handle, topology);
     return topology;
 }

@@ -16,16 +16,22 @@ Topology restricted_to(Topology topology, const CpuList& cpus) {
         std::erase_if(list, [&kept](CpuId cpu) { return !std::ranges::binary_search(kept, cpu); });
     };
     narrow(topology.cpus);
+    const auto drop_those_of_empty = [](auto& notes, const CpuGroups& groups) {
+        for (std::size_t place = notes.size(); place-- > 0;) {
+            if (groups[place].empty()) {
+                notes.erase(notes.begin() + static_cast<std::ptrdiff_t>(place));
+            }
+        }
+    };
+    std::ranges::for_each(topology.kinds, narrow);
     for (CpuGroups& groups : topology.levels) {
         std::ranges::for_each(groups, narrow);
-        std::erase(groups, CpuList{});
     }
-    for (std::size_t kind = topology.kinds.size(); kind-- > 0;) {
-        narrow(topology.kinds[kind]);
-        if (topology.kinds[kind].empty()) {
-            topology.kinds.erase(topology.kinds.begin() + static_cast<std::ptrdiff_t>(kind));
-            topology.kind_names.erase(topology.kind_names.begin() + static_cast<std::ptrdiff_t>(kind));
-        }
+    drop_those_of_empty(topology.kind_names, topology.kinds);
+    drop_those_of_empty(topology.l3_bytes, topology.groups(Level::l3));
+    std::erase(topology.kinds, CpuList{});
+    for (CpuGroups& groups : topology.levels) {
+        std::erase(groups, CpuList{});
     }
     return topology;
 }
@@ -47,6 +53,10 @@ Topology renumbered(Topology topology) {
 std::string group_noun(const Topology& topology, Level level) {
     constexpr std::array<std::string_view, level_count> nouns{"core", "L2 cluster", "L3 group",
                                                               "die",  "NUMA node",  "socket"};
+    const auto is_in_an_l3 = [layout = Layout(topology)](CpuId cpu) { return layout.group_of(cpu, Level::l3) >= 0; };
+    if (level == Level::l3 && !topology.groups(level).empty() && !std::ranges::all_of(topology.cpus, is_in_an_l3)) {
+        return "cache group"; // Some share only an L2.
+    }
     const bool amd = topology.vendor == "AuthenticAMD" || topology.model.starts_with("AMD");
     return std::string(level == Level::l3 && amd ? "CCX" : nouns[static_cast<std::size_t>(level)]);
 }
@@ -130,6 +140,17 @@ CpuList Layout::in_order(CpuList cpus) const {
         return key;
     });
     return cpus;
+}
+
+CpuGroups Layout::cores_of(const CpuList& cpus) const {
+    CpuGroups cores;
+    for (const CpuId cpu : in_order(cpus)) {
+        if (cores.empty() || !share(cores.back().front(), cpu, Level::core)) {
+            cores.emplace_back();
+        }
+        cores.back().push_back(cpu);
+    }
+    return cores;
 }
 
 CpuList Layout::compact(const CpuList& cpus) const {

@@ -5,6 +5,7 @@
 #include <array>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 namespace threadlat {
 
@@ -23,10 +24,15 @@ struct Topology {
     std::array<CpuGroups, level_count> levels;
     CpuGroups kinds; ///< Kinds of core, from the most frugal to the fastest.
     std::vector<std::string> kind_names;
+    std::vector<std::uint64_t> l3_bytes{}; ///< Of each L3 group, or zero. Empty if none is known.
 
     [[nodiscard]] const CpuGroups& groups(Level level) const { return levels[static_cast<std::size_t>(level)]; }
     [[nodiscard]] CpuGroups& groups(Level level) { return levels[static_cast<std::size_t>(level)]; }
-    bool operator==(const Topology&) const = default;
+    /// Whether they are one layout. Older files lack the caches' sizes, and have other names for kinds.
+    bool operator==(const Topology& other) const {
+        return std::tie(model, vendor, cpus, levels, kinds) ==
+               std::tie(other.model, other.vendor, other.cpus, other.levels, other.kinds);
+    }
 };
 
 /// Keeps only these CPUs.
@@ -59,6 +65,9 @@ public:
 
     /// Sorted so that every group's CPUs stand together.
     [[nodiscard]] CpuList in_order(CpuList cpus) const;
+    /// These CPUs core by core, in that order.
+    [[nodiscard]] CpuGroups cores_of(const CpuList& cpus) const;
+
     /// One CPU of each core, in topology order, then their siblings.
     [[nodiscard]] CpuList compact(const CpuList& cpus) const;
 

@@ -58,10 +58,14 @@ std::map<std::string, std::string> describe_scheduling() {
                                            {SCHED_BATCH, "batch"}, {SCHED_IDLE, "idle"}, {extensible, "ext"}};
     const int policy = current_policy();
     const bool is_preloaded = environment_variable("LD_PRELOAD") || !first_line("/etc/ld.so.preload").empty();
-    return {{"timer_slack", std::to_string(prctl(PR_GET_TIMERSLACK)) + " ns"},
-            {"preloaded_library", is_preloaded ? "yes" : "no"},
-            {"scheduling_policy", names.contains(policy) ? names.at(policy) : std::to_string(policy)},
-            {"nice", std::to_string(getpriority(PRIO_PROCESS, 0))}};
+    rlimit stack{}; // glibc gives each new thread a stack of this size, and keeps fewer large ones for reuse.
+    getrlimit(RLIMIT_STACK, &stack);
+    return {
+        {"stack_limit", stack.rlim_cur == RLIM_INFINITY ? "unlimited" : std::to_string(stack.rlim_cur >> 10U) + " KB"},
+        {"timer_slack", std::to_string(prctl(PR_GET_TIMERSLACK)) + " ns"},
+        {"preloaded_library", is_preloaded ? "yes" : "no"},
+        {"scheduling_policy", names.contains(policy) ? names.at(policy) : std::to_string(policy)},
+        {"nice", std::to_string(getpriority(PRIO_PROCESS, 0))}};
 }
 
 } // namespace threadlat::platform

@@ -75,7 +75,8 @@ std::string describe_status(int status) {
     const int code = WEXITSTATUS(status);
     const bool tells_of_a_signal = code > shells_offset && code < shells_offset + NSIG;
     return "exit code " + std::to_string(code) +
-           (tells_of_a_signal ? ", by which a shell tells of a crash, by " + describe_signal(code - shells_offset) : "");
+           (tells_of_a_signal ? ", by which a shell tells of a crash, by " + describe_signal(code - shells_offset)
+                              : "");
 }
 
 /// Leaves it to be waited for, so that its id stays its own.
@@ -176,7 +177,8 @@ ShellOutcome run_in_shell(const std::string& line, std::chrono::nanoseconds time
                                        {.fd = descriptor(pipe.reader.handle()), .events = POLLIN, .revents = 0}}};
         poll(sources.data(), sources.size(), static_cast<int>(time_between_looks.count()));
         read_waiting(pipe.reader, output);
-        if (const bool is_stopped = sources[0].revents != 0; is_stopped || std::chrono::steady_clock::now() > deadline) {
+        if (const bool is_stopped = sources[0].revents != 0;
+            is_stopped || std::chrono::steady_clock::now() > deadline) {
             end_group_of(shell);
             return {.ending = is_stopped ? Ending::stopped : Ending::hung, .output = output};
         }
@@ -185,7 +187,9 @@ ShellOutcome run_in_shell(const std::string& line, std::chrono::nanoseconds time
     pipe.writer = {};
     discard_the_rest(pipe.reader, nothing);
     const int status = status_of(shell);
-    return {.ending = status == 0 ? Ending::succeeded : Ending::failed, .status = describe_status(status), .output = output};
+    return {.ending = status == 0 ? Ending::succeeded : Ending::failed,
+            .status = describe_status(status),
+            .output = output};
 }
 
 Command wrapped_in(const std::string& line, const Command& command) {

@@ -56,6 +56,22 @@ bool run_on(const CpuList& cpus) {
 
 std::int64_t time_slice_factor() { return 1; }
 
+std::chrono::nanoseconds governor_period() {
+    const std::filesystem::path all = "/sys/devices/system/cpu/cpufreq";
+    const std::string governor = first_line(all / "policy0/scaling_governor");
+    std::int64_t period_us = 0;
+    for (const std::filesystem::path& folder : {all, all / "policy0"}) { // Its settings are in one of the two.
+        std::ifstream(folder / governor / "sampling_rate") >> period_us;
+    }
+    return std::chrono::microseconds(period_us);
+}
+
+std::chrono::nanoseconds tick_offset(CpuId cpu, std::chrono::nanoseconds tick) {
+    static const bool is_skewed = (" " + first_line("/proc/cmdline") + " ").find(" skew_tick=1 ") != std::string::npos;
+    static const std::int64_t possible_cpus = std::ssize(cpus_that_are("possible"));
+    return is_skewed ? tick / 2 / possible_cpus * cpu : std::chrono::nanoseconds{};
+}
+
 void idle_system_call() {
     WaitWord unwatched = 0;
     address_wake_one(unwatched);

@@ -57,6 +57,10 @@ bool run_on(const CpuList& cpus) {
     return SetThreadGroupAffinity(GetCurrentThread(), &affinity, nullptr) != 0;
 }
 
+std::chrono::nanoseconds governor_period() { return {}; }
+
+std::chrono::nanoseconds tick_offset(CpuId /*cpu*/, std::chrono::nanoseconds /*tick*/) { return {}; }
+
 std::int64_t time_slice_factor() {
     constexpr std::int64_t long_over_short = 6;
     static const bool are_long = [] {

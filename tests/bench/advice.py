@@ -73,16 +73,18 @@ def advice_locks(rig: Rig) -> None:
 
 def follow_spin(rig: Rig, advice: Data) -> None:
     way, gap = advice["test"].removeprefix("fanout."), advice["gap_ns"]
-    spins = sorted({advice["spin_ns"], 0, gap // 2, 2 * gap, 10 * gap})
+    spins = sorted({advice["spin_ns"], advice["fastest_spin_ns"], 0, gap // 2, 2 * gap, 10 * gap})
     got = medians(spins, lambda spin: follow(rig, "pool", way, advice["threads"], gap, spin, TRIAL_NS))
-    latency, share = got[advice["spin_ns"]]
-    beaten_by = [spin for spin in spins if got[spin][0] < LEAST_GAIN * latency and got[spin][1] < LEAST_GAIN * share]
-    print(
-        f"  {advice['threads']} workers, gap {gap} ns, spin {advice['spin_ns']} ns: latency"
-        f" {latency / advice['latency_ns']:.2f} and CPU share {share / advice['cpu_share']:.2f} times the promise;"
-        f" beaten on both by {beaten_by or 'none'}",
-        flush=True,
-    )
+    for aim, prefix in (("least CPU", ""), ("least latency", "fastest_")):
+        chosen = advice[prefix + "spin_ns"]
+        latency, share = got[chosen]
+        beaten_by = [one for one in spins if got[one][0] < LEAST_GAIN * latency and got[one][1] < LEAST_GAIN * share]
+        print(
+            f"  {advice['threads']} workers, gap {gap} ns, spin {chosen} ns for the {aim}: latency"
+            f" {latency / advice[prefix + 'latency_ns']:.2f} and CPU share {share / advice[prefix + 'cpu_share']:.2f}"
+            f" times the promise; beaten on both by {beaten_by or 'none'}",
+            flush=True,
+        )
 
 
 def advice_pools(rig: Rig) -> None:

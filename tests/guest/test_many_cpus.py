@@ -130,7 +130,10 @@ def test_placements_choose_by_topology(out):
 def test_teams_fill_cores_before_siblings(out):
     records = map(json.loads, (out / "teams.threadlat").read_text().splitlines())
     teams = {record["threads"]: record["cpus"] for record in records if record["type"] == "slice"}
-    assert teams == {threads: (CPUS[::2] + CPUS[1::2])[:threads] for threads in (1, 2, 4, 8, 16, 32, 64, 72)}
+    free_core = CPUS[-2:]
+    order = CPUS[::2] + CPUS[1::2]
+    assert teams.pop(70) == [cpu for cpu in order if cpu not in free_core]
+    assert teams == {threads: order[:threads] for threads in (1, 2, 4, 8, 16, 32, 64)}
 
 
 def test_isolated_cpus_are_left_out_unless_named(tmp_path):

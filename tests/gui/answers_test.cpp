@@ -63,9 +63,10 @@ TEST_F(Window, TheContentionTabShowsLocksAndCountersTogetherInTheOrderOfTheirFig
                             "contention.atomic-add,op,4,,ok,900,30\n"
                             "contention.std-mutex,op,1,0,ok,900,12\n"
                             "contention.atomic-add,op,1,,ok,900,5\n";
-    window->session().open({file_with("run.csv", csv)});
+    window->open({file_with("run.csv", csv)});
     ASSERT_TRUE(becomes_idle());
-    EXPECT_THAT(words_on("Contention"), testing::ContainsRegex("1  atomic add.*2  std::mutex.*3  spinning ticket lock"));
+    EXPECT_THAT(words_on("Contention"),
+                testing::ContainsRegex("1  atomic add.*2  std::mutex.*3  spinning ticket lock"));
     for (const QComboBox* box : tabs().currentWidget()->findChildren<QComboBox*>()) {
         EXPECT_TRUE(box->accessibleName() != "Setting" || box->count() == 3) << "all, 1 thread and 4 threads";
     }

@@ -89,14 +89,16 @@ std::string lack_of(const std::string& test, const Shown& shown) {
             }
             if (row.key.test == test) {
                 why = row.verdict.has_figures() ? "it has too few samples"
-                                                : fmt::format("it is marked as {} ({})", name_of(row.verdict.status), row.verdict.reason.text());
+                                                : fmt::format("it is marked as {} ({})", name_of(row.verdict.status),
+                                                              row.verdict.reason.text());
             }
         }
     }
     return why;
 }
 
-void warn_of_undrawn_tests(const std::vector<std::string>& named, const std::set<std::string>& drawn, const Shown& shown) {
+void warn_of_undrawn_tests(const std::vector<std::string>& named, const std::set<std::string>& drawn,
+                           const Shown& shown) {
     std::map<std::string, std::vector<std::string>> by_cause;
     for (const std::string& test : named) {
         const bool stands_for_a_matrix = test == usual_map_test && drawn.contains(std::string(imported_map_test));

@@ -136,11 +136,12 @@ std::optional<Setting> usual_setting(const Shown& shown, const RowFilter& filter
     }
     const std::size_t cpus = shown.front()->header().cpus.size();
     const auto rank = [cpus](const Setting& setting) {
-        const auto threads = RowKey{.setting = setting}.threads();
-        return std::tuple(threads > 1U, threads && (cpus == 0 || threads <= cpus), threads);
+        const RowKey key{.setting = setting};
+        return std::tuple(key.threads() > 1U, key.threads() && !key.is_crowded(cpus), key.threads());
     };
     const std::vector<Setting> settings = settings_in(shown, filter);
-    if (const auto best = std::ranges::max_element(settings, {}, rank); best != settings.end() && best->number(sweeps::threads)) {
+    if (const auto best = std::ranges::max_element(settings, {}, rank);
+        best != settings.end() && best->number(sweeps::threads)) {
         return *best;
     }
     // The default run tries one test at a second setting. That need not stand among all the others.

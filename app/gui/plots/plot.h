@@ -55,7 +55,7 @@ struct Plot {
     std::vector<Band> bands{};
     std::optional<double> cpus_at{}; ///< On the x axis.
     QString empty_text{};
-    Drawing drawing{}; ///< For a view that is not made of curves.
+    Drawing drawing{};             ///< For a view that is not made of curves.
     std::set<std::string> tests{}; ///< Those whose figures it draws.
 
     [[nodiscard]] bool empty() const { return curves.empty() && drawing.empty(); }

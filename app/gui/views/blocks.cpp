@@ -126,7 +126,8 @@ Drawing table_drawing(const Table& table) {
         const auto& cells = line == 0 ? table.titles : table.rows[static_cast<std::size_t>(line - 1)];
         for (std::size_t column = 0; column < widths.size(); ++column) {
             lines[line] << qt(cells.at(column));
-            widths[column] = std::max(widths[column], metrics.horizontalAdvance(lines[line].back()) + gap_between_columns);
+            widths[column] =
+                std::max(widths[column], metrics.horizontalAdvance(lines[line].back()) + gap_between_columns);
         }
         descriptions << lines[line].join(u'\t');
     }
@@ -138,8 +139,9 @@ Drawing table_drawing(const Table& table) {
             painter.setPen(QApplication::palette().text().color());
             for (qsizetype column = 0; const double width : widths) {
                 cell.setWidth(scale * width);
-                painter.drawText(cell, Qt::AlignVCenter,
-                                 QFontMetricsF(painter.font()).elidedText(line[column++], Qt::ElideRight, cell.width()));
+                painter.drawText(
+                    cell, Qt::AlignVCenter,
+                    QFontMetricsF(painter.font()).elidedText(line[column++], Qt::ElideRight, cell.width()));
                 cell.moveLeft(cell.right());
             }
             painter.setPen(faded(QApplication::palette(), 0.13));
@@ -147,7 +149,8 @@ Drawing table_drawing(const Table& table) {
             cell.moveTo(area.left(), cell.bottom());
         }
     };
-    return {.paint = paint, .height = row_height * static_cast<int>(lines.size()), .description = descriptions.join(u'\n')};
+    return {
+        .paint = paint, .height = row_height * static_cast<int>(lines.size()), .description = descriptions.join(u'\n')};
 }
 
 } // namespace

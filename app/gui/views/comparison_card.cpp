@@ -164,11 +164,10 @@ QStringList environment_of(const Comparison& comparison, const Shown& two) {
 Picture comparison_card(const Shown& two, const Card& card) {
     constexpr int heatmap_height = 340;
     const Comparison comparison = comparison_of(two);
-    Picture picture =
-        titled(two, Words::tr("From %1 to %2").arg(name_among(two, *two[0]), name_among(two, *two[1])),
-               Words::tr("A time is the geometric mean of its runs' medians, means or p99s. A bar "
-                         "is the change, and its whisker the interval in which the true change lies."),
-               [](const RowKey&) { return true; });
+    Picture picture = titled(two, Words::tr("From %1 to %2").arg(name_among(two, *two[0]), name_among(two, *two[1])),
+                             Words::tr("A time is the geometric mean of its runs' medians, means or p99s. A bar "
+                                       "is the change, and its whisker the interval in which the true change lies."),
+                             [](const RowKey&) { return true; });
     picture.machine = two[0]->topology() == two[1]->topology() ? qt(describe(two[0]->topology())) : QString();
     picture.drawing =
         stacked({{decision_box(card)},

@@ -31,7 +31,8 @@ std::map<RowKey, Place> places_of(const std::vector<Entry>& entries) {
     std::map<RowKey, Place> places;
     for (const Standing& one : ranking) {
         places[one.row->key] = {.number = one.place,
-                                .is_shared = std::ranges::equal_range(ranking, one.place, {}, &Standing::place).size() > 1};
+                                .is_shared =
+                                    std::ranges::equal_range(ranking, one.place, {}, &Standing::place).size() > 1};
     }
     return places;
 }
@@ -74,8 +75,8 @@ Plot ranking_plot(const RowView::Source& source) {
         BarGroup& group =
             groups.emplace_back(BarGroup{.label = qt(place + shared.name_of(rivals.row().test, rivals.row().key))});
         if (rivals.row().ns() > 0) {
- tests.insert(rivals.row().key.test);
-}
+            tests.insert(rivals.row().key.test);
+        }
         for (const Entry* entry : rivals.entries) {
             group.bars.push_back(bar_of(entry->row, entry->row.main_figure(), nth_colour(entry->document)));
             group.bars.back().text = with_run(source.shown, entry->document, group.bars.back().text.toStdString());
@@ -89,7 +90,8 @@ Plot ranking_plot(const RowView::Source& source) {
                 count > all.size() ? Words::tr("the fastest %1 of %2").arg(all.size()).arg(count) : Words::tr("ranked"),
             .hint = bars + Words::tr(", on a logarithmic scale. Its whisker reaches the 99th percentile.") + ties,
             .setting = shared.text(),
-            .drawing = bars_drawing(std::move(groups), BarAxis::logarithmic), .tests = tests};
+            .drawing = bars_drawing(std::move(groups), BarAxis::logarithmic),
+            .tests = tests};
 }
 
 } // namespace

@@ -44,7 +44,8 @@ Plot timeline_plot(const RowView::Source& source) {
             .hint = Words::tr("A mark's height is a stall's length, and its colour the likely cause. A CPU is watched "
                               "where its lane is shaded, but for short rests.") +
                     remark_on_settings(source.shown.at(place)->overview()),
-            .drawing = timeline_drawing(source.shown.at(place)), .tests = {std::string(stalls_test)}};
+            .drawing = timeline_drawing(source.shown.at(place)),
+            .tests = {std::string(stalls_test)}};
 }
 
 } // namespace

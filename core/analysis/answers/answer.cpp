@@ -33,6 +33,21 @@ std::string Chart::words_beside(const Bar& bar) const {
     return "← " + std::string(mark) + (bar.remark.empty() ? "" : ", " + bar.remark);
 }
 
+Table without_empty_columns(Table table) {
+    for (auto column = std::ssize(table.titles); column-- > 0;) {
+        const auto is_empty_there = [column](const std::vector<std::string>& row) {
+            return row.begin()[column].empty();
+        };
+        if (std::ranges::all_of(table.rows, is_empty_there)) {
+            table.titles.erase(table.titles.begin() + column);
+            for (std::vector<std::string>& row : table.rows) {
+                row.erase(row.begin() + column);
+            }
+        }
+    }
+    return table;
+}
+
 Chart::Bar time_bar(std::string label, const Measurement& row, Figure figure) {
     const std::optional<double> ns = row.figures[figure];
     const bool is_doubtful = row.verdict.status != Status::ok;

@@ -31,6 +31,8 @@ struct Table {
     std::vector<std::vector<std::string>> rows{};
 };
 
+Table without_empty_columns(Table table);
+
 /// A finding, with what bears it out.
 struct Answer {
     Finding finding{};
@@ -38,7 +40,7 @@ struct Answer {
     std::vector<Chart> charts{};
     Table table{};
     bool shows_timeline = false;
-    bool is_summed_up = false; ///< An earlier answer has the gist of it, so only the details and the JSON give it.
+    bool is_summed_up = false;      ///< An earlier answer has the gist of it, so only the details and the JSON give it.
     std::vector<RowKey> evidence{}; ///< What the sentence rests on.
 };
 

@@ -18,7 +18,7 @@ struct Card : Answer {
     std::string question;
     std::vector<std::string> other_decisions{}; ///< Each with its setting.
     std::vector<std::string_view> next_scenarios{};
-    std::vector<FactChange> changes{};         ///< What differs between the two sides of a comparison.
+    std::vector<FactChange> changes{};          ///< What differs between the two sides of a comparison.
     std::vector<NoticeCode> covered_findings{}; ///< Those that would only repeat the card.
 };
 

@@ -33,7 +33,8 @@ Chart change_chart(const Comparison& comparison) {
         chart.bars.push_back(
             {.label = short_title(*row, card_sides()),
              .value = row->ratio,
-             .text = fmt::format("from {} to {}", figure_or_dash(*row, row->base_ns), figure_or_dash(*row, row->new_ns)),
+             .text =
+                 fmt::format("from {} to {}", figure_or_dash(*row, row->base_ns), figure_or_dash(*row, row->new_ns)),
              .remark = std::string(change_in_words(*row)) + (row->ratio ? ", " + format_change(*row->ratio) : ""),
              .is_chosen = row->has_surely_changed()});
     }

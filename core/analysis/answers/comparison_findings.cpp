@@ -1,8 +1,8 @@
 #include "core/analysis/answers/comparison_findings.h"
 
 #include "core/analysis/answers/headlines.h"
-#include "core/model/finding_codes.h"
 #include "core/analysis/compare/changes.h"
+#include "core/model/finding_codes.h"
 
 #include <algorithm>
 #include <fmt/ranges.h>
@@ -136,7 +136,9 @@ Finding verdict_finding(const Comparison& comparison, const SideNames& sides) {
     if (comparison.gate == Gate::pass) {
         return pass_finding(comparison);
     }
-    const Data rows{{"rows", deciding_rows(comparison, sides)}, {"limit", as::ChosenShare{comparison.limit}}, {"limit_in_words", as::Name(describe_limit(comparison))}};
+    const Data rows{{"rows", deciding_rows(comparison, sides)},
+                    {"limit", as::ChosenShare{comparison.limit}},
+                    {"limit_in_words", as::Name(describe_limit(comparison))}};
     if (comparison.gate == Gate::regression) {
         return {.code = findings::regression,
                 .pattern = "Surely over the limit of {limit_in_words}, or newly failing: {rows}.",
@@ -164,7 +166,8 @@ Finding load_finding(const ConditionChange& load) {
     if (load.reason == reasons::steal_time) {
         finding.add("The virtual machine's host was busy");
     } else {
-        finding.add(load.reason == reasons::cpu_quota ? "A CPU quota held the threads back" : "Other programs were busy");
+        finding.add(load.reason == reasons::cpu_quota ? "A CPU quota held the threads back"
+                                                      : "Other programs were busy");
     }
     finding.add(is_worse_after ? " after the change, in {new_share} of the runs, against {base_share} before it."
                                : " before the change, in {base_share} of the runs, against {new_share} after it.",

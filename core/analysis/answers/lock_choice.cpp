@@ -7,17 +7,14 @@ namespace {
 
 using Crowding = LockStanding::Crowding;
 
-bool is_crowded(const RowKey& key, std::size_t cpus) { return cpus != 0 && key.threads() > cpus; }
-
 /// The row with the fewest threads that are still more than the CPUs. Null if this row has too many itself.
 const Measurement* crowded_row_of(const Measurements& measurements, const RowKey& key) {
     const std::size_t cpus = measurements.header().cpus.size();
     const auto is_it = [&](const Measurement& row) {
-        return row.key.test == key.test && is_crowded(row.key, cpus) &&
-               row.key.without(sweeps::threads) == key.without(sweeps::threads);
+        return row.key.test == key.test && row.key.is_crowded(cpus) && row.key.without_team() == key.without_team();
     };
     const auto found = std::ranges::find_if(measurements.rows, is_it);
-    return found == measurements.rows.end() || is_crowded(key, cpus) ? nullptr : &*found;
+    return found == measurements.rows.end() || key.is_crowded(cpus) ? nullptr : &*found;
 }
 
 const Measurement* waits_of(const Measurements& measurements, RowKey key) {
@@ -25,15 +22,15 @@ const Measurement* waits_of(const Measurements& measurements, RowKey key) {
     return measurements.find_sound(key);
 }
 
-/// The median over the runs, since any one wait may hold a stall of the whole machine.
-std::optional<double> typical_longest_wait(const Measurement* waits) {
+/// The least over the runs. Another program can hold a thread up in any run, but a lock that starves does so in each.
+std::optional<double> recurring_longest_wait(const Measurement* waits) {
     std::vector<double> longest;
     for (const RunRow& one : waits != nullptr ? waits->runs.used : std::vector<RunRow>{}) {
         if (const auto ns = one.row->figures[Figure::max]) {
             longest.push_back(*ns);
         }
     }
-    return longest.empty() ? std::nullopt : std::optional(quantile_of(longest, 0.5));
+    return longest.empty() ? std::nullopt : std::optional(std::ranges::min(longest));
 }
 
 /// A thread starved if it got far less than its share, or waited while each of the others had very many turns.
@@ -42,18 +39,27 @@ bool has_starved_a_thread(const Measurements& measurements, const Measurement& r
     constexpr double most_turns_missed = 100;
     constexpr double longest_interruption_ns = 1e6;
     constexpr double several_time_slices_ns = 50e6;
-    const bool shares_cpus = is_crowded(row.key, measurements.header().cpus.size()) || row.key.is_under_load();
+    const bool shares_cpus = row.key.is_crowded(measurements.header().cpus.size()) || row.key.is_under_load();
     const double excusable_ns = shares_cpus ? several_time_slices_ns : longest_interruption_ns;
     return row.figures[Figure::fairness].value_or(1) < least_fairness ||
-           typical_longest_wait(waits_of(measurements, row.key)) > std::max(excusable_ns, most_turns_missed * row.ns());
+           recurring_longest_wait(waits_of(measurements, row.key)) >
+               std::max(excusable_ns, most_turns_missed * row.ns());
+}
+
+/// `elapsed` is shared between a lock's two rows, and includes the second pass. So it is a little less than the first.
+double trial_time_of(const Measurement& row) {
+    return row.figures[Figure::elapsed].value_or(std::numeric_limits<double>::max());
 }
 
 /// As far as the crowded row shows by itself.
 Crowding crowding_of(const Measurements& measurements, const Measurement& crowded) {
-    if (crowded.verdict.reason == reasons::too_slow || crowded.verdict.reason == reasons::timeout) {
+    const Reason& reason = crowded.verdict.reason;
+    const bool made_under_a_round =
+        reason == reasons::no_samples || (reason == reasons::short_trial && crowded.ns() > trial_time_of(crowded));
+    if (reason == reasons::too_slow || reason == reasons::timeout || made_under_a_round) {
         return Crowding::collapses;
     }
-    if (!crowded.is_sound()) {
+    if (!crowded.is_usable()) {
         return Crowding::in_doubt;
     }
     return has_starved_a_thread(measurements, crowded) ? Crowding::starves : Crowding::holds_up;
@@ -84,11 +90,11 @@ std::vector<LockStanding> standings_of(const Measurements& measurements, const R
     for (const Standing& standing : ranking) {
         LockStanding& lock = locks.emplace_back(standing);
         lock.waits = waits_of(measurements, standing.row->key);
-        lock.longest_wait_ns = typical_longest_wait(lock.waits);
+        lock.longest_wait_ns = recurring_longest_wait(lock.waits);
         lock.starves = has_starved_a_thread(measurements, *standing.row);
         const Measurement* crowded = crowded_row_of(measurements, standing.row->key);
         lock.when_crowded = crowded != nullptr ? crowding_of(measurements, *crowded) : Crowding::holds_up;
-        if (crowded != nullptr && crowded->is_sound()) {
+        if (crowded != nullptr && crowded->is_usable()) {
             lock.crowded = crowded;
             best_when_crowded = std::max(best_when_crowded, throughput_of(*crowded));
         }
@@ -106,7 +112,8 @@ std::vector<LockStanding> standings_of(const Measurements& measurements, const R
 LockChoice choose_lock(std::vector<LockStanding> locks) {
     prefer(locks, [](const LockStanding& lock) { return lock.when_crowded != Crowding::collapses; });
     prefer(locks, [](const LockStanding& lock) { return !lock.starves; });
-    const auto mutex = std::ranges::find(locks, usual_lock, [](const LockStanding& lock) { return lock.row->key.test; });
+    const auto mutex =
+        std::ranges::find(locks, usual_lock, [](const LockStanding& lock) { return lock.row->key.test; });
     const LockStanding usual = mutex != locks.end() ? *mutex : locks.front();
 
     for (const LockStanding& lock : locks) { // The fastest first.

@@ -17,7 +17,7 @@ struct LockStanding : Standing {
     const Measurement* crowded = nullptr; ///< The same lock with more threads than CPUs, likewise.
     Crowding when_crowded = Crowding::holds_up;
     bool starves = false;
-    std::optional<double> longest_wait_ns{}; ///< In a typical run.
+    std::optional<double> longest_wait_ns{}; ///< Each run had one as long.
 };
 
 /// The operations a second of all the row's threads, if each takes so long over one.

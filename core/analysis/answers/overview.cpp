@@ -1,5 +1,6 @@
 #include "core/analysis/answers/overview.h"
 
+#include "core/analysis/answers/cores_advice.h"
 #include "core/analysis/answers/row_findings.h"
 #include "core/analysis/maps/map_findings.h"
 
@@ -14,6 +15,10 @@ Overview overview_of(const Results& results, const TestList& known) {
         const TieredMap& map = overview.map.emplace(tiered_map(overview, overview.map_tests.front()));
         overview.headlines = headlines_of(overview, &map);
         overview.findings = map_findings(map, overview.header().topology);
+        overview.groups = groups_of(map, overview.header());
+        if (!map.tiers.empty()) {
+            overview.findings.push_back(overview.cores.emplace(advise_on_cores(map, overview.groups)).finding);
+        }
         std::ranges::move(warnings_of(map), std::back_inserter(overview.warnings));
     }
     std::ranges::move(row_findings(overview), std::back_inserter(overview.findings));

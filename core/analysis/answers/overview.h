@@ -3,6 +3,7 @@
 #include "core/analysis/answers/headlines.h"
 #include "core/analysis/answers/ladder.h"
 #include "core/analysis/answers/scenario.h"
+#include "core/analysis/maps/core_groups.h"
 
 namespace threadlat {
 
@@ -12,7 +13,9 @@ struct Overview : Measurements {
     explicit Overview(Measurements measurements)
         : Measurements(std::move(measurements)), headlines(headlines_of(*this, nullptr)) {}
 
-    std::optional<TieredMap> map; ///< Of the first c2c test.
+    std::optional<TieredMap> map;  ///< Of the first c2c test.
+    std::vector<CoreGroup> groups; ///< By that map.
+    std::optional<Answer> cores;   ///< Its answer, if it has any value.
     std::vector<Headline> headlines;
     std::vector<Rung> ladder;
     std::vector<Answer> answers;

@@ -1,6 +1,7 @@
 #include "core/analysis/answers/row_findings.h"
 
 #include "core/analysis/answers/headlines.h"
+#include "core/analysis/answers/lock_scaling.h"
 #include "core/analysis/wording/plain_names.h"
 #include "core/model/finding_codes.h"
 
@@ -140,9 +141,10 @@ double hand_off_ns(const Measurement& row) { return row.ns() / static_cast<doubl
 const Measurement* largest_that_fits(const Evidence& evidence, const RowKey& key, std::size_t cpus) {
     const Measurement* largest = nullptr;
     for (const Measurement* other : evidence) { // In rising order of threads.
-        const bool fits = cpus != 0 ? other->key.threads() <= cpus : other->key.threads() < key.threads();
-        if (fits && other->key.test == key.test &&
-            other->key.without(sweeps::threads) == key.without(sweeps::threads)) {
+        const bool fits = key.cpus_in(cpus) != 0
+                              ? other->key.threads() <= key.cpus_in(cpus) && !other->key.is_crowded(cpus)
+                              : other->key.threads() < key.threads();
+        if (fits && other->key.test == key.test && other->key.without_team() == key.without_team()) {
             largest = other;
         }
     }
@@ -155,21 +157,26 @@ std::optional<Answer> find_collapse(const Evidence& evidence, std::size_t cpus) 
     std::optional<Answer> found;
     for (const Measurement* over : evidence) {
         const RowKey& key = over->key;
-        const bool oversubscribed = cpus != 0 ? key.threads() > cpus : over->figures[Figure::level] == convoy_level;
+        const bool oversubscribed = key.is_crowded(cpus) || (cpus == 0 && over->figures[Figure::level] == convoy_level);
         if (key.suite() != "contention" || key.metric != metrics::op || !oversubscribed) {
             continue;
         }
         const Measurement* fitted = largest_that_fits(evidence, key, cpus);
         if (fitted != nullptr && hand_off_ns(*over) > worst * hand_off_ns(*fitted)) {
             worst = hand_off_ns(*over) / hand_off_ns(*fitted);
-            found = {.finding = {.code = findings::lock_collapse,
-                                 .pattern = "The {test} collapses with more threads than CPUs: {op_ns} an operation "
-                                            "with {threads}, against {fitting_op_ns} with {fitting_threads}.",
-                                 .data = {{"test", name_of(over->test)},
-                                          {"op_ns", as::Time{over->ns()}},
-                                          {"threads", as::Count(key.threads().value_or(1), "thread")},
-                                          {"fitting_op_ns", as::Time{fitted->ns()}},
-                                          {"fitting_threads", as::Count(fitted->key.threads().value_or(1))}}},
+            found = {.finding =
+                         {.code = findings::lock_collapse,
+                          .pattern =
+                              "The {test} collapses with more threads than CPUs: {op_ns} an operation with {threads}" +
+                              std::string(key.cpus_in(cpus) != 0 ? " on {cpus}" : "") +
+                              ", against {fitting_op_ns} with {fitting_threads}.",
+                          .data = {{"test", name_of(over->test)},
+                                   {"ratio", as::Ratio{worst}},
+                                   {"cpus", as::Count(key.cpus_in(cpus), "CPU")},
+                                   {"op_ns", as::Time{over->ns()}},
+                                   {"threads", as::Count(key.threads().value_or(1), "thread")},
+                                   {"fitting_op_ns", as::Time{fitted->ns()}},
+                                   {"fitting_threads", as::Count(fitted->key.threads().value_or(1))}}},
                      .evidence = {key, fitted->key}};
         }
     }
@@ -261,6 +268,7 @@ std::vector<Finding> row_findings(const Measurements& measurements) {
     add(find_deep_idle(evidence));
     add(find_unpinned_start(evidence));
     add(find_collapse(evidence, measurements.header().cpus.size()));
+    add(find_lock_scaling(measurements));
     add(find_long_tail(evidence));
     add(find_two_modes(evidence));
     return found;

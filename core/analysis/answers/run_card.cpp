@@ -1,6 +1,5 @@
 #include "core/analysis/answers/card.h"
 #include "core/analysis/answers/ranking.h"
-#include "core/analysis/maps/tier_matching.h"
 #include "core/analysis/wording/doubts.h"
 #include "core/analysis/wording/plain_names.h"
 #include "core/analysis/wording/sentence.h"
@@ -41,7 +40,8 @@ Chart headline_chart(const Overview& overview, const Headline& chosen) {
 const Measurement* beyond(const Overview& overview, const Headline& headline, const Sweep& sweep) {
     const Measurement* last = nullptr;
     for (const Measurement& row : overview.rows) { // In rising order.
-        if (headline.key && row.key > *headline.key && row.ns() > 0 && row.key.without(sweep) == headline.key->without(sweep)) {
+        if (headline.key && row.key > *headline.key && row.ns() > 0 &&
+            row.key.without(sweep) == headline.key->without(sweep)) {
             last = &row;
         }
     }
@@ -80,38 +80,6 @@ std::optional<Answer> sum_up_wake_ups(const Overview& overview) {
     return answer;
 }
 
-Answer advise_on_cores(const TieredMap& map) {
-    constexpr double least_gain = 1.25;
-    const bool starts_with_siblings = map.tiers.size() > 1 && map.tiers.front().joins_siblings();
-    const std::span<const Tier> of_cores = std::span(map.tiers).subspan(starts_with_siblings ? 1 : 0);
-    const Tier& nearest = *std::ranges::min_element(of_cores, {}, &Tier::median_ns);
-    const Tier& farthest = *std::ranges::max_element(of_cores, {}, &Tier::median_ns);
-    const bool matters = farthest.median_ns >= least_gain * nearest.median_ns;
-    Answer answer{.charts = {{.title = "One way between two CPUs", .mark = "nearest cores"}}};
-    for (std::size_t place = 0; const Tier& tier : map.tiers) {
-        answer.charts[0].bars.push_back({.label = capitalised(tier_title(map, place++)),
-                                         .value = tier.median_ns,
-                                         .text = format_time(tier.median_ns),
-                                         .is_chosen = matters && &tier == &nearest});
-    }
-    Finding& finding = answer.finding;
-    finding.add(map.test == "c2c.wake" ? "Waking another core takes" : "Moving a cache line takes",
-                {{"nearest_ns", as::Time{nearest.median_ns}}, {"farthest_ns", as::Time{farthest.median_ns}}});
-    if (const CpuGroups groups = real_groups(nearest); !matters || groups.empty()) {
-        finding.decide("No group of cores is better for sharing data");
-        finding.add(" about {farthest_ns} between the cores that were measured.");
-    } else {
-        finding.decide(groups.size() > 1 ? "Keep threads that share data inside one {tier}"
-                                         : "Keep threads that share data on CPUs {cpus}",
-                       {{"tier", as::Name(nearest.name)}, {"cpus", as::Cpus{groups.front()}}});
-        finding.add(" {nearest_ns} there, and {farthest_ns} between the farthest cores.");
-    }
-    if (const Verdict verdict = map.verdict(); verdict.status != Status::ok) {
-        finding.add(" This is in doubt: {doubt}.", {{"doubt", as::Name(plain_reason(verdict.reason))}});
-    }
-    return answer;
-}
-
 /// For tests that the user chose: the most rows of the first suite that can be set against each other, by its most
 /// telling metric.
 std::vector<const Measurement*> first_rivals(const Overview& overview) {
@@ -136,7 +104,7 @@ std::vector<const Measurement*> first_rivals(const Overview& overview) {
         const auto* const place =
             std::ranges::find_if(telling_last, [&key](Metric::Known metric) { return key.metric == metric; });
         return std::tuple(place == telling_last.end() ? 0 : place - telling_last.begin() + 1, group.second.size(),
-                          key.threads() <= overview.header().cpus.size(), key.threads());
+                          !key.is_crowded(overview.header().cpus.size()), key.threads());
     };
     return groups.empty() ? std::vector<const Measurement*>{}
                           : std::ranges::max_element(groups, {}, preference)->second;
@@ -192,17 +160,22 @@ Card card_for(const Overview& overview) {
         }
         return card;
     }
-    const bool has_map = overview.map && !overview.map->tiers.empty();
+    const bool has_map = overview.cores.has_value();
     if (const auto answer = sum_up_wake_ups(overview); answer && (has_most_headlines(overview) || has_map)) {
         Card card(Card::Kind::overview, question, *answer);
         if (card.finding.data.contains("ordinary_ns")) {
-            card.covered_findings = {findings::unpinned_start};
+            card.covered_findings.emplace_back(findings::unpinned_start);
+        }
+        if (overview.groups.size() == 1) { // Its one tier says as much.
+            card.covered_findings.emplace_back(findings::cores_advice);
         }
         card.next_scenarios = {"pool", "locks", "frames", "stalls"};
         return card;
     }
     if (has_map) {
-        return {Card::Kind::map, "Which cores belong together?", advise_on_cores(*overview.map)};
+        Card card(Card::Kind::map, "Which cores belong together?", overview.cores.value());
+        card.covered_findings = {findings::cores_advice};
+        return card;
     }
     return {Card::Kind::answer, question, name_the_fastest(overview)};
 }

@@ -21,9 +21,11 @@ const Scenario* scenario_of(const Facts& options) {
 
 std::vector<Answer> answers_of(const Measurements& measurements) {
     std::vector<Answer> all;
+    const Scenario* asked = scenario_of(measurements.header().options);
+    const bool has_samples_to_advise = asked == nullptr || !asked->is_measured_twice;
     for (const Scenario& scenario : all_scenarios()) {
-        if (scenario.answers != nullptr) {
-            const bool was_asked = &scenario == scenario_of(measurements.header().options);
+        if (scenario.answers != nullptr && has_samples_to_advise) {
+            const bool was_asked = &scenario == asked;
             const std::vector<Answer> answers = scenario.answers(measurements, was_asked);
             all.insert(was_asked ? all.begin() : all.end(), answers.begin(), answers.end());
         }

@@ -2,14 +2,14 @@
 
 #include "core/analysis/compare/judging.h"
 #include "core/analysis/compare/stall_rows.h"
-#include "core/text/words.h"
 #include "core/text/quantities.h"
+#include "core/text/words.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fmt/format.h>
 #include <functional>
 #include <ranges>
-#include <cmath>
 
 namespace threadlat {
 namespace {
@@ -97,9 +97,7 @@ std::vector<ComparedRow> judge_all(const std::vector<Match>& matches, const Comp
 
 /// Takes out of `matches` the watches for stalls that it can judge. Any other stays, and gets the caveat that says why.
 std::vector<ComparedRow> judge_stalls(Sides sides, std::vector<Match>& matches, double limit) {
-    const auto is_watch = [](const Match& match) {
-        return match.row.key.metric == metrics::length;
-    };
+    const auto is_watch = [](const Match& match) { return match.row.key.metric == metrics::length; };
     const auto cpus = static_cast<std::size_t>(std::ranges::count_if(matches, is_watch));
     std::vector<ComparedRow> rows;
     std::set<RowKey> judged;
@@ -108,9 +106,10 @@ std::vector<ComparedRow> judge_stalls(Sides sides, std::vector<Match>& matches, 
         const Measurement* next = sides.next.find(match.row.key);
         if (is_watch(match) && base != nullptr && next != nullptr) {
             const bool has_doubts = match.next.doubtful().count != 0;
-            const std::optional<Caveat> obstacle =
-                has_doubts ? Caveat{.kind = Caveat::Kind::mostly_suspect, .side = Side::next, .reason = match.next.doubtful().reason()}
-                           : missing_runs(match, Figure::elapsed);
+            const std::optional<Caveat> obstacle = has_doubts ? Caveat{.kind = Caveat::Kind::mostly_suspect,
+                                                                       .side = Side::next,
+                                                                       .reason = match.next.doubtful().reason()}
+                                                              : missing_runs(match, Figure::elapsed);
             for (ComparedRow& row : stall_rows(*base, *next, limit, cpus)) {
                 if (obstacle && row.gate == Gate::pass) {
                     row.gate = Gate::inconclusive;
@@ -171,7 +170,8 @@ std::vector<Notice> warnings_of_sides(Sides sides) {
         const std::string_view own_name = side == &sides.base ? "BASE" : "NEW";
         for (Notice warning : side->warnings) {
             const std::string_view name = std::ranges::count(other.warnings, warning) != 0 ? "Both sides" : own_name;
-            if (warning.code != warnings::cpus_unnumbered && given.emplace(warning.code, name).second) {
+            const bool applies = warning.code != warnings::cpus_unnumbered && warning.code != warnings::pairs_left_out;
+            if (applies && given.emplace(warning.code, name).second) {
                 warning.text = fmt::format("{}: {}", name, warning.text);
                 all.push_back(std::move(warning));
             }
@@ -200,7 +200,8 @@ std::vector<FactChange> environment_changes(const Run& base, const Run& next) {
     keys.insert(after.begin(), after.end());
     for (const auto& entry : keys) {
         const std::string& key = entry.first;
-        const bool is_known = both_are_whole || (before.contains(key) && after.contains(key));
+        const bool may_be_unrecorded = key == "affinity" || key == "stack_limit"; // As it is before version 0.4.
+        const bool is_known = (both_are_whole && !may_be_unrecorded) || (before.contains(key) && after.contains(key));
         const bool is_measured = key == "clock_step" || key == "clock_read";
         if (is_known && !is_measured && before[key] != after[key]) {
             changes.push_back({.key = key, .base = before[key], .next = after[key]});

@@ -76,7 +76,7 @@ struct ConditionChange {
 struct ComparedRow {
     enum class Role : std::uint8_t {
         main,
-        tail, ///< The p99 of the row before it.
+        tail,       ///< The p99 of the row before it.
         worst_pair, ///< The pair of a map that slowed most. It is listed only if its tier would hide it.
     };
 
@@ -131,9 +131,9 @@ struct Comparison {
     std::vector<ComparedRow> rows{};
     std::vector<FactChange> changes{};
     std::vector<UnmatchedTier> unmatched_tiers{};
-    std::vector<PairRange> pair_ranges{}; ///< Where two maps differ in their number of tiers.
-    double limit = 0;                     ///< As in the options.
-    bool is_narrowed = false;             ///< To some tests, or to one statistic.
+    std::vector<PairRange> pair_ranges{};  ///< Where two maps differ in their number of tiers.
+    double limit = 0;                      ///< As in the options.
+    bool is_narrowed = false;              ///< To some tests, or to one statistic.
     std::optional<ConditionChange> load{}; ///< Each from the row in which it changed most.
     std::optional<ConditionChange> distance{};
     bool took_turns = false;

@@ -235,7 +235,8 @@ ComparedRow judge(ComparedRow row, const Match& match, const Terms& terms) {
     if (row.base_ns && row.new_ns) {
         row.ratio = *row.new_ns / *row.base_ns;
     }
-    if (row.ratio && !terms.took_turns) { // By turns, chance decides the order, so any lasting difference is the change's.
+    if (row.ratio &&
+        !terms.took_turns) { // By turns, chance decides the order, so any lasting difference is the change's.
         row.load = load_change(match, row.stat);
         row.distance = distance_change(match);
     }

@@ -3,6 +3,7 @@
 #include "core/analysis/maps/tier_matching.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 #include <limits>
 
 namespace threadlat {
@@ -184,6 +185,44 @@ std::vector<Match> match_like_tiers(const SideMap& base, const SideMap& next, Ma
     return match_groups(base, next, by_like_tiers, blank);
 }
 
+/// One chip, with its SMT siblings on one side only. The CPUs' numbers may differ too.
+bool differ_in_smt(const Topology& base, const Topology& next) {
+    return !base.model.empty() && base.model == next.model && base.cpus.size() != next.cpus.size() &&
+           base.groups(Level::core).size() == next.groups(Level::core).size();
+}
+
+/// Pairs go together by what their CPUs share. Siblings have no like, and are named instead of judged.
+std::vector<Match> match_relations(const SideMap& base, const SideMap& next, const Match& blank,
+                                   Comparison& comparison) {
+    std::map<std::string_view, Match> by_relation;
+    for (const Side side : {Side::base, Side::next}) {
+        const SideMap& own = side == Side::base ? base : next;
+        const Layout layout(own.on_machine().topology);
+        own.each_pair([&](CpuId a, CpuId b, const Repeats& pair) {
+            Match& match = by_relation.try_emplace(layout.relation(a, b), blank).first->second;
+            (side == Side::base ? match.base : match.next).add(pair);
+        });
+    }
+    std::vector<Match> matches;
+    for (auto& [relation, match] : by_relation) {
+        const Side side = match.base.is_measured() ? Side::base : Side::next;
+        if (relation == level_names.front()) {
+            const auto ns = (side == Side::base ? match.base : match.next).mean_of(Figure::p50);
+            comparison.unmatched_tiers.push_back(
+                {.side = side, .title = "of SMT siblings", .median_ns = ns.value_or(0)});
+            continue;
+        }
+        match.row.relation = relation;
+        match.row.base_tier = fmt::format("cores that share their {}", relation);
+        matches.push_back(std::move(match));
+    }
+    std::ranges::sort(matches, {}, [](const Match& match) { return match.base.mean_of(Figure::p50); });
+    for (std::size_t number = 1; Match& match : matches) {
+        match.row.tier = number++;
+    }
+    return matches;
+}
+
 /// Which of BASE's maps goes with which of NEW's. A bare matrix does not say which test it is, so it goes with any.
 std::set<std::pair<std::string, std::string>> maps_to_compare(Sides sides) {
     const std::vector<std::string>& base = sides.base.map_tests;
@@ -216,6 +255,10 @@ std::vector<Match> match_maps(Sides sides, const std::set<std::string>& tests, c
         const SideMap next(sides.next, next_test);
         const TestInfo& test = (sides.base.tests.contains(base_test) ? sides.base : sides.next).tests.at(base_test);
         const Match blank{.row = {.key = {.test = base_test, .metric = metrics::latency}, .test = test, .stat = stat}};
+        if (differ_in_smt(sides.base.header().topology, sides.next.header().topology)) {
+            std::ranges::move(match_relations(base, next, blank, comparison), std::back_inserter(matches));
+            continue;
+        }
         const bool has_same_pairs = base.map().tiers.empty() || next.map().tiers.empty() ||
                                     is_one_machine(base.on_machine(), next.on_machine()) ||
                                     layouts_agree(base.on_machine(), next.on_machine());

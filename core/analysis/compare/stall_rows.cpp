@@ -103,7 +103,8 @@ ComparedRow judge_by(const Yardstick& yardstick, const StallSummary& base, const
         row.caveat.kind = Caveat::Kind::single_run;
         return row;
     }
-    const Interval interval{.low = std::min(ratio, above->low / below->high), .high = std::max(ratio, above->high / below->low)};
+    const Interval interval{.low = std::min(ratio, above->low / below->high),
+                            .high = std::max(ratio, above->high / below->low)};
     row.interval = interval;
     const bool passes = interval.high <= limit || after <= yardstick.negligible;
     if (interval.low > 1 || interval.high < 1) {

@@ -1,13 +1,15 @@
 #include "core/analysis/maps/advice.h"
 
-#include "core/analysis/maps/nesting.h"
+#include "core/analysis/maps/core_groups.h"
 #include "core/text/errors.h"
 #include "core/text/quantities.h"
+#include "core/text/words.h"
 #include "platform/processor_groups.h"
 
 #include <algorithm>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <functional>
 #include <numeric>
 
 namespace threadlat {
@@ -106,57 +108,90 @@ private:
     std::ptrdiff_t work_left_ = 30'000'000;
 };
 
-/// The position that is as near to this one as an SMT sibling would be, and far nearer than any other.
-std::optional<std::size_t> lone_sibling(const LatencyMap& map, std::size_t position) {
-    constexpr double least_step = 1.5;
-    std::vector<std::pair<double, std::size_t>> cells;
-    for (std::size_t other = 0; other < map.size(); ++other) {
-        if (const auto ns = map.at(position, other)) {
-            cells.emplace_back(*ns, other);
-        }
-    }
-    if (cells.size() < 2) {
-        return std::nullopt;
-    }
-    std::ranges::partial_sort(cells, cells.begin() + 2);
-    const bool stands_out = cells[0].first < slowest_siblings_ns && cells[1].first >= least_step * cells[0].first;
-    return stands_out ? std::optional(cells[0].second) : std::nullopt;
-}
+/// The best set among some of a map's CPUs.
+struct Candidate {
+    CpuList cpus{};
+    std::optional<double> worst_pair_ns{};
+    std::size_t missing_pairs = 0;
+    bool is_proven = false;
+};
 
-/// From the topology if that has SMT. A virtual machine's may hide siblings that the latencies show: as a tier, or as
-/// a pair or two where most CPUs have none.
-CpuGroups cores_of(const TieredMap& map, const Topology& topology) {
-    const LatencyMap& latencies = map.latencies;
-    CpuGroups cores = level_groups(topology, Level::core, latencies.cpus());
-    if (cores.size() < latencies.size()) {
-        return cores;
-    }
-    if (!map.tiers.empty() && map.tiers.front().kind == TierKind::smt_pair) {
-        return map.tiers.front().groups;
-    }
-    for (std::size_t first = 0; first < latencies.size(); ++first) {
-        const auto second = lone_sibling(latencies, first);
-        if (second && *second > first && lone_sibling(latencies, *second) == first) {
-            cores[first].push_back(latencies.cpus()[*second]);
-            cores[*second].clear();
-        }
+/// Empty unless they have so many cores. With no cores, siblings may be chosen together.
+std::optional<Candidate> best_among(const CpuList& allowed, const LatencyMap& map, CpuGroups cores, std::size_t count) {
+    CpuList cpus;
+    std::ranges::set_intersection(allowed, map.cpus(), std::back_inserter(cpus));
+    const bool needs_distinct_cores = !cores.empty();
+    for (CpuList& core : cores) {
+        std::erase_if(core, [&cpus](CpuId cpu) { return !std::ranges::binary_search(cpus, cpu); });
     }
     std::erase(cores, CpuList{});
-    return cores;
+    if ((needs_distinct_cores ? cores.size() : cpus.size()) < count) {
+        return std::nullopt;
+    }
+    std::vector<std::size_t> positions;
+    std::ranges::transform(cpus, std::back_inserter(positions),
+                           [&map](CpuId cpu) { return map.position_of(cpu).value(); });
+    LatencyMap part(cpus);
+    for (std::size_t i = 0; i < cpus.size(); ++i) {
+        for (std::size_t j = i + 1; j < cpus.size(); ++j) {
+            part.set(i, j, map.at(positions[i], positions[j]).value_or(0));
+        }
+    }
+    const Search search(part, cores, count);
+    Candidate best{.is_proven = search.is_proven()};
+    for (const std::size_t i : search.best()) {
+        best.cpus.push_back(cpus[i]);
+        for (const std::size_t j : search.best()) {
+            best.worst_pair_ns = std::max(best.worst_pair_ns, part.at(i, j));
+            best.missing_pairs += i < j && !part.at(i, j) ? 1U : 0U;
+        }
+    }
+    std::ranges::sort(best.cpus);
+    return best;
 }
 
-bool includes_isolated(const CpuList& cpus, const Facts& machine) {
-    const auto listed = machine.find("isolated_cpus");
-    if (listed == machine.end()) {
+/// Those of this speed or more.
+CpuList cpus_in(const std::vector<CoreGroup>& groups, std::size_t least_speed = 0) {
+    CpuList cpus;
+    for (const CoreGroup& group : groups) {
+        if (group.speed >= least_speed) {
+            cpus.insert(cpus.end(), group.cpus.begin(), group.cpus.end());
+        }
+    }
+    std::ranges::sort(cpus);
+    return cpus;
+}
+
+/// A set that spans groups gives way to one inside a group, unless it is clearly nearer. Returns whether it did.
+bool prefer_one_group(Candidate& best, const std::vector<CoreGroup>& groups, const CpuList& allowed,
+                      const std::function<std::optional<Candidate>(const CpuList&)>& search) {
+    const auto holds_it = [&best](const CoreGroup& group) { return std::ranges::includes(group.cpus, best.cpus); };
+    if (std::ranges::any_of(groups, holds_it) || !best.worst_pair_ns) {
         return false;
     }
-    try {
-        return std::ranges::any_of(parse_cpu_ranges(listed->first, listed->second), [&cpus](const CpuRange& range) {
-            return std::ranges::any_of(cpus, [&range](CpuId cpu) { return range.holds(cpu); });
-        });
-    } catch (const UsageError&) { // Some kernels write "(null)" for none.
-        return false;
+    double limit_ns = least_gain_of_a_group * *best.worst_pair_ns;
+    bool has_given_way = false;
+    for (const CoreGroup& group : groups) {
+        const auto inside = std::ranges::includes(allowed, group.cpus) ? search(group.cpus) : std::nullopt;
+        if (inside && inside->missing_pairs == 0 && inside->worst_pair_ns < limit_ns) {
+            best = *inside;
+            limit_ns = best.worst_pair_ns.value();
+            has_given_way = true;
+        }
     }
+    return has_given_way;
+}
+
+/// "P cores", "P cores and E cores", or else "CPUs on distinct cores".
+std::string kinds_among(const CpuList& cpus, const std::vector<CoreGroup>& groups) {
+    std::vector<std::string> kinds;
+    for (const CoreGroup& group : groups) {
+        const bool is_used = std::ranges::find_first_of(cpus, group.cpus) != cpus.end();
+        if (is_used && !group.kind.empty() && std::ranges::count(kinds, group.kind) == 0) {
+            kinds.push_back(group.kind);
+        }
+    }
+    return kinds.empty() ? "CPUs on distinct cores" : listed(kinds, kinds.size());
 }
 
 std::string place_among_tiers(const TieredMap& map, const CpuList& cpus) {
@@ -166,7 +201,8 @@ std::string place_among_tiers(const TieredMap& map, const CpuList& cpus) {
             if (tier.groups.size() > 1) {
                 return " inside one " + tier.name;
             }
-            return map.tiers.size() > 1 ? fmt::format(" that span {}s", map.tiers[map.tiers.size() - 2].name) : "";
+            const Tier* below = map.tiers.size() > 1 ? &tier - 1 : nullptr;
+            return below != nullptr && !below->joins_siblings() ? fmt::format(" that span {}s", below->name) : "";
         }
     }
     return {};
@@ -183,28 +219,30 @@ Advice advise(const TieredMap& map, const RunHeader& header, std::size_t count) 
     }
     const CpuGroups cores = cores_of(map, topology);
     const bool distinct = count <= cores.size();
-    const Search search(latencies, distinct ? cores : CpuGroups{}, count);
+    const auto search = [&](const CpuList& allowed) {
+        return best_among(allowed, latencies, distinct ? cores : CpuGroups{}, count);
+    };
+    const std::vector<CoreGroup> groups = groups_of(map, header);
+    const std::size_t top_speed = groups.empty() ? 0 : std::ranges::max_element(groups, {}, &CoreGroup::speed)->speed;
+    const CpuList fastest = cpus_in(groups, top_speed);
+    const std::optional<Candidate> of_one_kind = top_speed > 0 && distinct ? search(fastest) : std::nullopt;
+    Candidate best = of_one_kind ? *of_one_kind : search(latencies.cpus()).value();
+    const bool is_for_its_group = prefer_one_group(best, groups, of_one_kind ? fastest : cpus_in(groups), search);
 
-    Advice advice;
-    std::size_t missing = 0;
-    for (const std::size_t i : search.best()) {
-        advice.cpus.push_back(latencies.cpus()[i]);
-        for (const std::size_t j : search.best()) {
-            advice.worst_pair_ns = std::max(advice.worst_pair_ns, latencies.at(i, j));
-            missing += i < j && !latencies.at(i, j) ? 1U : 0U;
-        }
-    }
-    std::ranges::sort(advice.cpus);
+    Advice advice{.cpus = best.cpus, .worst_pair_ns = best.worst_pair_ns};
     if (count == 1) {
-        advice.reason = "One CPU has no pair, so by this map any will do.";
+        advice.reason = of_one_kind ? "One CPU has no pair, so by this map any of the fastest kind will do."
+                                    : "One CPU has no pair, so by this map any will do.";
         return advice;
     }
     const bool cores_known = !topology.cpus.empty() || cores.size() < latencies.size();
-    advice.reason = fmt::format("{} CPUs{}{}", count, distinct && cores_known ? " on distinct cores" : "",
+    advice.reason = fmt::format("{} {}{}", count, distinct && cores_known ? kinds_among(best.cpus, groups) : "CPUs",
                                 place_among_tiers(map, advice.cpus));
     if (advice.worst_pair_ns) {
-        advice.reason += fmt::format(", whose slowest pair takes {}: the lowest {}", format_time(*advice.worst_pair_ns),
-                                     search.is_proven() ? "there is" : "found");
+        const std::string_view among_kind = of_one_kind ? " among those" : "";
+        advice.reason +=
+            fmt::format(", whose slowest pair takes {}: the lowest {}{}", format_time(*advice.worst_pair_ns),
+                        best.is_proven ? "there is" : "found", is_for_its_group ? " inside one group" : among_kind);
     }
     advice.reason += ".";
     if (!distinct) {
@@ -223,10 +261,11 @@ Advice advise(const TieredMap& map, const RunHeader& header, std::size_t count) 
         advice.reason +=
             fmt::format(" The choice was among the {} mapped CPUs, of {}.", latencies.size(), topology.cpus.size());
     }
-    if (missing != 0) {
-        advice.reason += fmt::format(" The map has no value for {} among them.", count_of(missing, "pair"));
+    if (best.missing_pairs != 0) {
+        advice.reason += fmt::format(" The map has no value for {} among them.", count_of(best.missing_pairs, "pair"));
     }
-    advice.has_isolated_cpus = includes_isolated(advice.cpus, header.machine);
+    const CpuList isolated = isolated_cpus(header.machine);
+    advice.has_isolated_cpus = std::ranges::find_first_of(advice.cpus, isolated) != advice.cpus.end();
     if (advice.has_isolated_cpus) {
         advice.reason += " Linux does not spread threads over isolated CPUs, so pin each thread to one of them: under "
                          "taskset alone they would all stay on one.";

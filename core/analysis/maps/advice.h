@@ -11,8 +11,8 @@ struct Advice {
     std::string reason{};
 };
 
-/// The `count` CPUs whose slowest pair is fastest, on distinct cores where there are enough. Cores come from the
-/// topology, or else from the tiers. Throws UsageError if the map has fewer CPUs.
+/// The `count` CPUs whose slowest pair is fastest, on distinct cores and of the fastest kind where there are enough.
+/// One group wins over a small gain across several. Throws UsageError if the map has fewer CPUs.
 Advice advise(const TieredMap& map, const RunHeader& header, std::size_t count);
 
 /// "0xFF", or "group 0: 0xF0, group 1: 0x3" where processor groups come into it.

@@ -68,6 +68,9 @@ Finding crossing(const TieredMap& map, std::size_t tier) {
                  {"ratio", as::Ratio{across_ns / inner.median_ns}}});
     finding.add(": {across_ns} against {inside_ns}.",
                 {{"across_ns", as::Time{across_ns}}, {"inside_ns", as::Time{inner.median_ns}}});
+    if (inner.kind == TierKind::smt_pair) {
+        finding.add(" Pairs such as {pair} are probably SMT siblings.", {{"pair", as::Cpus{groups.front()}}});
+    }
     return finding;
 }
 
@@ -114,7 +117,10 @@ void add_disagreements(std::vector<Finding>& findings, const TieredMap& map, con
     std::vector<CpuGroups> reported;
     for (const Level level : {Level::package, Level::l3, Level::core}) {
         const CpuGroups groups = level_groups(topology, level, map.latencies.cpus());
-        if (groups.size() > 1 && groups.size() < map.latencies.size() &&
+        // A sample has so few siblings that they make no tier.
+        const auto singles = static_cast<std::size_t>(std::ranges::count(groups, 1U, &CpuList::size));
+        const bool is_sampled_out = map.latencies.size() < topology.cpus.size() && 2 * singles > groups.size();
+        if (groups.size() > 1 && singles < groups.size() && !is_sampled_out &&
             std::ranges::count(map.tiers, groups, &Tier::groups) == 0 && std::ranges::count(reported, groups) == 0) {
             reported.push_back(groups);
             findings.push_back(

@@ -9,9 +9,18 @@
 namespace threadlat {
 namespace {
 
-bool looks_like_smt(const Tier& tier) {
+/// In a cloud guest siblings can be as slow as distinct cores are elsewhere. But Linux numbers them half the machine
+/// apart, and they are still far nearer than any other pair.
+bool looks_like_smt(const Tier& tier, const Tier& next) {
+    constexpr double least_step = 2;
+    constexpr std::size_t fewest_pairs = 4; // Fewer are often numbered so by chance.
+    const auto is_half_the_machine_apart = [&tier](const CpuList& group) {
+        return tier.groups.size() >= fewest_pairs && group.size() == 2 && group[1] - group[0] == tier.groups.size();
+    };
     const bool only_pairs = std::ranges::all_of(tier.groups, [](const CpuList& group) { return group.size() <= 2; });
-    return only_pairs && tier.median_ns < slowest_siblings_ns;
+    return (only_pairs && tier.median_ns < slowest_siblings_ns) ||
+           (std::ranges::all_of(tier.groups, is_half_the_machine_apart) &&
+            next.median_ns >= least_step * tier.median_ns);
 }
 
 } // namespace
@@ -50,12 +59,20 @@ CpuGroups real_groups(const Tier& tier) {
 }
 
 CpuGroups level_groups(const Topology& topology, Level level, const CpuList& cpus) {
-    CpuGroups groups = restricted_to(topology, cpus).groups(level);
+    const Topology present = restricted_to(topology, cpus);
+    CpuGroups groups;
     std::set<CpuId> loose(cpus.begin(), cpus.end());
-    for (const CpuList& group : groups) {
-        for (const CpuId cpu : group) {
-            loose.erase(cpu);
+    const auto take = [&](const CpuGroups& candidates) {
+        for (const CpuList& group : candidates) {
+            if (loose.contains(group.front())) {
+                groups.push_back(group);
+                std::ranges::for_each(group, [&loose](CpuId cpu) { loose.erase(cpu); });
+            }
         }
+    };
+    take(present.groups(level));
+    if (level == Level::l3 && !groups.empty()) {
+        take(present.groups(Level::l2));
     }
     for (const CpuId cpu : loose) {
         groups.push_back({cpu});
@@ -82,7 +99,7 @@ void name_tiers(std::vector<Tier>& tiers, const Topology& topology) {
         if (tier.groups.size() == 1) {
             tier.kind = TierKind::machine;
             tier.name = "machine";
-        } else if (!tier.level && &tier == tiers.data() && looks_like_smt(tier)) {
+        } else if (!tier.level && &tier == tiers.data() && tiers.size() > 1 && looks_like_smt(tier, tiers[1])) {
             tier.kind = TierKind::smt_pair;
             tier.name = "SMT pair";
         } else if (!tier.level) {

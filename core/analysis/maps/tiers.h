@@ -35,7 +35,8 @@ CpuGroups real_groups(const Tier& tier);
 /// Names each tier after the topology's level with the same groups, or else after its shape.
 void name_tiers(std::vector<Tier>& tiers, const Topology& topology);
 
-/// The topology's groups among these CPUs, where a CPU outside any is a group of its own.
+/// The topology's groups among these CPUs, where a CPU outside any is a group of its own. Cores outside the L3 go by
+/// their L2.
 CpuGroups level_groups(const Topology& topology, Level level, const CpuList& cpus);
 
 /// Says which tier is the first to join two positions of a map.

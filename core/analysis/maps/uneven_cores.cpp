@@ -228,7 +228,8 @@ void add_slow_clusters(std::vector<Finding>& found, const LatencyMap& map) {
     std::vector<double> inside;
     std::vector<double> next;
     for (const auto& [cpus, voters] : votes) {
-        if (voters.size() != cpus.size()) {
+        // Where most CPUs are in it, the rest are merely near to all.
+        if (voters.size() != cpus.size() || 2 * cpus.size() > map.size()) {
             continue;
         }
         clusters.push_back(cpus);

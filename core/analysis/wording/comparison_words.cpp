@@ -5,6 +5,7 @@
 #include "core/text/words.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fmt/ranges.h>
 
 namespace threadlat {
@@ -61,10 +62,9 @@ std::string with_omissions(const std::string& lead, const ComparedRow& row, cons
     for (const Side side : {Side::base, Side::next}) {
         const Omissions& left_out = side == Side::base ? row.base_left_out : row.new_left_out;
         if (left_out.count != 0) {
-            parts.push_back(
-                fmt::format("{} of {} {} in {}: {}", left_out.count, left_out.of,
-                            row.tier ? "readings of its pairs are left out" : "runs are left out",
-                            sides.of(side), plain_reason(left_out.reason())));
+            parts.push_back(fmt::format("{} of {} {} in {}: {}", left_out.count, left_out.of,
+                                        row.tier ? "readings of its pairs are left out" : "runs are left out",
+                                        sides.of(side), plain_reason(left_out.reason())));
         }
     }
     std::erase(parts, "");
@@ -78,7 +78,8 @@ std::string title_of(const ComparedRow& row, const SideNames& sides) {
         return plain_title(row, sides);
     }
     if (row.tier) {
-        return fmt::format("{} {}{}", row.key.test == imported_map_test ? "Latency" : row.key.test, tiers_in_words(row, sides), stat_suffix(row));
+        return fmt::format("{} {}{}", row.key.test == imported_map_test ? "Latency" : row.key.test,
+                           tiers_in_words(row, sides), stat_suffix(row));
     }
     return describe(row.key).append(stat_suffix(row));
 }
@@ -86,7 +87,8 @@ std::string title_of(const ComparedRow& row, const SideNames& sides) {
 std::string plain_title(const ComparedRow& row, const SideNames& sides, std::optional<std::string_view> subject) {
     if (row.tier) {
         const bool is_cache_line = row.key.test == usual_map_test || row.key.test == imported_map_test;
-        return fmt::format("{}, {}{}", is_cache_line ? "Cache line" : capitalised(row.test.action), tiers_in_words(row, sides), stat_suffix(row));
+        return fmt::format("{}, {}{}", is_cache_line ? "Cache line" : capitalised(row.test.action),
+                           tiers_in_words(row, sides), stat_suffix(row));
     }
     if (row.key.test == stalls_test) {
         return fmt::format("{} ({})", capitalised(plain_metric(row.key.metric)), plain_setting(row.key));
@@ -145,14 +147,16 @@ std::string describe_gate(const Comparison& comparison) {
     case Gate::pass:
         return fmt::format("None of {} went over the limit of {}.", all, limit);
     case Gate::regression:
-        return fmt::format("{} of {} went over the limit of {}, or began to fail.", count(Gate::regression), all, limit);
+        return fmt::format("{} of {} went over the limit of {}, or began to fail.", count(Gate::regression), all,
+                           limit);
     case Gate::inconclusive:
         break;
     }
     if (!comparison.has_intervals()) {
         return "These figures give ratios, but cannot tell a change from chance.";
     }
-    return fmt::format("For {} of {}, the data cannot tell whether they are within the limit of {}.", count(Gate::inconclusive), all, limit);
+    return fmt::format("For {} of {}, the data cannot tell whether they are within the limit of {}.",
+                       count(Gate::inconclusive), all, limit);
 }
 
 std::string format_value(const ComparedRow& row, std::optional<double> value) {
@@ -166,7 +170,7 @@ std::string format_value(const ComparedRow& row, std::optional<double> value) {
 }
 
 std::string format_change(double ratio) {
-    return ratio >= 2 ? format_ratio(ratio) + " times" : fmt::format("{:+.0f}%", 100 * (ratio - 1));
+    return ratio >= 2 ? format_ratio(ratio) + " times" : fmt::format("{:+}%", std::lround(100 * (ratio - 1)));
 }
 
 } // namespace threadlat

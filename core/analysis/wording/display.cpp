@@ -20,10 +20,10 @@ std::string joined(std::vector<std::string> parts) {
 
 std::string_view title_of(Figure figure) {
     constexpr auto titles = std::to_array<std::string_view>(
-        {"samples",  "min",     "p10",         "p50",         "p90",         "p99",           "p99.9",        "max",
-         "mean",     "p50 low", "p50 high",    "elapsed",     "ops/sample",  "method",        "resolution",   "ops/s",
-         "fairness", "parked",  "switches/op", "kernel",      "level",       "cache line",    "CPU/op",       "CPU",
-         "margin",   "met",     "threshold"});
+        {"samples",    "min",    "p10",      "p50",      "p90",         "p99",        "p99.9",
+         "max",        "mean",   "p50 low",  "p50 high", "elapsed",     "ops/sample", "method",
+         "resolution", "ops/s",  "fairness", "parked",   "switches/op", "kernel",     "level",
+         "cache line", "CPU/op", "CPU",      "margin",   "met",         "threshold"});
     static_assert(titles.size() == figure_names.size());
     return titles[static_cast<std::size_t>(figure)];
 }

@@ -44,6 +44,8 @@ constexpr auto limit_words = std::to_array<std::pair<NoticeCode::Known, std::str
     {warnings::not_this_machine, "The topology is not this machine's."},
     {warnings::emulated, "The program was emulated."},
     {warnings::flat_topology, "The layout of the CPUs is not known."},
+    {warnings::low_priority, "The run had the idle or batch scheduling policy."},
+    {warnings::timer_slack, "The run had a long timer slack, which makes sleeps late."},
     {warnings::other_run, "Another threadlat was measuring."},
     {warnings::other_load, "Other programs were busy."},
     {warnings::steal_time, "The host took time from this virtual machine."},

@@ -29,6 +29,7 @@ constexpr auto word_names = std::to_array<Pattern>({
     {placements::same_cpu, "on one CPU"},
     {placements::unpinned, "not pinned"},
     {placements::compact, ""},
+    {placements::crowded, "two to a CPU"},
     {loads::none, "no load"},
     {loads::cpu, "under CPU load"},
     {loads::memory, "under memory load"},
@@ -83,6 +84,9 @@ std::string plain_setting(const RowKey& key) {
         parts.push_back(plain_value(sweep_in_column(entry.column).value(), &entry.value));
     }
     std::erase(parts, "");
+    if (key.setting.word(sweeps::placement) == placements::crowded && parts.size() > 1) { // After the threads.
+        std::swap(parts[0], parts[1]);
+    }
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 

@@ -1,5 +1,6 @@
 #include "core/suites/c2c/map_jobs.h"
 
+#include "core/suites/c2c/map_sample.h"
 #include "core/suites/c2c/pair_crew.h"
 #include "core/suites/c2c/tournament.h"
 #include "core/text/errors.h"
@@ -11,41 +12,21 @@
 namespace threadlat {
 namespace {
 
-CpuGroups cores_of(const CpuList& cpus, const Layout& layout) {
-    CpuGroups cores;
-    for (const CpuId cpu : layout.in_order(cpus)) {
-        if (cores.empty() || !layout.share(cores.back().front(), cpu, Level::core)) {
-            cores.emplace_back();
-        }
-        cores.back().push_back(cpu);
-    }
-    return cores;
-}
-
-/// Whole cores, spread evenly over the machine, so that a sample still shows every kind of pair.
-CpuList sample_of(const RunCpus& cpus, std::size_t most) {
-    const CpuGroups cores = cores_of(cpus.compact(), cpus.layout());
-    const std::size_t wanted = std::max<std::size_t>(1, cores.size() * most / cpus.compact().size());
-    CpuList sample;
-    for (std::size_t i = 0; i < wanted; ++i) {
-        const CpuList& core = cores[i * cores.size() / wanted];
-        sample.insert(sample.end(), core.begin(), core.end());
-    }
-    sample.resize(std::min(sample.size(), most));
-    return cpus.layout().compact(sample);
-}
+/// Above so many CPUs, a serial map takes a sample unless they are named.
+constexpr std::size_t usual_largest_map = 256;
 
 CpuList cpus_to_map(Planning& planning) {
     const CpuList& all = planning.cpus().compact();
     const bool is_parallel = planning.choices().parallel != 1U;
-    const std::size_t most = is_parallel ? most_cpus_in_a_map : planning.choices().largest_map;
-    if (!planning.choices().names_cpus && all.size() > most) {
+    const std::optional<std::size_t> own_limit = is_parallel ? std::nullopt : planning.choices().largest_map;
+    const std::size_t most = own_limit.value_or(is_parallel ? most_cpus_in_a_map : usual_largest_map);
+    if ((own_limit || !planning.choices().names_cpus) && all.size() > most) {
         CpuList sample = sample_of(planning.cpus(), most);
-        planning.warn({.code = warnings::sampled_map,
-                       .text = fmt::format("The map shows a sample of {} of the {} CPUs. Name up to {} to map those{}.",
-                                           sample.size(), all.size(), most_cpus_in_a_map,
-                                           is_parallel ? "" : ", or measure pairs side by side"),
-                       .remedy = is_parallel ? by_option(options::cpus) : by_option(options::parallel, "auto")});
+        planning.warn(
+            {.code = warnings::sampled_map,
+             .text = fmt::format("The map shows a sample of {} of the {} CPUs. To map {}.", sample.size(), all.size(),
+                                 is_parallel ? "others, name them" : "them all, measure pairs side by side"),
+             .remedy = is_parallel ? by_option(options::cpus) : by_option(options::parallel, "auto")});
         return sample;
     }
     if (all.size() > most_cpus_in_a_map) {
@@ -98,7 +79,7 @@ void add_map_jobs(const Job& job, Planning& planning) {
         planning.add_on_two_cpus(job);
     }
     planning.make_room_for(cpus.size() * (cpus.size() - 1) / 2);
-    const CpuGroups cores = cores_of(cpus, planning.cpus().layout());
+    const CpuGroups cores = planning.cpus().layout().cores_of(cpus);
     Job in_block = job;
     in_block.at_once = pairs_at_once(cores.size(), planning);
     if (in_block.at_once > 1) {

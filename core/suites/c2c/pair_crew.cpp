@@ -148,7 +148,7 @@ std::vector<PairCrew::Report> PairCrew::run(std::span<const Job> jobs, Nanosecon
     const bool side_by_side = jobs.front().at_once > 1;
     Block block{.pairs = std::vector<Block::Pair>(jobs.size()),
                 .side_by_side = side_by_side,
-                .patience = Warmth::settling_time + (2 * each * (side_by_side ? 1 : std::ssize(jobs))),
+                .patience = Warmth::patience() + (2 * each * (side_by_side ? 1 : std::ssize(jobs))),
                 .work = &work};
     const std::vector<Member*> taking_part = prepare(block, jobs);
     const bool first_warm_up =

@@ -25,7 +25,7 @@ Timing spinning_timing(const Job& job, const RunSize& size) {
             .sample = usual_burst,
             .each_job = {.wake_ups = side_by_side ? 2 : 0, .records = 1},
             .each_slice = {.thread_starts = 1}, // Waking a block's threads costs about as much as starting one.
-            .first_use_of_a_cpu = Warmth::settling_time,
+            .first_use_of_a_cpu = Warmth::patience(),
             .longest_silence = side_by_side ? silence_on_a_crowded_host(2 * std::int64_t{job.at_once}) : 0ns};
 }
 

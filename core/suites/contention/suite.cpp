@@ -1,5 +1,6 @@
 #include "core/suites/contention/suite.h"
 
+#include "core/harness/os_traits.h"
 #include "core/harness/team.h"
 #include "core/primitives/arenas.h"
 #include "core/primitives/counters.h"
@@ -45,7 +46,7 @@ template <Teamwork Work> Timing timing(const Job& job, const RunSize& size) {
     constexpr Nanoseconds most_share = 200ms;
     constexpr Nanoseconds turn = Work == Teamwork::takes_turns ? 150us : 0us;
     const Nanoseconds share = std::clamp(for_the_suite / size.jobs_in_suite, least_share, most_share);
-    const Nanoseconds for_ticks = time_for_kernel_share(job, Work, platform::tick_accounting());
+    const Nanoseconds for_ticks = time_for_kernel_share(job, Work, os_traits().ticks);
     const Nanoseconds for_turns = turn * static_cast<std::int64_t>(job.threads());
     return team_timing(job, size, Work, std::max({share, for_ticks, for_turns}));
 }
@@ -83,7 +84,8 @@ std::vector<Test> contention_tests() {
         counter<ThreadLocalCounter>("contention.thread-local", "thread-local counter", "load and store",
                                     "Each thread has a counter of its own."),
         counter<ShardedCounter>("contention.sharded-cas", "sharded counter", "compare_exchange",
-                                "64 padded counters; a thread that collides moves to the next."),
+                                "Many padded counters; a thread that collides moves to the next.")
+            .with({.on_linux = 2, .on_windows = 2}),
         counter<FalselySharedCounter>("contention.false-sharing", "false sharing", "fetch_add",
                                       "Private atomic counters that share a cache line."),
         counter<AddCounter>("contention.atomic-add", "atomic add", "fetch_add", "One counter, one atomic add."),
@@ -122,6 +124,7 @@ std::vector<Test> contention_tests() {
             .with({.on_linux = 2, .on_windows = 2}),
         lock<SpinLock<Pause>>("contention.spin-pause", "pausing spinlock", "exchange and pause",
                               "An unfair spinlock that pauses between tries.")
+            .with({.more_on_arm = 1})
             .with(traits::no_convoy)
             .with(traits::spins),
         lock<SpinLock<Yield>>("contention.spin-yield", "yielding spinlock", names::yield,
@@ -130,13 +133,16 @@ std::vector<Test> contention_tests() {
             .with(traits::spins),
         lock<BackoffLock>("contention.spin-backoff", "back-off spinlock", "load, exchange and pause",
                           "An unfair spinlock that reads before it tries, and backs off.")
+            .with({.more_on_arm = 1})
             .with(traits::spins)
             .with(traits::no_convoy),
         lock<McsLock>("contention.mcs", "MCS lock", "exchange and pause",
                       "A fair queue in which each waiter spins on its own node.")
+            .with({.more_on_arm = 1})
             .with(traits::spins),
         lock<WakeAllLock<100>>("contention.spin-wake-all", "spin-then-sleep lock", names::address_wait,
                                "Spins 100 times, then sleeps; every unlock wakes all.")
+            .with({.more_on_arm = 1})
             .with(traits::teaches),
         lock<WakeAllLock<0>>("contention.wake-all", "wake-all lock", names::address_wait,
                              "Sleeps at once; every unlock wakes all.")

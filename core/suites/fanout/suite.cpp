@@ -19,7 +19,7 @@ std::vector<std::size_t> worker_counts(const Job& job, const Planning& planning)
         return counts;
     }
     const std::size_t cpus = planning.cpus().compact().size();
-    const std::size_t fitting = std::max<std::size_t>(1, cpus - 1);
+    const std::size_t fitting = std::max<std::size_t>(1, planning.cpus().widest_team().size() - 1);
     for (std::size_t count = 1; count < fitting; count *= 2) {
         counts.push_back(count);
     }

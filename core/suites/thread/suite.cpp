@@ -128,7 +128,7 @@ void time_starts(const Bench& bench, const Job& job, const Budget& budget, Outco
         idle_until(errand.idling, [&] { return clock.now() >= rested; });
 
         const Ticks before = clock.now();
-        starter.start(errand);
+        const bool began_at_once = start_patiently([&] { starter.start(errand); });
         const Ticks after = clock.now();
         const CpuId creator = platform::current_cpu();
         idle_until(can_stray && errand.idling == Idling::spin ? Idling::yield : errand.idling,
@@ -139,7 +139,7 @@ void time_starts(const Bench& bench, const Job& job, const Budget& budget, Outco
 
         const bool placed = !pinned || (creator == job.key.cpu_a && errand.cpu == job.key.cpu_b);
         const std::array spans{after - before, errand.first - before, joined - errand.last};
-        for (std::size_t metric = 0; before >= from && metric < spans.size(); ++metric) {
+        for (std::size_t metric = 0; began_at_once && before >= from && metric < spans.size(); ++metric) {
             outcome.series[metric].add(placed ? clock.to_ns(spans[metric]) : -1);
             outcome.series[metric].tally.migrated += placed && errand.migrated ? 1 : 0;
         }

@@ -11,19 +11,13 @@ using namespace std::chrono_literals;
 /// Zero for equal amounts, and the same for twice as much as for half.
 double misfit(double one, double other) { return std::abs(std::log(one / other)); }
 
-/// If there were enough interrupts to explain so many stalls: the source whose count is nearest to theirs.
-std::optional<Word> interrupt_behind(std::size_t stalls, const CpuEvidence& evidence) {
+bool were_enough_interrupts(std::size_t stalls, const CpuEvidence& evidence) {
     constexpr double around_the_watch = 8; // Starting and ending its thread takes a few.
     double unexplained = -evidence.explained_interrupts - around_the_watch;
     for (const auto& source : evidence.interrupts) {
         unexplained += source.second;
     }
-    const auto count = static_cast<double>(stalls);
-    if (stalls == 0 || count > unexplained) {
-        return std::nullopt;
-    }
-    const auto misfit_of = [count](const auto& source) { return misfit(source.second, count); };
-    return Word(std::ranges::min_element(evidence.interrupts, {}, misfit_of)->first);
+    return static_cast<double>(stalls) <= unexplained;
 }
 
 /// A program that may have caused stalls on one CPU.
@@ -66,6 +60,21 @@ std::vector<Suspect> suspects_on(CpuId cpu, std::span<const ProgramRun> programs
 
 } // namespace
 
+Word InterruptHistory::add(double stalls, const std::map<std::string, double>& interrupts) {
+    constexpr double fewest_stalls = 8; // Fewer can match some source by chance.
+    constexpr double largest_misfit = 0.5;
+    for (const auto& source : interrupts) {
+        misfits_.try_emplace(source.first, stalls_); // It did not fire for any of the earlier stalls.
+    }
+    stalls_ += stalls;
+    for (auto& [source, sum] : misfits_) {
+        sum += std::abs((interrupts.contains(source) ? interrupts.at(source) : 0) - stalls);
+    }
+    const auto best = std::ranges::min_element(misfits_, {}, [](const auto& entry) { return entry.second; });
+    const bool follows = best != misfits_.end() && stalls_ >= fewest_stalls && best->second <= largest_misfit * stalls_;
+    return follows ? Word(best->first) : Word();
+}
+
 std::vector<Stall> with_causes(std::span<const SeenStall> seen, CpuId cpu, CpuEvidence& evidence) {
     constexpr Nanoseconds longest_usual_interrupt = 200us;
     std::vector<Stall> stalls;
@@ -91,10 +100,11 @@ std::vector<Stall> with_causes(std::span<const SeenStall> seen, CpuId cpu, CpuEv
             may_be_interrupts.push_back(stalls.size() - 1);
         }
     }
-    if (const auto source = interrupt_behind(may_be_interrupts.size(), evidence)) {
+    const Word source = evidence.history.add(static_cast<double>(may_be_interrupts.size()), evidence.interrupts);
+    if (were_enough_interrupts(may_be_interrupts.size(), evidence)) {
         for (const std::size_t index : may_be_interrupts) {
             stalls[index].cause = StallCause::interrupt;
-            stalls[index].culprit = *source;
+            stalls[index].culprit = source;
         }
     }
     return stalls;

@@ -21,11 +21,23 @@ struct TakenTime {
     Nanoseconds unexplained{};
 };
 
+/// How closely each source of interrupts has followed one CPU's stalls, slice by slice.
+class InterruptHistory {
+public:
+    /// Adds a slice. Returns the source whose counts have followed those of the stalls so far, or none.
+    Word add(double stalls, const std::map<std::string, double>& interrupts);
+
+private:
+    double stalls_ = 0;
+    std::map<std::string, double> misfits_; ///< The sum of the differences between the two counts.
+};
+
 /// What the OS counted on the CPU.
 struct CpuEvidence {
     std::vector<TakenTime> taken{};
     std::map<std::string, double> interrupts{}; ///< By source.
     double explained_interrupts = 0;            ///< Each gap under the threshold can account for one.
+    InterruptHistory history{};
 };
 
 /// Takes what it explains out of the evidence.

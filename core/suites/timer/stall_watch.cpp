@@ -36,11 +36,11 @@ Ticks StallWatch::usual_time_to_read_counts() const {
     return least;
 }
 
-/// Linux ticks at whole multiples of its tick on the monotonic clock.
+/// Linux ticks at whole multiples of its tick on the monotonic clock, with an offset for each CPU.
 bool StallWatch::is_at_a_tick(Ticks time) const {
     constexpr Nanoseconds tolerance = std::chrono::microseconds(10);
     const Nanoseconds monotonic = platform::monotonic_now() - to_time(clock_.now() - time);
-    return (monotonic + tolerance) % tick_ < 2 * tolerance;
+    return (monotonic - tick_offset_ + tolerance) % tick_ < 2 * tolerance;
 }
 
 void StallWatch::note(Ticks from, Ticks to) {
@@ -61,6 +61,7 @@ void StallWatch::watch(Nanoseconds span) {
     const Ticks threshold = clock.to_ticks(totals_.threshold);
     constexpr Nanoseconds shortest_switch = std::chrono::microseconds(1);
     const Ticks short_gap = clock.to_ticks(shortest_switch + Nanoseconds(std::llround(clock.read_ns + clock.step_ns)));
+    tick_offset_ = platform::tick_offset(platform::current_cpu(), tick_);
     clock.spin_for(clock.to_ticks(warm_up_time));
     const Ticks longest_reading =
         threshold + std::max(largest_slowdown * usual_time_to_read_counts(), clock.to_ticks(least_allowance));

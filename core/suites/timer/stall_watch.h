@@ -40,6 +40,7 @@ private:
     bool has_counts_;
     std::size_t room_;
     Nanoseconds tick_ = platform::tick_accounting().tick;
+    Nanoseconds tick_offset_{};
     platform::Ticks began_ = 0;
     std::uint64_t short_gaps_ = 0;
     Counts counts_;

@@ -20,27 +20,28 @@ using platform::Interference;
 constexpr std::size_t most_stalls_in_a_slice = 65'536;
 constexpr std::size_t least_room_for_a_cpu = 512;
 
-/// The OS counts taken time in coarse steps, so it is set against all of the run's stalls, and not each slice's.
-class TakenTimeLedger {
+/// The OS counts taken time in coarse steps, and one slice has few stalls. So each CPU's evidence lasts through the
+/// run.
+class EvidenceLedger {
 public:
-    explicit TakenTimeLedger(const Bench& /*bench*/) {}
+    explicit EvidenceLedger(const Bench& /*bench*/) {}
 
     /// With what the CPU has lost in this slice added.
-    std::vector<TakenTime>& of_cpu(CpuId cpu, const Interference& before, const Interference& after) {
+    CpuEvidence& of_cpu(CpuId cpu, const Interference& before, const Interference& after) {
         // Steal time can be a step behind, but a CPU that has never had any, as on bare metal, has none to come.
         const Nanoseconds steal_to_come = after.stolen > 0ns ? Nanoseconds(platform::stolen_time_step) : 0ns;
-        const std::vector<TakenTime> at_first{{.cause = StallCause::host, .unexplained = steal_to_come},
-                                              {.cause = StallCause::interrupt, .culprit = "DPCs"},
-                                              {.cause = StallCause::interrupt, .culprit = "interrupt handlers"}};
-        std::vector<TakenTime>& taken = by_cpu_.try_emplace(cpu, at_first).first->second;
-        taken[0].unexplained += after.stolen - before.stolen;
-        taken[1].unexplained += after.in_dpcs - before.in_dpcs;
-        taken[2].unexplained += after.in_interrupts - before.in_interrupts;
-        return taken;
+        const CpuEvidence at_first{.taken = {{.cause = StallCause::host, .unexplained = steal_to_come},
+                                             {.cause = StallCause::interrupt, .culprit = "DPCs"},
+                                             {.cause = StallCause::interrupt, .culprit = "interrupt handlers"}}};
+        CpuEvidence& evidence = by_cpu_.try_emplace(cpu, at_first).first->second;
+        evidence.taken[0].unexplained += after.stolen - before.stolen;
+        evidence.taken[1].unexplained += after.in_dpcs - before.in_dpcs;
+        evidence.taken[2].unexplained += after.in_interrupts - before.in_interrupts;
+        return evidence;
     }
 
 private:
-    std::map<CpuId, std::vector<TakenTime>> by_cpu_;
+    std::map<CpuId, CpuEvidence> by_cpu_;
 };
 
 std::map<std::string, double> interrupts_between(const Interference& before, const Interference& after) {
@@ -56,16 +57,14 @@ std::map<std::string, double> interrupts_between(const Interference& before, con
 
 /// Its stalls have their causes, and are not counted yet.
 StallLog log_of(const Job& job, const StallWatch& watch, const Interference& before, const Interference& after,
-                TakenTimeLedger& ledger) {
+                EvidenceLedger& ledger) {
     const CpuId cpu = job.key.cpu_a.value();
-    std::vector<TakenTime>& taken = ledger.of_cpu(cpu, before, after);
-    CpuEvidence evidence{.taken = taken,
-                         .interrupts = interrupts_between(before, after),
-                         .explained_interrupts = static_cast<double>(watch.short_gaps())};
+    CpuEvidence& evidence = ledger.of_cpu(cpu, before, after);
+    evidence.interrupts = interrupts_between(before, after);
+    evidence.explained_interrupts = static_cast<double>(watch.short_gaps());
     StallLog log{.key = job.key, .totals = watch.totals(), .stalls = with_causes(watch.seen(), cpu, evidence)};
     log.key.metric = metrics::length;
     log.totals.interrupts = evidence.interrupts;
-    taken = evidence.taken;
     return log;
 }
 
@@ -123,7 +122,7 @@ std::vector<Outcome> measure(Bench& bench, std::span<const Job> jobs, const Budg
     for (std::size_t index = 0; index < jobs.size(); ++index) {
         const CpuId cpu = seats[index].front();
         logs.push_back(
-            log_of(jobs[index], watches[index].value, before[cpu], after[cpu], bench.kept<TakenTimeLedger>()));
+            log_of(jobs[index], watches[index].value, before[cpu], after[cpu], bench.kept<EvidenceLedger>()));
         preempted += time_preempted(logs.back().stalls);
     }
     std::vector<Outcome> outcomes;
@@ -137,14 +136,7 @@ std::vector<Outcome> measure(Bench& bench, std::span<const Job> jobs, const Budg
 /// Watching every CPU would push all other work onto watched ones. So the two halves of the cores take turns, unless
 /// the user named the CPUs.
 CpuGroups shifts_of(const Planning& planning) {
-    const Layout& layout = planning.cpus().layout();
-    CpuGroups cores;
-    for (const CpuId cpu : layout.in_order(planning.cpus().compact())) {
-        if (cores.empty() || !layout.share(cores.back().front(), cpu, Level::core)) {
-            cores.emplace_back();
-        }
-        cores.back().push_back(cpu);
-    }
+    const CpuGroups& cores = planning.cpus().cores();
     CpuGroups shifts(planning.choices().names_cpus || cores.size() == 1 ? 1 : 2);
     for (std::size_t core = 0; core < cores.size(); ++core) {
         std::ranges::copy(cores[core], std::back_inserter(shifts[core * shifts.size() / cores.size()]));

@@ -40,7 +40,7 @@ private:
 
     WakeTrial(const Bench& bench, const Job& job)
         : bench_(bench), gap_(bench.clock.to_ticks(job.key.setting.duration(sweeps::gap))),
-          idling_(idling_in_pair(job)), waiters_idling_(idling_of_waiter(job)) {}
+          idling_(idling_in_pair(job)), waiters_idling_(idling_of_waiter(job)), warm_up_rounds_(job.warm_up_rounds) {}
 
     void await(Stage stage) const {
         idle_until(idling_, [&] { return stage_.value.load() == stage; });
@@ -51,9 +51,8 @@ private:
         Series& latency = outcome.series[0];
         const Ticks from = clock.now() + clock.to_ticks(warm_up_time);
         const Ticks until = from + clock.to_ticks(budget.time);
-        for (bool first = true;
-             latency.samples.size() < budget.samples && (latency.samples.empty() || clock.now() < until);
-             first = false) {
+        for (std::uint64_t round = 0;
+             latency.samples.size() < budget.samples && (latency.samples.empty() || clock.now() < until); ++round) {
             signal_.value.arm();
             stage_.value = Stage::armed;
             await(Stage::waiting);
@@ -65,7 +64,7 @@ private:
             const Ticks after = clock.now();
 
             await(Stage::woken);
-            if (!first && before >= from) {
+            if (round >= warm_up_rounds_ && before >= from) {
                 latency.add(clock.to_ns(report_.value.woken - before));
                 outcome.series[1].add(clock.to_ns(after - before));
                 latency.tally.parked += report_.value.slept ? 1 : 0;
@@ -111,6 +110,7 @@ private:
     Ticks gap_;
     Idling idling_;
     Idling waiters_idling_;
+    std::uint64_t warm_up_rounds_;
 };
 
 void add_wake_jobs(const Job& job, Planning& planning);

@@ -1,7 +1,7 @@
 #include "core/analysis/answers/card.h"
+#include "core/analysis/answers/ranking.h"
 #include "core/analysis/wording/sentence.h"
 #include "tests/support/synthetic.h"
-#include "core/analysis/answers/ranking.h"
 
 #include <gmock/gmock.h>
 
@@ -88,7 +88,9 @@ TEST(LockAdvice, NamesWhicheverLockWins) {
 }
 
 TEST(LockAdvice, KeepsStdMutexUnlessAnotherIsSurelyBetterByATenth) {
-    const auto beside_mutex = [](const Lock& other) { return decided(recorded(locks({other, {"std-mutex", 3000, 5000}}))); };
+    const auto beside_mutex = [](const Lock& other) {
+        return decided(recorded(locks({other, {"std-mutex", 3000, 5000}})));
+    };
     EXPECT_EQ(beside_mutex({"mcs", 2600}), "Use the MCS lock");
     EXPECT_EQ(beside_mutex({"mcs", 2800, 100, 2800}), "Keep std::mutex");
     EXPECT_EQ(beside_mutex({"three-state", 3030, 5000, 1500}), "Use the three-state lock");
@@ -99,14 +101,16 @@ TEST(LockAdvice, KeepsStdMutexUnlessAnotherIsSurelyBetterByATenth) {
 TEST(LockAdvice, ShowsATieAsOne) {
     const Results results = recorded(locks({{"mcs", 3000}, {"std-mutex", 3000}, {"wake-all", 9000}}), 8, 0.03);
     EXPECT_THAT(said(results, "lock-advice"), HasSubstr("ties with that of the MCS lock."));
-    EXPECT_THAT(decided(recorded(locks({{"mcs", 3000}, {"spin", 3000}}), 8, 0.03)), HasSubstr("or one that ties with it"));
+    EXPECT_THAT(decided(recorded(locks({{"mcs", 3000}, {"spin", 3000}}), 8, 0.03)),
+                HasSubstr("or one that ties with it"));
 }
 
 TEST(LockAdvice, DropsALockThatStarvesAThreadAndNamesItBesideTheChoice) {
     EXPECT_THAT(said(recorded(locks({{"spin", 3000, 5e6}, {"mcs", 4000}})), "lock-advice"),
                 testing::ContainsRegex("^Use the MCS lock.*The plain spinlock does 1.3. M, but starves a thread"));
-    EXPECT_THAT(said(recorded(locks({{"spin", 3000, 5e6}, {"mcs", 4000, 5e6}})), "lock-advice"),
-                AllOf(HasSubstr("Use the plain spinlock, if a thread may starve."), HasSubstr("The longest wait takes")));
+    EXPECT_THAT(
+        said(recorded(locks({{"spin", 3000, 5e6}, {"mcs", 4000, 5e6}})), "lock-advice"),
+        AllOf(HasSubstr("Use the plain spinlock, if a thread may starve."), HasSubstr("Each run had a wait of")));
 }
 
 TEST(LockAdvice, DropsALockThatCollapsesAndNamesItBesideTheChoice) {
@@ -216,7 +220,8 @@ TEST(FanoutAdvice, NamesTheFastestWayAndLeadsWithTheLargestPoolThatFits) {
     EXPECT_EQ(decided(recorded(pool_with(20'000, 40'000) + pool_with(9000, 5000, 32) + pool_with(9000, 5000, 2))),
               "Wake the workers with one broadcast");
     EXPECT_EQ(decided(recorded(pool_with(40'000, 20'000))), "Wake the workers with a tree of calls");
-    EXPECT_THAT(said(recorded(pool_with(20'000, 20'000)), "fanout-advice"), HasSubstr("No way of waking is surely faster"));
+    EXPECT_THAT(said(recorded(pool_with(20'000, 20'000)), "fanout-advice"),
+                HasSubstr("No way of waking is surely faster"));
     EXPECT_THAT(said(recorded(pool_with(20'000, 21'000), 3, 0.5), "fanout-advice"), HasSubstr("cannot tell it from"));
 }
 
@@ -239,9 +244,10 @@ std::string spin_advice(std::int64_t workers, std::int64_t gap_ns, double sleepi
 }
 
 TEST(SpinAdvice, GivesBothMeasuredChoicesOrTheOneThatWinsOnBothCounts) {
-    EXPECT_THAT(spin_advice(7, 500'000, 0.04),
-                AllOf(HasSubstr("Sleep at once for the least CPU, or spin for 1 ms for the least latency. For 7 workers"),
-                      HasSubstr("or in 200 ns, and each worker uses 4% or 100% of a CPU"), Not(HasSubstr("gaps vary"))));
+    EXPECT_THAT(
+        spin_advice(7, 500'000, 0.04),
+        AllOf(HasSubstr("Sleep at once for the least CPU, or spin for 1 ms for the least latency. For 7 workers"),
+              HasSubstr("or in 200 ns, and each worker uses 4% or 100% of a CPU"), Not(HasSubstr("gaps vary"))));
     EXPECT_THAT(spin_advice(7, 2000, 0.5), HasSubstr("Let workers spin for 4 µs."));
     EXPECT_THAT(said(recorded(pool_with(4000, 5000), 1, 0.01, "pool"), "spin-advice"), HasSubstr("no answer"));
 }
@@ -257,7 +263,7 @@ TEST(SpinAdvice, ComesOnceOnACardWithARowForEachPool) {
     EXPECT_THAT(card.other_decisions, testing::IsEmpty());
     ASSERT_EQ(card.table.rows.size(), 2U);
     EXPECT_THAT(card.table.rows[1], testing::ElementsAre("7", "1 ms", testing::ContainsRegex("^sleep: .* 4%"),
-                                                        "spin 2 ms: 200 ns, 100%", "broadcast"));
+                                                         "spin 2 ms: 200 ns, 100%", "broadcast"));
 }
 
 TEST(SpinAdvice, NeedsASleepingPoolAndTakesAnyWayThatHasBothRows) {
@@ -425,7 +431,8 @@ TEST(Ranking, IsInTheOrderOfItsFiguresAndOnlyRivalsWhoseIntervalsMeetShareAPlace
     for (int trial = 0; trial < 40; ++trial) {
         std::vector<Record> records;
         std::vector<double> times(8);
-        std::ranges::generate(times, [&] { return 100 * std::lognormal_distribution(0.0, trial % 2 == 0 ? 0.3 : 4)(random); });
+        std::ranges::generate(times,
+                              [&] { return 100 * std::lognormal_distribution(0.0, trial % 2 == 0 ? 0.3 : 4)(random); });
         for (std::uint64_t runs = 1 + (random() % 4); runs > 0; --runs) {
             records.emplace_back(RunHeader{});
             for (std::int64_t gap = 0; const double ns : times) {
@@ -435,7 +442,8 @@ TEST(Ranking, IsInTheOrderOfItsFiguresAndOnlyRivalsWhoseIntervalsMeetShareAPlace
         const Results results = fold_all(records);
         const Measurements measurements = measurements_of(results);
         std::vector<const Measurement*> rivals;
-        std::ranges::transform(measurements.rows, std::back_inserter(rivals), [](const Measurement& row) { return &row; });
+        std::ranges::transform(measurements.rows, std::back_inserter(rivals),
+                               [](const Measurement& row) { return &row; });
         const Ranking ranking = rank(rivals);
         ASSERT_EQ(ranking.size(), times.size());
         ASSERT_TRUE(std::ranges::is_sorted(ranking, {}, [](const Standing& one) { return one.row->ns(); }));
@@ -456,26 +464,35 @@ TEST(RunCard, RanksCountersAndLocksTogether) {
     };
     for (const std::int64_t hold_ns : {0, 100}) {
         const Setting of_locks{{sweeps::threads, 2}, {sweeps::hold, hold_ns}};
-        const Results results = recorded({row("contention.std-mutex", 300, of_locks), row("contention.mcs", 200, of_locks),
-                                          row("contention.atomic-add", 20, {{sweeps::threads, 2}})});
+        const Results results =
+            recorded({row("contention.std-mutex", 300, of_locks), row("contention.mcs", 200, of_locks),
+                      row("contention.atomic-add", 20, {{sweeps::threads, 2}})});
         EXPECT_EQ(card_for(overview_of(results)).charts.at(0).bars.size(), 3U);
     }
 }
 
 TEST(RunCard, OfTheDefaultRunSaysWhatItMeasuredAndAdvisesNothing) {
     const auto start = [](const char* placement, double ns) {
-        return Planted{{.test = "thread.native", .metric = metrics::latency, .setting = {{sweeps::placement, placement}}}, ns, 1e-6};
+        return Planted{
+            {.test = "thread.native", .metric = metrics::latency, .setting = {{sweeps::placement, placement}}},
+            ns,
+            1e-6};
     };
     const Setting alone{{sweeps::placement, "compact"}, {sweeps::threads, 1}, {sweeps::hold, 0}};
-    const Results results = recorded({start("near", 26'600), start("unpinned", 10'500),
-                                      {wake_key("wake.address-wait", 100'000), 3000, 1e-6},
-                                      {wake_key("wake.address-wait", 10'000'000), 140'000, 1e-6},
-                                      {wake_key("wake.spin", 100'000), 80},
-                                      {{.test = "contention.native-mutex", .metric = metrics::op, .setting = alone}, 12}},
-                                     1, 1e-9);
+    const Results results =
+        recorded({start("near", 26'600),
+                  start("unpinned", 10'500),
+                  {wake_key("wake.address-wait", 100'000), 3000, 1e-6},
+                  {wake_key("wake.address-wait", 10'000'000), 140'000, 1e-6},
+                  {wake_key("wake.spin", 100'000), 80},
+                  {{.test = "contention.native-mutex", .metric = metrics::op, .setting = alone}, 12}},
+                 1, 1e-9);
     const Finding finding = card_for(overview_of(results)).finding;
     EXPECT_EQ(decision_of(finding), "Waking a thread takes 3.00 µs, and 140 µs after 10 ms idle");
-    EXPECT_THAT(reason_of(finding), HasSubstr("An ordinary new thread starts work after 10.5 µs, and one that is pinned to another core after 26.6 µs."));
+    EXPECT_THAT(
+        reason_of(finding),
+        HasSubstr(
+            "An ordinary new thread starts work after 10.5 µs, and one that is pinned to another core after 26.6 µs."));
 }
 
 TEST(RunCard, RanksNoWorstCaseAgainstATypicalOne) {

@@ -86,7 +86,7 @@ TEST(SampleMaps, MatchAnL3ThatSomeCpusAreOutside) {
     Results results = load_results(sample("outside-l3.csv"));
     apply_topology(results, load_topology(sample("outside-l3.xml")));
     EXPECT_THAT(all_text(test::overview_of(results).findings),
-                testing::AllOf(HasSubstr("CPUs 0-3 match the one L3 group"), Not(HasSubstr("structure"))));
+                testing::AllOf(HasSubstr("CPUs 0-3 match the one cache group"), Not(HasSubstr("structure"))));
 }
 
 /// A chip of groups of cores, in one or two sockets, on shuffled CPU numbers.
@@ -257,8 +257,10 @@ TEST(TwoChips, AreEachSummedUpByTheirOwnTiers) {
 
     const Results flat = results_of(make_map(16, [](auto, auto) { return 40.0; }));
     const Comparison with_flat = compare(flat, chip(1, 1), {});
-    ASSERT_EQ(with_flat.rows.size(), 1U);
-    EXPECT_NEAR(with_flat.rows[0].new_ns.value(), 20, 1e-9) << "the nearest distinct cores, and not the siblings";
+    ASSERT_EQ(std::ranges::count(with_flat.rows, Change::missing, &ComparedRow::change), 2) << "the tiers of one side";
+    const auto matched =
+        std::ranges::find_if(with_flat.rows, [](const ComparedRow& row) { return row.ratio.has_value(); });
+    EXPECT_NEAR(matched->new_ns.value(), 20, 1e-9) << "the nearest distinct cores, and not the siblings";
     EXPECT_THAT(all_text(findings_of(with_flat)), testing::AllOf(HasSubstr("Only NEW has a tier inside one SMT pair"),
                                                                  HasSubstr("Only NEW has a tier across clusters")));
     EXPECT_THAT(

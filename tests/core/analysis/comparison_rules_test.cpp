@@ -24,7 +24,9 @@ struct MadeUpRun {
 using MadeUpSitting = std::vector<MadeUpRun>;
 using MadeUpSide = std::vector<MadeUpSitting>;
 
-double between(Random& random, double least, double most) { return std::uniform_real_distribution(least, most)(random); }
+double between(Random& random, double least, double most) {
+    return std::uniform_real_distribution(least, most)(random);
+}
 
 MadeUpSitting steady_sitting(Random& random, double ns, double noise, std::size_t runs) {
     MadeUpSitting sitting(runs);
@@ -141,7 +143,9 @@ TEST(ComparisonRules, AFurtherSittingThatAgreesNeverWeakensAVerdict) {
 TEST(ComparisonRules, ALargeChangeStaysSureWhenSittingsDifferByAFewPercent) {
     Random random(3);
     for (int trial = 0; trial < 50; ++trial) {
-        const auto sitting = [&random](double ns) { return steady_sitting(random, ns * between(random, 0.97, 1.03), 0.02, 20); };
+        const auto sitting = [&random](double ns) {
+            return steady_sitting(random, ns * between(random, 0.97, 1.03), 0.02, 20);
+        };
         const MadeUpSide base{sitting(5000), sitting(5000)};
         const MadeUpSide next{sitting(5000 * between(random, 1.45, 10))};
         ASSERT_EQ(compare(results_of(base), results_of(next)).gate, Gate::regression) << trial;
@@ -190,8 +194,10 @@ TEST(ComparisonRules, ACardLeadsWithATailThatHasGoneAndNamesTheProgramThatWasBus
     const Card card = card_for(compare(base, next), {"a", before}, {"b", after});
     EXPECT_THAT(reason_of(card.finding),
                 testing::ContainsRegex("^The largest sure gain is in .*p99.*busy before the change.*indexer"));
-    EXPECT_THAT(card.charts.at(0).bars, testing::ElementsAre(testing::_, testing::Field(&Chart::Bar::label, testing::EndsWith("p99"))));
-    EXPECT_THAT(card.changes, testing::ElementsAre(testing::FieldsAre("runs_beside_other_load", "66.7% (indexer)", "0%")));
+    EXPECT_THAT(card.charts.at(0).bars,
+                testing::ElementsAre(testing::_, testing::Field(&Chart::Bar::label, testing::EndsWith("p99"))));
+    EXPECT_THAT(card.changes,
+                testing::ElementsAre(testing::FieldsAre("runs_beside_other_load", "67% (indexer)", "0%")));
 }
 
 TEST(ComparisonRules, NoRowVanishes) {
@@ -200,7 +206,8 @@ TEST(ComparisonRules, NoRowVanishes) {
         Results results = results_of({steady_sitting(random, 5000, 0.01, 8)});
         for (threadlat::Run& run : results.runs) {
             if (status) {
-                Row& row = run.rows.emplace_back(status == Status::ok ? run.rows.front() : Row{.verdict = {.status = *status}});
+                Row& row = run.rows.emplace_back(status == Status::ok ? run.rows.front()
+                                                                      : Row{.verdict = {.status = *status}});
                 row.key = {.test = "wake.event", .metric = metrics::latency};
             }
         }
@@ -211,7 +218,8 @@ TEST(ComparisonRules, NoRowVanishes) {
         for (std::size_t next = base < 2 ? 1 - base : 0; next < (base < 2 ? states.size() : 2); ++next) {
             const Comparison comparison = compare(with(states[base]), with(states[next]));
             EXPECT_NE(comparison.gate, Gate::pass) << base << next;
-            EXPECT_THAT(findings_of(comparison), testing::Contains(says(testing::HasSubstr("wake.event")))) << base << next;
+            EXPECT_THAT(findings_of(comparison), testing::Contains(says(testing::HasSubstr("wake.event"))))
+                << base << next;
         }
     }
     const Comparison skipped = compare(with(Status::skipped), with(Status::skipped));

@@ -45,7 +45,7 @@ TEST(StallVerdict, GivesEachCpuItsFiguresAndCause) {
         AllOf(HasSubstr(
                   "CPU 1 is not quiet: it had 0.5 stalls a second, the longest of 4.00 ms, and lost 0.12% of its time"),
               HasSubstr("lost 0.1% to unknown programs. The culprit is unknown"), HasSubstr("Quiet CPUs: 0."),
-              HasSubstr("Quiet means no stall over 100 µs"), HasSubstr("80% of its time was watched")));
+              HasSubstr("Quiet means no stall over 100 µs"), HasSubstr("80% of the time was watched")));
     EXPECT_EQ(results.runs[0].rows[0].verdict.status, Status::ok);
     EXPECT_EQ(results.runs[0].rows[0].figures[Figure::samples], 0);
     EXPECT_THAT(said(read_text(csv_of(results)), "cpu-not-quiet"),

@@ -44,7 +44,8 @@ TEST(Plan, Maps256CpusPairByPairInSmallBlocks) {
 TEST(Plan, SamplesALargerMachineAndRefusesAMapPastTheLimit) {
     const Topology topology = synthetic_topology("pack:4 l3:17 core:8 pu:2");
     const Plan plan = plan_for(topology, {{"tests", "c2c.cas"}});
-    EXPECT_EQ(plan.jobs.size(), 256U * 255 / 2);
+    const std::size_t sampled = (31 * 8) + 3; // Whole L3 groups, and three siblings.
+    EXPECT_EQ(plan.jobs.size(), sampled * (sampled - 1) / 2);
     EXPECT_THAT(plan.warnings, ElementsAre(has_code("sampled-map")));
     EXPECT_THROW(plan_for(topology, {{"tests", "c2c.cas"}, {"cpus", "0-1087"}}), UsageError);
 }
@@ -91,8 +92,8 @@ TEST(Plan, SweepsThreadsAndOversubscribesOnlySomeLocksWhenQuick) {
         return threads;
     };
     EXPECT_THAT(counts({{"tests", "contention.spin"}}), ElementsAre(1, 2, 4, 6));
-    EXPECT_THAT(counts({{"tests", "contention.ticket-spin"}}), ElementsAre(1, 2, 4, 6, 12));
-    EXPECT_THAT(counts({{"tests", "contention.spin"}, {"preset", "standard"}}), ElementsAre(1, 2, 4, 6, 12));
+    EXPECT_THAT(counts({{"tests", "contention.ticket-spin"}}), ElementsAre(1, 2, 4, 6, 8));
+    EXPECT_THAT(counts({{"tests", "contention.spin"}, {"preset", "standard"}}), ElementsAre(1, 2, 4, 6, 8));
 }
 
 TEST(Plan, GivesOneThreadItsTicksAndManyTheirTurns) {
@@ -180,7 +181,7 @@ TEST(Scenarios, AreEstimatedWithinAMinuteOn64CpusAndYieldToTypedOptions) {
         with_scenario({{"scenario", "LOCKS"}, {"hold", "1us"}, {"preset", "standard"}}, test::catalogue(), 64);
     EXPECT_EQ(options.at("hold"), "1us");
     EXPECT_EQ(options.at("think"), "2us");
-    EXPECT_EQ(options.at("threads"), "2,64");
+    EXPECT_EQ(options.at("threads"), "2,8");
     EXPECT_FALSE(options.contains("time"));
 }
 
@@ -268,14 +269,6 @@ TEST(SelfChecks, WarnOfTheEnvironment) {
                                    {"power_source", "battery"}}),
                 ElementsAre(has_code("wine"), has_code("virtual-machine"), has_code("debug-build"),
                             has_code("power-saving"), has_code("on-battery")));
-}
-
-TEST(SelfChecks, WarnOfTheBalancedPlanUnlessItsModeIsBestPerformance) {
-    EXPECT_THAT(
-        check_environment({{"power_plan", "Balanced"}, {"power_mode", "Best performance"}, {"hyper_v_root", "yes"}}),
-        IsEmpty());
-    EXPECT_THAT(check_environment({{"power_plan", "Balanced"}, {"power_mode", "Balanced"}}),
-                ElementsAre(has_code("power-saving")));
 }
 
 TEST(SelfChecks, WarnOfLoadStealAndAQuota) {
@@ -399,22 +392,41 @@ TEST(Scenarios, TheGateHasItsOwnSettingsAndEachRowOnceWhateverIsTyped) {
     };
     EXPECT_THAT(rows_with({}),
                 testing::IsSupersetOf({"timer.sleep CPU 0", "wake.address-wait unpinned, gap 100us, load cpu",
-                                       "wake.address-wait near, gap 1ms",
-                                       "contention.native-mutex 4 threads, hold 100ns, think 500ns"}));
+                                       "wake.address-wait near, gap 2ms",
+                                       "contention.native-mutex crowded, 4 threads, hold 100ns, think 500ns"}));
     EXPECT_THAT(rows_with({{"tests", "contention.native-mutex,wake.pipe"}, {"threads", "2"}}),
                 testing::UnorderedElementsAre("contention.native-mutex 2 threads", "wake.pipe near, gap 100us",
+                                              "contention.native-mutex crowded, 4 threads, hold 100ns, think 500ns",
                                               "contention.native-mutex 2 threads, hold 100ns, think 500ns"));
 }
 
 TEST(Scenarios, TheGateSpreadsItsUnsteadyRowsAndNeedsNoRestOnASmallMachine) {
     const Topology topology = synthetic_topology("core:2 pu:1");
     const Plan gate = plan_for(topology, with_scenario({{"scenario", "gate"}}, test::catalogue(), 2));
-    const auto is_after_a_long_gap = [&gate](const Step& step) {
-        return gate.jobs[step.first_job].key.setting.duration(sweeps::gap) == 1ms;
+    const auto is_a_wake_up_under_load = [&gate](const Step& step) {
+        const RowKey& key = gate.jobs[step.first_job].key;
+        return key.suite() == "wake" && key.is_under_load();
     };
-    EXPECT_EQ(std::ranges::count_if(gate.steps, is_after_a_long_gap), 3);
+    EXPECT_EQ(std::ranges::count_if(gate.steps, is_a_wake_up_under_load), 3);
     EXPECT_EQ(gate.stretch(), 2 * measuring_stretch);
     EXPECT_EQ(plan_for(topology).stretch(), measuring_stretch);
+}
+
+TEST(SelfChecks, WarnOnlyOfWhatHoldsTheClockDown) {
+    EXPECT_THAT(check_environment({{"governor", "powersave"}, {"frequency_driver", "intel_pstate"}}), IsEmpty());
+    EXPECT_THAT(check_environment({{"governor", "powersave"}, {"frequency_driver", "amd-pstate-epp"}}), IsEmpty());
+    EXPECT_THAT(check_environment({{"power_plan", "Balanced"}, {"power_mode", "Balanced"}, {"hyper_v_root", "yes"}}),
+                IsEmpty());
+    for (const Facts& facts : {Facts{{"governor", "powersave"}, {"frequency_driver", "acpi-cpufreq"}},
+                               Facts{{"energy_preference", "power"}}, Facts{{"power_plan", "Power saver"}}}) {
+        EXPECT_THAT(check_environment(facts), ElementsAre(has_code("power-saving")));
+    }
+}
+
+TEST(SelfChecks, WarnOfAnInheritedPolicyAndTimerSlack) {
+    EXPECT_THAT(check_scheduling({{"scheduling_policy", "idle"}}), ElementsAre(has_code("low-priority")));
+    EXPECT_THAT(check_scheduling({{"timer_slack", "5000000 ns"}}), ElementsAre(has_code("timer-slack")));
+    EXPECT_THAT(check_scheduling({{"scheduling_policy", "normal"}, {"timer_slack", "50000 ns"}}), IsEmpty());
 }
 
 } // namespace

@@ -7,8 +7,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Plays back tries of 10 ms: `c` is clean, `d` disturbed, `p` paused and `f` disturbed and failed. A try's one sample
-/// is its number.
+/// Plays back tries of 10 ms: `c` is clean, `d` disturbed, `p` paused, `u` unpinned, and `f` disturbed and failed. A
+/// try's one sample is its number.
 class Script {
 public:
     explicit Script(std::string tries, Nanoseconds allowance = 1s) : tries_(std::move(tries)), remeasurer_(allowance) {}
@@ -40,6 +40,9 @@ private:
             }
             if (kind == 'f') {
                 outcome.verdict = {.status = Status::failed, .reason = reasons::lost_updates, .note = "."};
+            }
+            if (kind == 'u') {
+                outcome.verdict = {.status = Status::skipped, .reason = reasons::pin_failed, .note = "."};
             }
             attempt.paused = kind == 'p';
             attempt.outcomes.push_back(outcome);
@@ -93,6 +96,11 @@ TEST(Remeasuring, LeavesOutAPauseWhateverTheAllowance) {
     EXPECT_EQ(kept.discarded_time, 0s);
     EXPECT_EQ(script.repeats, 0);
     EXPECT_EQ(Script("ppppc").kept(), "try 4 paused");
+}
+
+TEST(Remeasuring, TriesOnceMoreAfterTheAffinityWasReset) {
+    EXPECT_EQ(Script("uc", 0s).kept(), "try 2");
+    EXPECT_EQ(Script("uuc").kept(), "try 2 pin-failed");
 }
 
 } // namespace

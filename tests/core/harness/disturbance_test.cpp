@@ -88,5 +88,17 @@ TEST(Disturbance, BlamesTheHostWhereItsStealTimeExplainsTheLoss) {
     EXPECT_EQ(check_foreign_share(0.05, 0.2).status, Status::ok);
 }
 
+TEST(Disturbance, AWideTeamIsJudgedByItsWholeLoss) {
+    const auto status_of = [](std::size_t seats, std::size_t disturbed, double share) {
+        std::vector<SeatLoss> losses(seats);
+        std::fill_n(losses.begin(), disturbed, SeatLoss{.share = share});
+        return check_team(losses).status;
+    };
+    EXPECT_EQ(status_of(2, 1, 0.11), Status::suspect);
+    EXPECT_EQ(status_of(32, 1, 0.3), Status::ok);
+    EXPECT_EQ(status_of(32, 1, 0.6), Status::suspect);
+    EXPECT_EQ(status_of(32, 16, 0.11), Status::suspect);
+}
+
 } // namespace
 } // namespace threadlat

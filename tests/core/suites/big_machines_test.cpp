@@ -1,9 +1,11 @@
 // The logic that only a large or a mixed machine would show.
 
 #include "core/harness/start_line.h"
+#include "core/harness/team.h"
 #include "core/suites/c2c/pair_crew.h"
 #include "core/suites/contention/baselines.h"
 #include "core/suites/contention/trial.h"
+#include "core/suites/timer/stall_causes.h"
 #include "core/topology/discovery.h"
 
 #include <gmock/gmock.h>
@@ -109,6 +111,34 @@ TEST(Waits, AreSampledAsSparselyInAShortTrialAsInAUsualOne) {
     EXPECT_EQ(acquisitions_between_waits(12'500 * acquisitions_in_a_us, 12'500us, room), 15U);
     EXPECT_EQ(acquisitions_between_waits(750 * acquisitions_in_a_us, 750us, room), 15U);
     EXPECT_EQ(acquisitions_between_waits(500, 750us, room), 0U) << "a slow lock hides the clock";
+}
+
+TEST(ThreadStarts, AreTriedAgainAfterARefusalThatPasses) {
+    const auto start_after = [](int refusals, std::errc why = std::errc::resource_unavailable_try_again) {
+        return start_patiently([&refusals, why] {
+            if (refusals-- > 0) {
+                throw std::system_error(std::make_error_code(why));
+            }
+        });
+    };
+    EXPECT_TRUE(start_after(0));
+    EXPECT_FALSE(start_after(1)) << "it started, and its sample is not to be used";
+    EXPECT_THROW(start_after(100), std::system_error);
+    EXPECT_THROW(start_after(1, std::errc::invalid_argument), std::system_error);
+}
+
+TEST(Interrupts, AreNamedOnlyIfTheirCountFollowsTheStalls) {
+    InterruptHistory history;
+    EXPECT_EQ(history.add(1, {{"usb", 1}, {"timer", 125}}), Word()) << "one stall matches anything";
+    Word named;
+    for (const double stalls : {5.0, 0.0, 9.0, 3.0}) {
+        named = history.add(stalls, {{"usb", 1}, {"timer", 125}, {"disk", stalls}});
+    }
+    EXPECT_EQ(named, Word("disk"));
+    for (int slice = 0; slice < 10; ++slice) {
+        named = history.add(5, {{"timer", 125}});
+    }
+    EXPECT_EQ(named, Word());
 }
 
 } // namespace

@@ -280,10 +280,11 @@ TEST(KernelTime, NeedsATickForEachThreadOnlyOnLinux) {
 }
 
 TEST(KernelTime, OfALockWhoseWaitersSleepGetsItsTicksOnWindows) {
-    const Job job{.test = test::catalogue().find_test("contention.queued-fifo"),
-                  .key = {.setting = {{sweeps::threads, 32}}}};
+    Job job{.test = test::catalogue().find_test("contention.queued-fifo"), .key = {.setting = {{sweeps::threads, 2}}}};
     EXPECT_GT(time_for_kernel_share(job, Teamwork::takes_turns, on_windows),
               least_ticks_for_kernel_share * on_windows.tick);
+    job.key.setting.set(sweeps::threads, 32);
+    EXPECT_EQ(time_for_kernel_share(job, Teamwork::takes_turns, on_windows), 2 * on_windows.tick) << "as for three";
     EXPECT_EQ(time_for_kernel_share(job, Teamwork::takes_turns, on_linux), 8ms);
 }
 

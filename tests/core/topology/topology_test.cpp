@@ -1,4 +1,5 @@
 #include "core/formats/input.h"
+#include "core/topology/arm_names.h"
 #include "core/topology/core_kinds.h"
 #include "core/topology/discovery.h"
 #include "tests/support/synthetic.h"
@@ -97,6 +98,15 @@ TEST(Topology, OfRealMachines) {
             counts)
             << name;
     }
+}
+
+TEST(Topology, NamesArmChipsAndOrdersTheirKindsBySpeed) {
+    EXPECT_EQ(arm_model("0x41", "0xd0c"), "Arm Neoverse-N1");
+    EXPECT_NE(arm_model("0x99", "0x123"), arm_model("0x99", "0x124"));
+    const auto kinds = in_order_of_speed({{.cpus = {0, 1}, .capacity = 1024}, {.cpus = {2, 3}, .capacity = 400}});
+    EXPECT_EQ(kinds.back().cpus, (CpuList{0, 1}));
+    EXPECT_EQ(name_of_kind(kinds, 0), "small cores");
+    EXPECT_EQ(name_of_kind(kinds, 1), "big cores");
 }
 
 } // namespace

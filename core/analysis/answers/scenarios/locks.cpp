@@ -6,6 +6,7 @@
 #include "core/text/words.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fmt/ranges.h>
 #include <ranges>
 #include <set>
@@ -14,6 +15,9 @@ namespace threadlat {
 namespace {
 
 constexpr NoticeCode::Known lock_advice{"lock-advice"};
+/// About as many as fight over one lock in real programs. Far more only saturate every lock.
+constexpr std::size_t usual_threads = 8;
+
 constexpr Nanoseconds time_for_locks = std::chrono::seconds(27);
 
 using Locks = std::vector<LockStanding>;
@@ -34,7 +38,7 @@ Facts lock_options(const ScenarioContext& context) {
     return {{"tests", locks_that(context, [](const TestInfo& test) { return !test.has(traits::teaches); })},
             {"hold", "200ns"},
             {"think", "2us"},
-            {"threads", thread_counts({2, std::max<std::size_t>(2, context.cpus)})},
+            {"threads", thread_counts({2, std::clamp<std::size_t>(context.cpus, 2, usual_threads)})},
             {"repeat", "8"}};
 }
 
@@ -46,13 +50,19 @@ std::vector<ScenarioPart> lock_parts(const ScenarioContext& context) {
     for (const std::int64_t count : numbers_of(sweeps::threads, context)) {
         (std::cmp_greater(count, context.cpus) ? crowding : fitting).push_back(static_cast<std::size_t>(count));
     }
-    const Facts crowded{{"threads", crowding.empty() ? thread_counts({2 * context.cpus}) : thread_counts(crowding)}};
+    const Facts crowded{{"threads", crowding.empty() ? thread_counts({2 * std::min(context.cpus, most_crowded_cpus)})
+                                                     : thread_counts(crowding)}};
+    const bool crowds_a_few = crowding.empty() && context.cpus > most_crowded_cpus;
     const std::string all = locks_that(context, [](const TestInfo&) { return true; });
     std::vector<ScenarioPart> parts{
         {.tests = locks_that(context, [](const TestInfo& test) { return test.has(traits::no_convoy); }),
          .options = {{"time", format_duration(sharing_times_in_a_trial * context.sharing_time)}},
-         .settled = crowded},
-        {.tests = all, .options = {{"time", format_duration(context.convoy_time)}}, .settled = crowded}};
+         .settled = crowded,
+         .crowds = crowds_a_few},
+        {.tests = all,
+         .options = {{"time", format_duration(context.convoy_time)}},
+         .settled = crowded,
+         .crowds = crowds_a_few}};
     if (!fitting.empty()) {
         parts.push_back(
             {.tests = all, .options = {{"time", "50ms"}}, .settled = {{"threads", thread_counts(fitting)}}});
@@ -66,11 +76,13 @@ as::Name with_article(const LockStanding& lock) {
     return {test.id, (test.name.find(' ') != std::string::npos ? "the " : "") + test.name};
 }
 
-/// Those in the same place of the ranking.
+bool is_unfit(const LockStanding& lock) { return lock.starves || lock.when_crowded == Crowding::collapses; }
+
+/// Those in the same place of the ranking, which would do as well.
 as::Names tied_with(const LockStanding& best, const Locks& locks) {
     as::Names names{.most_shown = 3};
     for (const LockStanding& lock : locks) {
-        if (lock.row != best.row && lock.place == best.place) {
+        if (lock.row != best.row && lock.place == best.place && !is_unfit(lock)) {
             names.all.push_back(with_article(lock));
         }
     }
@@ -82,18 +94,17 @@ void add_gain(Finding& finding, const LockChoice& choice, const Locks& locks) {
     const LockStanding& best = choice.lock;
     const LockStanding& fastest = locks.front();
     const auto cpu_ns = [](const LockStanding& lock) { return lock.row->figures[Figure::cpu_per_op].value_or(1); };
-    const bool is_unfit = fastest.starves || fastest.when_crowded == Crowding::collapses;
-    const bool names_fastest = is_unfit && least_gain_of_a_lock * fastest.ns < best.ns;
+    const bool names_fastest = is_unfit(fastest) && least_gain_of_a_lock * fastest.ns < best.ns;
     if (choice.gain == LockChoice::Gain::throughput) {
         finding.add(" That is {gain} times as many as {usual}.",
                     {{"gain", as::Ratio{choice.usual.ns / best.ns}}, {"usual", with_article(choice.usual)}});
     } else if (choice.gain == LockChoice::Gain::cpu_time) {
         finding.add(" For each, it uses {cpu_saved} less CPU time than {usual}.",
-                    {{"cpu_saved", as::Share{1 - (cpu_ns(best) / cpu_ns(choice.usual))}}, {"usual", with_article(choice.usual)}});
+                    {{"cpu_saved", as::Share{1 - (cpu_ns(best) / cpu_ns(choice.usual))}},
+                     {"usual", with_article(choice.usual)}});
     } else {
-        const bool has_dropped_any = std::ranges::any_of(locks, [&best](const LockStanding& lock) {
-            return lock.row != best.row && (lock.starves || lock.when_crowded == Crowding::collapses);
-        });
+        const bool has_dropped_any = std::ranges::any_of(
+            locks, [&best](const LockStanding& lock) { return lock.row != best.row && is_unfit(lock); });
         finding.add(has_dropped_any ? " Of those that neither starve nor collapse, no" : " No");
         finding.add(" other lock is surely better by a tenth, in throughput or in CPU time.");
     }
@@ -107,7 +118,7 @@ void add_gain(Finding& finding, const LockChoice& choice, const Locks& locks) {
     }
 }
 
-void add_choice(Finding& finding, const LockChoice& choice, const Locks& locks) {
+void add_choice(Finding& finding, const LockChoice& choice, const Locks& locks, std::size_t cpus) {
     const LockStanding& best = choice.lock;
     const RowKey& key = best.row->key;
     const bool is_a_tie = choice.gain == LockChoice::Gain::none && !tied_with(best, locks).all.empty();
@@ -118,7 +129,8 @@ void add_choice(Finding& finding, const LockChoice& choice, const Locks& locks) 
     }
     finding.decide(best.starves ? ", if a thread may starve" : "",
                    {{"best", as::Names{{with_article(best)}}}, {"starves", as::Flag{best.starves}}});
-    finding.add("It does {ops_per_s} operations a second with {threads}",
+    finding.add(key.is_crowded(cpus) ? "On {cpus}, it" : "It", {{"cpus", as::Count(key.cpus_in(cpus), "CPU")}});
+    finding.add(" does {ops_per_s} operations a second with {threads}",
                 {{"ops_per_s", as::Rate{throughput_of(*best.row)}},
                  {"threads", as::Count(key.threads().value_or(1), "thread")},
                  {"hold_ns", as::ChosenTime{key.setting.duration(sweeps::hold)}},
@@ -127,7 +139,7 @@ void add_choice(Finding& finding, const LockChoice& choice, const Locks& locks) 
                  {"cpu_per_op_ns", as::Time{best.row->figures[Figure::cpu_per_op]}},
                  {"longest_wait_ns", as::Time{best.longest_wait_ns}}});
     finding.add(best.starves ? ", but shares them unevenly." : ".");
-    finding.add(best.starves && best.longest_wait_ns ? " The longest wait takes {longest_wait_ns}." : "");
+    finding.add(best.starves && best.longest_wait_ns ? " Each run had a wait of {longest_wait_ns} or more." : "");
 }
 
 void add_crowding(Finding& finding, const LockStanding& best, Locks locks) {
@@ -173,7 +185,7 @@ void add_saturation(Finding& finding, const LockStanding& best, std::size_t cpus
     const RowKey& key = best.row->key;
     const Nanoseconds hold = key.setting.duration(sweeps::hold);
     const std::size_t threads = key.threads().value_or(1);
-    const auto running = static_cast<std::int64_t>(cpus == 0 ? threads : std::min(threads, cpus));
+    const auto running = static_cast<std::int64_t>(key.is_crowded(cpus) ? key.cpus_in(cpus) : threads);
     const std::int64_t shared_percent =
         best.row->test.has(traits::shared_mode) ? key.setting.number(sweeps::reads).value_or(0) : 0;
     const bool is_saturated =
@@ -212,7 +224,8 @@ Chart throughput_chart(const LockStanding& best, const Locks& locks) {
         constexpr std::array<const char*, 4> when_crowded{"", "starves a thread when crowded", "collapses when crowded",
                                                           ""};
         const bool is_tied = lock.row != best.row && lock.place == best.place;
-        std::vector<std::string> remarks{is_tied ? "ties" : "", when_crowded.at(static_cast<std::size_t>(lock.when_crowded)),
+        std::vector<std::string> remarks{is_tied ? "ties" : "",
+                                         when_crowded.at(static_cast<std::size_t>(lock.when_crowded)),
                                          lock.starves ? "starves a thread" : "", describe(lock.row->runs.omissions())};
         std::erase(remarks, "");
         chart.bars.push_back({.label = lock.row->test.name,
@@ -226,12 +239,12 @@ Chart throughput_chart(const LockStanding& best, const Locks& locks) {
 
 /// The locks that were measured at one setting.
 struct Field {
-    std::vector<const Measurement*> sound{};
+    std::vector<const Measurement*> usable{};
     as::Names doubtful{};
 };
 
 Answer advise_on_locks(const Measurements& measurements, const Field& field) {
-    const Ranking ranking = rank(field.sound);
+    const Ranking ranking = rank(field.usable);
     const Locks locks = standings_of(measurements, ranking);
     const LockChoice choice = choose_lock(locks);
     const LockStanding& best = choice.lock;
@@ -240,11 +253,12 @@ Answer advise_on_locks(const Measurements& measurements, const Field& field) {
                   .charts = {throughput_chart(best, locks)},
                   .evidence = keys_of(ranking)};
     Finding& finding = answer.finding;
-    add_choice(finding, choice, locks);
+    add_choice(finding, choice, locks, measurements.header().cpus.size());
     add_gain(finding, choice, locks);
     add_crowding(finding, best, locks);
     add_reading(finding, locks);
     add_saturation(finding, best, measurements.header().cpus.size());
+    add_doubt(finding, {best.row, choice.usual.row});
     add_details(finding, best, locks);
     if (!field.doubtful.all.empty()) {
         finding.add_detail(" Left out, since they failed or their figures are in doubt: {doubtful}.",
@@ -275,21 +289,23 @@ std::vector<Answer> advice_on_locks(const Measurements& measurements, bool was_a
         if (!row.test.has(traits::lock) || row.key.metric != metrics::op || !is_wanted) {
             continue;
         }
-        if (row.is_sound() && !broken.contains(row.key.test)) {
-            by_setting[row.key.setting].sound.push_back(&row);
+        if (row.is_usable() && !broken.contains(row.key.test)) {
+            by_setting[row.key.setting].usable.push_back(&row);
         } else if (row.verdict.status != Status::skipped) {
             by_setting[row.key.setting].doubtful.all.push_back(name_of(row.test));
         }
     }
     std::vector<Answer> answers;
     for (const Field& field : by_setting | std::views::values) {
-        if (field.sound.size() > 1) {
+        if (field.usable.size() > 1) {
             answers.push_back(advise_on_locks(measurements, field));
         }
     }
-    // The most threads that have a CPU each come first.
-    std::ranges::stable_partition(answers, [cpus = measurements.header().cpus.size()](const Answer& answer) {
-        return answer.evidence.front().threads() <= cpus;
+    // First comes the count nearest to the usual one, of those that have a CPU for each thread.
+    std::ranges::stable_sort(answers, {}, [cpus = measurements.header().cpus.size()](const Answer& answer) {
+        const RowKey& key = answer.evidence.front();
+        const double from_usual = std::log2(static_cast<double>(key.threads().value_or(1)) / usual_threads);
+        return std::pair(key.is_crowded(cpus), std::abs(from_usual));
     });
     if (answers.empty() && was_asked) {
         answers.push_back(no_answer(measurements, lock_advice, "two locks at one setting"));

@@ -2,11 +2,13 @@
 #include "core/analysis/answers/scenarios/list.h"
 #include "core/analysis/stall_summary.h"
 #include "core/analysis/wording/plain_names.h"
+#include "core/analysis/wording/sentence.h"
 #include "core/model/finding_codes.h"
 
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
+#include <functional>
 #include <ranges>
 
 namespace threadlat {
@@ -14,6 +16,10 @@ namespace {
 
 constexpr NoticeCode::Known cpu_quiet{"cpu-quiet"};
 constexpr NoticeCode::Known cpu_not_quiet{"cpu-not-quiet"};
+constexpr NoticeCode::Known quiet_cpus{"quiet-cpus"};
+
+/// More get one summary, and not an answer each.
+constexpr std::size_t most_separate_answers = 4;
 
 /// Unless the CPUs are named, the two halves of the cores are watched one after the other.
 Facts stall_options(const ScenarioContext& context) {
@@ -63,7 +69,7 @@ std::pair<std::string_view, std::string_view> advice_on(const StallSource& sourc
         return {"Give CPU {cpu} a core of its own on the host", ""};
     case StallCause::interrupt:
         if (source.culprit == timer_tick) {
-            return {"Stop the timer tick on CPU {cpu}", " The kernel's parameter nohz_full does that."};
+            return {"Stop the timer tick on CPU {cpu}", " The kernel's parameter nohz_full stops it."};
         }
         return {is_named ? "Move or stop {source} on CPU {cpu}" : "Move interrupts off CPU {cpu}", ""};
     case StallCause::unknown:
@@ -111,10 +117,10 @@ void add_other_culprits(Finding& finding, const StallSummary& watch) {
 std::string_view how_quiet(const StallSummary& watch) {
     constexpr double least_watched_ns = 1e9;
     if (watch.row->figures[Figure::threshold] > static_cast<double>(usual_stall_threshold.count())) {
-        return "CPU {cpu} is quiet as far as this threshold can show";
+        return "quiet as far as this threshold can show";
     }
-    return watch.whole.watched_ns < least_watched_ns ? "CPU {cpu} is quiet as far as so short a watch can show"
-                                                     : "CPU {cpu} is quiet enough to pin to";
+    return watch.whole.watched_ns < least_watched_ns ? "quiet as far as so short a watch can show"
+                                                     : "quiet enough to pin to";
 }
 
 void add_rule(Finding& finding, const StallSummary& watch) {
@@ -126,7 +132,7 @@ void add_rule(Finding& finding, const StallSummary& watch) {
                            {{"threshold_ns", as::ChosenTime{Nanoseconds(std::llround(*threshold_ns))}}});
     }
     if (watch.spanned_ns > 0) {
-        finding.add_detail("; {watched} of its time was watched",
+        finding.add_detail("; {watched} of the time was watched",
                            {{"watched", as::Share{watch.whole.watched_ns / watch.spanned_ns}}});
     }
     finding.add_detail(".");
@@ -171,7 +177,7 @@ Answer verdict_on(const StallSummary& watch) {
                  {"worst_ns", as::Time{watch.whole.worst_ns}},
                  {"lost", as::Share{watch.lost_share()}}});
     if (watch.is_quiet()) {
-        finding.decide(how_quiet(watch));
+        finding.decide("CPU {cpu} is " + std::string(how_quiet(watch)));
     } else if (const StallSource* source = leading_source_of(watch)) {
         add_source(finding, watch, *source);
     } else {
@@ -189,7 +195,83 @@ CpuList cpus_without(const std::vector<StallSummary>& watches, CpuList cpus) {
     return cpus;
 }
 
-/// One for each CPU. First come those that a program disturbs, and then the others by the time that they lost.
+/// "1-3,8", or the start of a long list and its count.
+std::string in_brief(CpuList cpus, std::size_t longest) {
+    std::ranges::sort(cpus);
+    const std::string all = format_cpus(cpus);
+    return all.size() <= longest ? all
+                                 : fmt::format("{},… ({})", all.substr(0, all.rfind(',', longest - 8)), cpus.size());
+}
+
+/// The CPUs that are not quiet, by what disturbs them most. The worst come first.
+Table table_of_culprits(const std::vector<StallSummary>& watches) {
+    constexpr std::size_t most_rows = 6;
+    constexpr std::size_t longest_list = 26;
+    struct Culprit {
+        std::string words;
+        CpuList cpus{};
+        double lost_share = 0;
+        double worst_ns = 0;
+    };
+    std::vector<Culprit> culprits;
+    for (const StallSummary& watch : watches | std::views::filter(std::not_fn(&StallSummary::is_quiet))) {
+        const StallSource* source = leading_source_of(watch);
+        const std::string words = words_for(source != nullptr ? *source : StallSource{});
+        auto own = std::ranges::find(culprits, words, &Culprit::words);
+        if (own == culprits.end()) {
+            const bool has_room = culprits.size() + 1 < most_rows;
+            own = culprits.size() == most_rows ? own - 1 : culprits.insert(own, {.words = has_room ? words : "others"});
+        }
+        own->cpus.push_back(watch.row->key.cpu_a.value());
+        own->lost_share = std::max(own->lost_share, watch.lost_share());
+        own->worst_ns = std::max(own->worst_ns, watch.whole.worst_ns);
+    }
+    Table table{.titles = {"disturbed most by", "CPUs", "most time lost", "longest stall"}};
+    for (const Culprit& one : culprits) {
+        table.rows.push_back(
+            {one.words, in_brief(one.cpus, longest_list), format_percent(one.lost_share), format_time(one.worst_ns)});
+    }
+    return table;
+}
+
+/// Of the watches that have the first one's load and priority. `first` is the answer for that one.
+Answer sum_up(std::vector<StallSummary> watches, const Answer& first) {
+    constexpr std::size_t longest_list = 40;
+    constexpr std::size_t most_lanes = 32;
+    std::erase_if(watches,
+                  [&first](const StallSummary& watch) { return plain_conditions(watch.row->key) != first.setting; });
+    CpuList quiet;
+    for (const StallSummary& watch : watches | std::views::filter(&StallSummary::is_quiet)) {
+        quiet.push_back(watch.row->key.cpu_a.value());
+    }
+    std::ranges::sort(quiet);
+    Answer answer{.finding = {.code = quiet_cpus},
+                  .setting = first.setting,
+                  .table = table_of_culprits(watches),
+                  .shows_timeline = first.shows_timeline && watches.size() <= most_lanes};
+    Finding& finding = answer.finding;
+    finding.data = {{"cpus", as::Cpus{quiet}}, {"watched_cpus", as::Count(watches.size(), "CPU")}};
+    if (quiet.empty()) {
+        const StallSummary& least = *std::ranges::min_element(watches, {}, &StallSummary::lost_share);
+        finding.decide("No CPU is quiet enough to pin to");
+        finding.add("Of the {watched_cpus} that were watched, CPU {least_disturbed} lost least: {least_lost}.",
+                    {{"least_disturbed", as::Count(least.row->key.cpu_a.value())},
+                     {"least_lost", as::Share{least.lost_share()}}});
+    } else {
+        finding.decide(quiet.size() == 1 ? "CPU {list} is " : "CPUs {list} are ",
+                       {{"list", as::Name(in_brief(quiet, longest_list))}});
+        finding.decide(how_quiet(watches.back()));
+        finding.add("That is {quiet} of the {watched_cpus} that were watched.", {{"quiet", as::Count(quiet.size())}});
+    }
+    if (quiet.size() < watches.size()) {
+        finding.add(" For the most disturbed: {advice}.", {{"advice", as::Name(decision_of(first.finding))}});
+    }
+    add_rule(finding, watches.front());
+    return answer;
+}
+
+/// One for each CPU, after a summary if they are many. First come those that a program disturbs, and then the others by
+/// the time that they lost.
 std::vector<Answer> stall_verdicts(const Measurements& measurements, bool was_asked) {
     std::vector<StallSummary> watches;
     CpuList quiet;
@@ -208,7 +290,10 @@ std::vector<Answer> stall_verdicts(const Measurements& measurements, bool was_as
     });
     std::vector<Answer> answers;
     std::ranges::transform(watches, std::back_inserter(answers), verdict_on);
-    if (watches.size() > 1 && !quiet.empty()) {
+    if (watches.size() > most_separate_answers) {
+        std::ranges::for_each(answers, [](Answer& answer) { answer.is_summed_up = true; });
+        answers.insert(answers.begin(), sum_up(watches, answers.front()));
+    } else if (watches.size() > 1 && !quiet.empty()) {
         answers.front().finding.add(" Quiet CPUs: {quiet_cpus}.", {{"quiet_cpus", as::Cpus{quiet}}});
     }
     if (const CpuList unjudged = cpus_without(watches, measurements.header().cpus);
@@ -230,7 +315,8 @@ Scenario stalls_scenario() {
             .question = "Is each CPU quiet enough to pin to, and what disturbs it?",
             .inputs = {options::cpus, options::time},
             .options = stall_options,
-            .answers = stall_verdicts};
+            .answers = stall_verdicts,
+            .takes_isolated_cpus = true};
 }
 
 } // namespace threadlat

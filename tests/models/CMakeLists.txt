@@ -1,0 +1,9 @@
+add_library(threadlat_model_machines STATIC contention.cpp machines.cpp model_run.cpp moment.cpp reports.cpp slices.cpp)
+target_link_libraries(threadlat_model_machines PUBLIC threadlat_command)
+threadlat_unify(threadlat_model_machines)
+
+add_executable(threadlat_models main.cpp)
+target_link_libraries(threadlat_models PRIVATE threadlat_model_machines)
+
+threadlat_test_program(threadlat_model_tests answers_test.cpp models_test.cpp)
+target_link_libraries(threadlat_model_tests PRIVATE threadlat_model_machines GTest::gtest_main)
