@@ -2,6 +2,7 @@
 
 #include "core/engine/other_program.h"
 #include "core/text/errors.h"
+#include "core/text/unicode.h"
 #include "core/text/words.h"
 #include "platform/entropy.h"
 #include "platform/environment.h"
@@ -100,7 +101,7 @@ private:
                 outcome.ending == platform::ShellOutcome::Ending::hung
                     ? fmt::format("had not ended after {}, and was stopped", format_wait(longest_prepare))
                     : "ended with " + outcome.status;
-            const std::string said = fmt::format("{}", fmt::join(split(trim(outcome.output), '\n'), " / "));
+            const std::string said = printable(fmt::format("{}", fmt::join(split(trim(outcome.output), '\n'), " / ")));
             throw std::runtime_error(
                 fmt::format("--{}-prepare {}{}", name_of(side), how, said.empty() ? "" : ": " + said));
         }

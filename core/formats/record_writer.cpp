@@ -225,9 +225,7 @@ void encode(std::string& lines, const Notice& warning, bool /*with_raw*/) {
 void encode(std::string& lines, const RunEnd& end, bool /*with_raw*/) {
     Fields fields(lines, "end");
     fields.json("complete", end.complete);
-    if (!end.busy_program.empty()) {
-        fields.json("busy_program", end.busy_program);
-    }
+    fields.text("busy_program", end.busy_program);
     fields.finish();
 }
 

@@ -31,6 +31,7 @@ def test_show_gives_tiers_and_names_them_by_a_topology():
         "warnings",
         "cpus",
         "tiers",
+        "groups",
     }
     assert [(tier["median_ns"], tier["groups"]) for tier in shown["tiers"]] == [
         (21, [[0, 1], [2, 3]]),
@@ -143,7 +144,8 @@ def test_plot_sets_several_files_against_each_other():
 @with_window
 def test_plot_needs_no_display():
     for name in ("a.png", "a.svg", "a.html"):
-        assert run("plot", SAMPLE, "--tests", "wake,c2c", "-o", name).stderr == ""
+        said = run("plot", SAMPLE, "--tests", "wake,c2c", "-o", name).stderr
+        assert said.startswith("warning: Not drawn, since no file has it: c2c.load-store") and said.count("\n") == 1
     assert Path("a.png").read_bytes().startswith(b"\x89PNG")
     assert "address wait" in xml.dom.minidom.parse("a.svg").toxml()
     assert all(

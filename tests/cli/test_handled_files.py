@@ -32,8 +32,8 @@ def test_a_cluster_that_splits_in_two_is_a_regression():
 
 
 def test_slow_runs_are_not_left_out():
-    (row,) = gate("lock-base.csv", "lock-half-slow.csv", code=4)["rows"]
-    assert (row["verdict"], row["stat"], row["new_left_out"]) == ("slower", "mean", 0)
+    row, _tail = gate("lock-base.csv", "lock-half-slow.csv", code=4)["rows"]
+    assert (round(row["ratio"], 2), row["stat"], row["new_left_out"]) == (1.73, "mean", 0)
 
 
 def test_disturbed_runs_count_and_keep_the_gate_from_passing():
@@ -50,7 +50,7 @@ def test_disturbed_runs_count_and_keep_the_gate_from_passing():
         ("busy-sibling", 1.52, 3, "+52%"),
         ("five-times", 5.1, 3, "5.1 times"),
         ("disturbed-fifth", 1.59, 4, "Other programs were busy after the change"),
-        ("late-tail", 1.83, 4, "p99"),
+        ("late-tail", 1.83, 4, "99th percentile"),
         ("failed-row", 1.01, 4, "kernel event"),
     ],
 )
@@ -62,7 +62,7 @@ def test_a_comparison_gives_the_measured_ratio_and_no_false_pass(name, ratio, co
 
 def test_a_comparisons_card_is_written_as_markdown():
     text = run("compare", case("wake-base.csv"), case("wake-half-suspect.csv"), "--markdown", "-").stdout
-    assert text.startswith("## ") and ", p99" in text and "| runs_beside_other_load | 0% | 50% |" in text
+    assert text.startswith("## ") and ", 99th percentile" in text and "| runs_beside_other_load | 0% | 50% |" in text
     assert "Verdict of the gate" not in text
     run("compare", case("wake-base.csv"), case("wake-base.csv"), "--markdown", case("wake-base.csv"), code=2)
 

@@ -37,7 +37,9 @@ def test_a_sweep_at_its_default_leaves_the_key_as_it_was():
     assert run("show", "two.threadlat", "--csv", "-").stdout == Path("two.csv").read_text()
     assert Path("raw.csv").read_text().splitlines()[0].endswith(",hold_ns,value_ns,load,priority,think_ns")
     compared = run("compare", "two.csv", "two.threadlat", "--csv", "-").stdout
-    assert compared.splitlines()[0].endswith(",think_ns,stat,base_left_out,new_left_out") and len(rows(compared)) == 4
+    assert compared.splitlines()[0].endswith(",think_ns,stat,base_left_out,new_left_out")
+    locks = [row for row in rows(compared) if row["test"] == "contention.spin" and row["stat"] != "p99"]
+    assert len(locks) == 4 and all(row["ratio"] for row in locks)
 
 
 @two_cpus

@@ -112,7 +112,7 @@ void paint_table(QPainter& painter, const QRect& area, const std::vector<ChangeL
         painter.setFont(picture_font(fits ? text_pixels : usual_font_pixels - 1));
         write(0,
               QFontMetricsF(painter.font())
-                  .elidedText(line.title, Qt::ElideRight, lines_of_a_long_title * cell(0).width()),
+                  .elidedText(line.title, Qt::ElideMiddle, lines_of_a_long_title * cell(0).width()),
               Qt::AlignLeft);
         painter.setFont(picture_font(text_pixels));
         write(1, line.before, Qt::AlignRight);
@@ -165,9 +165,9 @@ Picture comparison_card(const Shown& two, const Card& card) {
     constexpr int heatmap_height = 340;
     const Comparison comparison = comparison_of(two);
     Picture picture = titled(two, Words::tr("From %1 to %2").arg(name_among(two, *two[0]), name_among(two, *two[1])),
-                             Words::tr("A time is the geometric mean of its runs' medians, means or p99s. A bar "
+                             Words::tr("A time is the geometric mean of its runs' medians, means or percentiles. A bar "
                                        "is the change, and its whisker the interval in which the true change lies."),
-                             [](const RowKey&) { return true; });
+                             [](const RowKey&) { return false; }); // Every run counts, and each row has its caveat.
     picture.machine = two[0]->topology() == two[1]->topology() ? qt(describe(two[0]->topology())) : QString();
     picture.drawing =
         stacked({{decision_box(card)},

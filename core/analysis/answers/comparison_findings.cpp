@@ -100,7 +100,9 @@ Finding pass_finding(const Comparison& comparison) {
     }
     as::Names judged;
     for (const Figure stat : used_stats) {
-        judged.all.emplace_back(std::string(stat_name(stat)));
+        const std::string percentiles = fmt::format("{:g}th percentiles", 100 * share_of(stat));
+        const std::string words = stat == Figure::p50 ? "medians" : percentiles;
+        judged.all.emplace_back(std::string(stat_name(stat)), stat == Figure::mean ? "means" : words);
     }
     return {.code = findings::pass,
             .pattern = "None of {rows} went over the limit of {limit_in_words}. They were judged by {stats}.",

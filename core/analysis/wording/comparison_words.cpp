@@ -48,9 +48,9 @@ std::string caveat_in_words(const ComparedRow& row, const SideNames& sides) {
 }
 
 /// Empty for the figure that the row usually goes by.
-std::string_view stat_suffix(const ComparedRow& row) {
+std::string_view stat_suffix(const ComparedRow& row, const SideNames& sides) {
     if (row.role == ComparedRow::Role::tail) {
-        return ", p99";
+        return sides.knows_ids ? ", p99" : ", 99th percentile";
     }
     const bool is_always_a_mean = row.key.metric == metrics::op || row.key.test == stalls_test;
     return row.stat == Figure::mean && !is_always_a_mean ? ", mean" : "";
@@ -79,21 +79,22 @@ std::string title_of(const ComparedRow& row, const SideNames& sides) {
     }
     if (row.tier) {
         return fmt::format("{} {}{}", row.key.test == imported_map_test ? "Latency" : row.key.test,
-                           tiers_in_words(row, sides), stat_suffix(row));
+                           tiers_in_words(row, sides), stat_suffix(row, sides));
     }
-    return describe(row.key).append(stat_suffix(row));
+    return describe(row.key).append(stat_suffix(row, sides));
 }
 
 std::string plain_title(const ComparedRow& row, const SideNames& sides, std::optional<std::string_view> subject) {
     if (row.tier) {
         const bool is_cache_line = row.key.test == usual_map_test || row.key.test == imported_map_test;
         return fmt::format("{}, {}{}", is_cache_line ? "Cache line" : capitalised(row.test.action),
-                           tiers_in_words(row, sides), stat_suffix(row));
+                           tiers_in_words(row, sides), stat_suffix(row, sides));
     }
     if (row.key.test == stalls_test) {
         return fmt::format("{} ({})", capitalised(plain_metric(row.key.metric)), plain_setting(row.key));
     }
-    return (subject ? std::string(*subject) : capitalised(plain_title(row.test, row.key))).append(stat_suffix(row));
+    return (subject ? std::string(*subject) : capitalised(plain_title(row.test, row.key)))
+        .append(stat_suffix(row, sides));
 }
 
 std::string note_of(const ComparedRow& row, const SideNames& sides) {
@@ -128,7 +129,8 @@ std::string_view change_in_words(const ComparedRow& row) {
 std::string describe_limit(const Comparison& comparison) {
     const std::string limit = fmt::format("{:g}% slower", 100 * comparison.limit);
     const bool has_tails = std::ranges::count(comparison.rows, ComparedRow::Role::tail, &ComparedRow::role) != 0;
-    return limit + (has_tails && 1 + comparison.limit < least_tail_limit ? " (for a p99, twice as slow)" : "");
+    return limit +
+           (has_tails && 1 + comparison.limit < least_tail_limit ? " (for a 99th percentile, twice as slow)" : "");
 }
 
 std::string describe_gate(const Comparison& comparison) {

@@ -192,10 +192,12 @@ TEST(ComparisonRules, ACardLeadsWithATailThatHasGoneAndNamesTheProgramThatWasBus
     const Overview before = overview_of(base);
     const Overview after = overview_of(next);
     const Card card = card_for(compare(base, next), {"a", before}, {"b", after});
-    EXPECT_THAT(reason_of(card.finding),
-                testing::ContainsRegex("^The largest sure gain is in .*p99.*busy before the change.*indexer"));
-    EXPECT_THAT(card.charts.at(0).bars,
-                testing::ElementsAre(testing::_, testing::Field(&Chart::Bar::label, testing::EndsWith("p99"))));
+    EXPECT_THAT(
+        reason_of(card.finding),
+        testing::ContainsRegex("^The largest sure gain is in .*99th percentile.*busy before the change.*indexer"));
+    EXPECT_THAT(
+        card.charts.at(0).bars,
+        testing::ElementsAre(testing::_, testing::Field(&Chart::Bar::label, testing::EndsWith("99th percentile"))));
     EXPECT_THAT(card.changes,
                 testing::ElementsAre(testing::FieldsAre("runs_beside_other_load", "67% (indexer)", "0%")));
 }

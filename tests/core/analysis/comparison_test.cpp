@@ -261,9 +261,10 @@ TEST(Gate, DoesNotPassATailThatNewHasTooFewSamplesToShow) {
     };
     EXPECT_EQ(compare(with_samples(400), with_samples(50)).gate, Gate::inconclusive);
     EXPECT_EQ(compare(with_samples(400), with_samples(50), {.stat = Figure::p50}).gate, Gate::pass);
-    EXPECT_THAT(findings_of(compare(with_samples(400), with_samples(400))),
-                testing::ElementsAre(says(
-                    testing::HasSubstr("10% slower (for a p99, twice as slow). They were judged by p50 and p99."))));
+    EXPECT_THAT(
+        findings_of(compare(with_samples(400), with_samples(400))),
+        testing::ElementsAre(says(testing::HasSubstr(
+            "10% slower (for a 99th percentile, twice as slow). They were judged by medians and 99th percentiles."))));
 }
 
 TEST(Gate, JudgesALockByItsThroughput) {

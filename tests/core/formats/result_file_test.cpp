@@ -42,6 +42,12 @@ TEST(ResultFile, OfFormat1StillGivesItsCsv) {
     EXPECT_EQ(std::regex_replace(csv_of(results), later_columns, "\n"), released_csv);
 }
 
+TEST(ResultFile, KeepsTheNameOfABusyProgramAsText) {
+    std::vector<Record> records = whole_run(synthetic_topology("core:2 pu:1"));
+    records.back() = RunEnd{.complete = true, .busy_program = "a \"b\", c"};
+    EXPECT_EQ(read_text(to_text(records)).runs.at(0).busy_program, "a \"b\", c");
+}
+
 TEST(ResultFile, OfFormat2StillGivesItsCsv) {
     ASSERT_EQ(newest_result_format, 2) << "keep a sample of each format";
     const std::string csv = file_text(source_path("tests/samples/format-2.csv"));
@@ -58,7 +64,8 @@ std::string without_probes(std::string_view sample, int after) {
 }
 
 TEST(ResultFile, AndCsvWithProbesOpenWithEveryOtherFigure) {
-    for (const char* sample : {"tests/samples/format-2-probes.threadlat", "tests/samples/format-3.csv"}) {
+    for (const char* sample :
+         {"tests/samples/format-2-probes.threadlat", "tests/samples/format-3.csv", "tests/samples/format-4.csv"}) {
         const std::string text = file_text(source_path(sample));
         ASSERT_THAT(text, testing::HasSubstr("smt_probe_a"));
         EXPECT_EQ(csv_of(read_text(text)), without_probes("tests/samples/format-3.csv", 0));
