@@ -60,7 +60,7 @@ std::vector<Notice> check_scheduling(const Facts& process) {
         found.push_back({.code = warnings::timer_slack,
                          .text = fmt::format("The run inherited a timer slack of {}, so a sleep may end that much "
                                              "late. For the usual one: echo 50000 > /proc/$$/timerslack_ns",
-                                             format_round_time(*slack_ns))});
+                                             format_round_time(slack_ns.value_or(0)))});
     }
     return found;
 }
