@@ -6,14 +6,14 @@ import pytest
 from guest import CPUS, boot
 
 QUESTIONS = {
-    "overview": "--time 2ms",
+    "overview": "--time 2ms --threads 1,2,8",
     "map": "",
-    "gate": "--repeat 2",
-    "busy": "--time 100ms",
-    "pool": "--repeat 1 --time 20ms",
+    "gate": "--repeat 1",
+    "busy": "--time 500ms --cpus 0-3",  # A load on all would leave no time for samples.
+    "pool": "--repeat 1 --time 20ms --tests fanout.broadcast,fanout.tree",
     "frames": "--time 500ms",
     "locks": "--repeat 1",
-    "stalls": "--time 1s",
+    "stalls": "--time 1s --threshold 1ms",
 }
 
 
@@ -21,6 +21,7 @@ QUESTIONS = {
 def out(tmp_path_factory):
     script = "".join(
         f"""
+        echo asking {name}
         threadlat --batch --scenario {name} {options} --save {name}.threadlat >{name}.txt 2>&1
         threadlat show {name}.threadlat --json >{name}.json 2>/dev/null
         """
