@@ -4,6 +4,7 @@
 #include "app/gui/panels/menus.h"
 #include "app/gui/plots/theme.h"
 #include "core/text/quantities.h"
+#include "app/gui/session/wording.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -54,8 +55,8 @@ MainWindow::MainWindow(const Catalogue& catalogue, platform::Command worker, QSe
     setStatusBar(status_);
     build_file_menu();
     build_run_menu();
-    fill_view_menu(*menuBar()->addMenu(tr("&View")), *tabs_, settings_);
-    fill_help_menu(*menuBar()->addMenu(tr("&Help")), *this);
+    fill_view_menu(*menuBar()->addMenu(qt("&View")), *tabs_, settings_);
+    fill_help_menu(*menuBar()->addMenu(qt("&Help")), *this);
     setAcceptDrops(true);
 
     form_->restore(settings_);
@@ -131,7 +132,7 @@ QWidget* MainWindow::build_body() {
     auto* side = new QWidget;
     auto* side_layout = new QVBoxLayout(side);
     side_layout->setContentsMargins({});
-    auto* runs_title = new QLabel(tr("R&uns (tick several to compare)"));
+    auto* runs_title = new QLabel(qt("R&uns (tick several to compare)"));
     runs_title->setBuddy(runs_);
     side_layout->addWidget(form_, 3);
     side_layout->addWidget(runs_title);
@@ -145,13 +146,13 @@ QWidget* MainWindow::build_body() {
 }
 
 void MainWindow::build_file_menu() {
-    QMenu* file = menuBar()->addMenu(tr("&File"));
-    file->addAction(tr("&Open…"), QKeySequence::Open, this, [this] {
+    QMenu* file = menuBar()->addMenu(qt("&File"));
+    file->addAction(qt("&Open…"), QKeySequence::Open, this, [this] {
         if (const QStringList paths = ask_for_files_to_open(this, settings_); !paths.empty()) {
             open(paths);
         }
     });
-    need_results_ << file->addAction(tr("&Attach topology…"), this, [this] {
+    need_results_ << file->addAction(qt("&Attach topology…"), this, [this] {
         if (const QString path = ask_for_topology(this, settings_); !path.isEmpty()) {
             attempt([&] { runs_->attach_topology(path); });
         }
@@ -164,20 +165,20 @@ void MainWindow::build_file_menu() {
             with_buttons << need_results_.back();
         }
     }
-    need_results_ << file->addAction(tr("Co&py image"), tr("Ctrl+Shift+C"), this, [this] {
+    need_results_ << file->addAction(qt("Co&py image"), qt("Ctrl+Shift+C"), this, [this] {
         attempt([this] { QApplication::clipboard()->setImage(to_image({tabs_->picture()})); });
     });
     with_buttons.prepend(need_results_.back());
-    need_results_ << file->addAction(tr("Copy as &text"), tr("Ctrl+Shift+T"), this, [this] {
+    need_results_ << file->addAction(qt("Copy as &text"), qt("Ctrl+Shift+T"), this, [this] {
         attempt([this] {
             QApplication::clipboard()->setText(card_as_text(runs_->shown()));
-            status_->say(tr("Copied the card as Markdown"));
+            status_->say(qt("Copied the card as Markdown"));
         });
     });
     need_results_.back()->setObjectName(QStringLiteral("copy-text"));
     with_buttons.prepend(need_results_.back());
     file->addSeparator();
-    file->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
+    file->addAction(qt("&Quit"), qt("Ctrl+Q"), this, &QWidget::close);
 
     for (QAction* action : with_buttons) {
         top_bar_->add_button(action);
@@ -185,15 +186,15 @@ void MainWindow::build_file_menu() {
 }
 
 void MainWindow::build_run_menu() {
-    QMenu* measure = menuBar()->addMenu(tr("&Run"));
-    measure->addAction(tr("&Run"), Qt::Key_F5, this, &MainWindow::run);
-    measure->addAction(tr("&Stop"), Qt::Key_Escape, &session_, &RunSession::stop);
+    QMenu* measure = menuBar()->addMenu(qt("&Run"));
+    measure->addAction(qt("&Run"), Qt::Key_F5, this, &MainWindow::run);
+    measure->addAction(qt("&Stop"), Qt::Key_Escape, &session_, &RunSession::stop);
     measure
-        ->addAction(tr("&Copy as command"), this,
+        ->addAction(qt("&Copy as command"), this,
                     [this] {
                         const QString command = qt(as_command(form_->options(), catalogue_));
                         QApplication::clipboard()->setText(command);
-                        status_->say(tr("Copied: %1").arg(command));
+                        status_->say(qt("Copied: %1").arg(command));
                     })
         ->setObjectName(QStringLiteral("copy-command"));
     measure->addSeparator();
@@ -227,7 +228,7 @@ void MainWindow::estimate_questions() {
         attempt([&] {
             const QString time = qt(
                 format_wait(session_.prepare({{std::string(options::scenario), std::string(scenario.id)}}).estimate));
-            tabs_->start_page().set_estimate(place, scenario.is_measured_twice ? tr("%1, twice").arg(time) : time);
+            tabs_->start_page().set_estimate(place, scenario.is_measured_twice ? qt("%1, twice").arg(time) : time);
         });
         ++place;
     }
@@ -269,7 +270,7 @@ Facts MainWindow::options_of_shown_run() const {
     const RunHeader& header = runs_->shown().at(0)->header();
     if (header.topology.model != session_.machine().topology.model) {
         throw std::runtime_error(
-            tr("That run is from another machine, so it cannot be measured again here.").toStdString());
+            qt("That run is from another machine, so it cannot be measured again here.").toStdString());
     }
     return typed_options_of(header, catalogue_);
 }
@@ -282,9 +283,9 @@ void MainWindow::measure_both_states(const Facts& options) {
 }
 
 bool MainWindow::is_back_in_first_state() {
-    return confirms(tr("The first state"),
-                    tr("Undo your change now, so that the machine is as it was for the first run."),
-                    tr("It is undone: measure"));
+    return confirms(qt("The first state"),
+                    qt("Undo your change now, so that the machine is as it was for the first run."),
+                    qt("It is undone: measure"));
 }
 
 bool MainWindow::confirms(const QString& title, const QString& text, const QString& words_to_go_on) {
@@ -301,7 +302,7 @@ void MainWindow::start_measuring(const std::function<void()>& start) {
         return;
     }
     for (const Notice& warning : warn_of_other_runs()) {
-        if (!confirms(tr("Another run"), qt(warning.text), tr("Measure anyway"))) {
+        if (!confirms(qt("Another run"), qt(warning.text), qt("Measure anyway"))) {
             return;
         }
     }
@@ -352,7 +353,7 @@ void MainWindow::export_to(const QString& path, const WindowExport* format) {
         } else {
             export_by_ending(export_source(), path);
         }
-        status_->say(tr("Wrote %1").arg(path));
+        status_->say(qt("Wrote %1").arg(path));
     });
 }
 

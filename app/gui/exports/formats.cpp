@@ -2,11 +2,11 @@
 
 #include "app/gui/exports/html.h"
 #include "app/gui/plots/theme.h"
-#include "app/gui/session/words.h"
 #include "core/formats/exports.h"
 #include "core/formats/input.h"
 #include "core/formats/markdown_writer.h"
 #include "core/formats/output_file.h"
+#include "app/gui/session/wording.h"
 
 namespace threadlat::gui {
 namespace {
@@ -18,11 +18,11 @@ void copy_result_file(const WindowExport::Source& source, const std::string& pat
     LineReader lines(from.empty() ? source_of("")
                                   : source_of(platform::File::open_to_read(platform::path_from_utf8(from))));
     if (!holds_records(lines)) {
-        refuse(Words::tr("These results are not in a result file. Export them as CSV."));
+        refuse(qt("These results are not in a result file. Export them as CSV."));
     }
     lines.lift_size_limit();
     if (same_output(path + ".part", from)) { // Writing would empty what is being read.
-        refuse(Words::tr("%1 is written by way of %2, which is open. Choose another name.").arg(qt(path), source.file));
+        refuse(qt("%1 is written by way of %2, which is open. Choose another name.").arg(qt(path), source.file));
     }
     OutputFile file(path);
     while (const auto line = lines.next()) {
@@ -43,10 +43,10 @@ WindowExport from_core(const Export& format) {
     const auto write = [&format](const WindowExport::Source& source, const std::string& path) {
         const Document& document = *source.shown.back();
         if (document.is_live()) { // Rows that are cut short are marked only when the run ends.
-            refuse(Words::tr("This run is still measuring. Let it end, or stop it, and export then."));
+            refuse(qt("This run is still measuring. Let it end, or stop it, and export then."));
         }
         if (format.need && !format.need->is_met(document.results())) {
-            refuse(Words::tr("These results hold no %1.").arg(qt(format.need->what)));
+            refuse(qt("These results hold no %1.").arg(qt(format.need->what)));
         }
         if (format.option == markdown_export().option) { // Its card is that of all that is shown.
             save_bytes(card_as_text(source.shown).toUtf8(), path);
@@ -54,7 +54,7 @@ WindowExport from_core(const Export& format) {
         }
         export_to_file(format, document.results(), document.catalogue().test_list(), path);
     };
-    return {.action = Words::tr("Export %1…").arg(qt(format.title)),
+    return {.action = qt("Export %1…").arg(qt(format.title)),
             .keys = qt(format.shortcut),
             .types = {{qt(format.title), qt(format.ending)}},
             .write = write};
@@ -63,22 +63,22 @@ WindowExport from_core(const Export& format) {
 } // namespace
 
 std::vector<WindowExport> window_exports() {
-    std::vector<WindowExport> all{{.action = Words::tr("&Save result file…"),
+    std::vector<WindowExport> all{{.action = qt("&Save result file…"),
                                    .keys = QKeySequence::Save,
-                                   .types = {{Words::tr("Result file"), QStringLiteral("threadlat")}},
+                                   .types = {{qt("Result file"), QStringLiteral("threadlat")}},
                                    .write = copy_result_file}};
     for (const Export& format : export_formats()) {
         if (!format.ending.empty()) {
             all.push_back(from_core(format));
         }
     }
-    all.push_back({.action = Words::tr("Export &report…"),
-                   .keys = Words::tr("Ctrl+Shift+E"),
-                   .types = {{Words::tr("HTML report"), QStringLiteral("html")}},
+    all.push_back({.action = qt("Export &report…"),
+                   .keys = qt("Ctrl+Shift+E"),
+                   .types = {{qt("HTML report"), QStringLiteral("html")}},
                    .write = write_report});
-    all.push_back({.action = Words::tr("Save &image…"),
-                   .keys = Words::tr("Ctrl+I"),
-                   .types = {{Words::tr("PNG"), QStringLiteral("png")}, {Words::tr("SVG"), QStringLiteral("svg")}},
+    all.push_back({.action = qt("Save &image…"),
+                   .keys = qt("Ctrl+I"),
+                   .types = {{qt("PNG"), QStringLiteral("png")}, {qt("SVG"), QStringLiteral("svg")}},
                    .write = write_picture,
                    .has_button = true});
     return all;
@@ -86,7 +86,7 @@ std::vector<WindowExport> window_exports() {
 
 void export_by_ending(const WindowExport::Source& source, const QString& path) {
     if (source.shown.empty()) {
-        refuse(Words::tr("There is nothing to export yet."));
+        refuse(qt("There is nothing to export yet."));
     }
     QStringList endings;
     std::optional<WindowExport> chosen;
@@ -104,7 +104,7 @@ void export_by_ending(const WindowExport::Source& source, const QString& path) {
         chosen->write(source, path.toStdString());
         return;
     }
-    refuse(Words::tr("Give a name that ends in one of %1.").arg(endings.join(QStringLiteral(", "))));
+    refuse(qt("Give a name that ends in one of %1.").arg(endings.join(QStringLiteral(", "))));
 }
 
 } // namespace threadlat::gui

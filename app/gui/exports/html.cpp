@@ -2,7 +2,6 @@
 
 #include "app/gui/exports/picture_files.h"
 #include "app/gui/plots/theme.h"
-#include "app/gui/session/words.h"
 #include "app/gui/views/views.h"
 #include "core/analysis/answers/comparison_findings.h"
 #include "core/analysis/compare/changes.h"
@@ -13,6 +12,7 @@
 #include "core/model/finding_codes.h"
 #include "core/text/quantities.h"
 #include "core/text/words.h"
+#include "app/gui/session/wording.h"
 
 #include <fmt/format.h>
 
@@ -73,7 +73,7 @@ QString comparison_html(const Shown& two, Wording word) {
                          [](const Notice& warning) { return warning.code == warnings::different_layouts; });
 
     QList<QStringList> rows{
-        {Words::tr("average of the runs"), base.name(), next.name(), Words::tr("ratio"), Words::tr("verdict")}};
+        {qt("average of the runs"), base.name(), next.name(), qt("ratio"), qt("verdict")}};
     const std::vector<const ComparedRow*> notable = most_notable_first(comparison);
     for (const ComparedRow* row : std::span(notable).first(std::min(most_rows, notable.size()))) {
         rows.append({qt(short_title(*row, sides)), qt(format_value(*row, row->base_ns)),
@@ -81,22 +81,22 @@ QString comparison_html(const Shown& two, Wording word) {
                      qt(describe_change(*row, sides))});
     }
     const bool recorded = !base.machine().empty() && !next.machine().empty();
-    const QString unchanged = element("p", recorded ? Words::tr("Nothing that is recorded.")
-                                                    : Words::tr("Not known: an imported file does not record it."));
-    return list(Words::tr("From %1 to %2").arg(base.name(), next.name()), found, word) +
-           element("h3", Words::tr("What changed in the environment")) +
+    const QString unchanged = element("p", recorded ? qt("Nothing that is recorded.")
+                                                    : qt("Not known: an imported file does not record it."));
+    return list(qt("From %1 to %2").arg(base.name(), next.name()), found, word) +
+           element("h3", qt("What changed in the environment")) +
            (changes.size() > 1 ? table(changes) : unchanged) +
-           (rows.size() > 1 ? element("h3", Words::tr("Largest differences")) : QString()) + table(rows);
+           (rows.size() > 1 ? element("h3", qt("Largest differences")) : QString()) + table(rows);
 }
 
 QString rows_html(const Document& document, const TakesTest& takes_test) {
     constexpr std::array figures{Figure::samples, Figure::mean,   Figure::p50,   Figure::p99,      Figure::p999,
                                  Figure::max,     Figure::parked, Figure::level, Figure::ops_per_s};
-    QList<QStringList> rows{{Words::tr("test"), Words::tr("metric"), Words::tr("setting")}};
+    QList<QStringList> rows{{qt("test"), qt("metric"), qt("setting")}};
     for (const Figure figure : figures) {
         rows[0] << qt(title_of(figure));
     }
-    rows[0] << Words::tr("status");
+    rows[0] << qt("status");
     for (const Measurement& row : document.overview().rows) {
         if (takes_test(row.key.test)) {
             rows.append({qt(row.key.test), qt(metric_label(row)), qt(describe_setting(row.key))});
@@ -106,7 +106,7 @@ QString rows_html(const Document& document, const TakesTest& takes_test) {
             rows.back() << qt(display_status(row));
         }
     }
-    QList<QStringList> tiers{{Words::tr("test"), Words::tr("inside one"), Words::tr("median"), Words::tr("CPUs")}};
+    QList<QStringList> tiers{{qt("test"), qt("inside one"), qt("median"), qt("CPUs")}};
     for (const std::string& test : document.map_tests()) {
         for (const Tier& tier : takes_test(test) ? document.map(test).tiers : std::vector<Tier>{}) {
             QStringList groups;
@@ -122,7 +122,7 @@ QString rows_html(const Document& document, const TakesTest& takes_test) {
 }
 
 QString headlines_html(const Shown& shown) {
-    QList<QStringList> rows{{Words::tr("median of")}};
+    QList<QStringList> rows{{qt("median of")}};
     for (const auto& document : shown) {
         rows[0] << document->name();
     }
@@ -158,7 +158,7 @@ QString notes_html(const Shown& shown, Wording word) {
     QString html;
     if (std::ranges::any_of(shown, &Document::is_live)) {
         html +=
-            element("p", Words::tr("Measuring. The other tabs draw as results come, and findings follow at the end."));
+            element("p", qt("Measuring. The other tabs draw as results come, and findings follow at the end."));
     } else if (shown.size() == 2) {
         html += comparison_html(shown, word);
     }
@@ -175,8 +175,8 @@ QString notes_html(const Shown& shown, Wording word) {
                                     .remedy = row.verdict.remedy});
             }
         }
-        html += list(Words::tr("Findings") + whose, in_words(overview.findings), word) +
-                list(Words::tr("Warnings") + whose, problems, word);
+        html += list(qt("Findings") + whose, in_words(overview.findings), word) +
+                list(qt("Warnings") + whose, problems, word);
     }
     return html;
 }
@@ -194,7 +194,7 @@ QString environment_html(const std::vector<std::pair<QString, Facts>>& machines)
             rows.back() << (machine.second.contains(entry.first) ? qt(machine.second.at(entry.first)) : QString());
         }
     }
-    return keys.empty() ? element("p", Words::tr("An imported file does not record where it was measured."))
+    return keys.empty() ? element("p", qt("An imported file does not record where it was measured."))
                         : table(rows);
 }
 
@@ -202,8 +202,8 @@ QString report_html(const Shown& shown, Wanted wanted, const QString& title) {
     wanted.extent = Extent::report;
     const std::vector<Picture> pictures = pictures_of(shown, wanted); // The first is the card.
     std::vector<Section> sections{
-        {.heading = Words::tr("Headlines"), .html = headlines_html(shown)},
-        {.heading = Words::tr("Findings and warnings"), .html = notes_html(shown, with_flag_for_report)}};
+        {.heading = qt("Headlines"), .html = headlines_html(shown)},
+        {.heading = qt("Findings and warnings"), .html = notes_html(shown, with_flag_for_report)}};
     for (const Picture& picture : std::span(pictures).subspan(1)) {
         sections.push_back({.heading = picture.title, .html = image_html(picture, {}), .has_own_title = true});
     }
@@ -213,8 +213,8 @@ QString report_html(const Shown& shown, Wanted wanted, const QString& title) {
         figures += rows_html(*document, wanted.takes_test);
         machines.emplace_back(document->name(), document->machine());
     }
-    sections.push_back({.heading = Words::tr("Figures"), .html = figures});
-    sections.push_back({.heading = Words::tr("Environment"), .html = environment_html(machines)});
+    sections.push_back({.heading = qt("Figures"), .html = figures});
+    sections.push_back({.heading = qt("Environment"), .html = environment_html(machines)});
     std::erase_if(sections, [](const auto& section) { return section.html.isEmpty(); });
 
     QString contents;
@@ -234,7 +234,7 @@ QString report_html(const Shown& shown, Wanted wanted, const QString& title) {
                           "0;border-bottom:1px solid #e4e4e8}"
                           "</style></head><body>\n") +
            image_html(pictures.front(), {.title = title}) + QStringLiteral("<nav>") +
-           element("h2", Words::tr("Contents")) + QStringLiteral("<ol>%1</ol></nav>\n").arg(contents) + body +
+           element("h2", qt("Contents")) + QStringLiteral("<ol>%1</ol></nav>\n").arg(contents) + body +
            QStringLiteral("</body></html>\n");
 }
 

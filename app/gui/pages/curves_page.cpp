@@ -5,6 +5,7 @@
 #include "core/analysis/wording/display.h"
 #include "core/analysis/wording/plain_names.h"
 #include "core/text/words.h"
+#include "app/gui/session/wording.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -21,15 +22,15 @@ constexpr std::size_t tests_drawn_at_first = 7;
 } // namespace
 
 CurvesPage::CurvesPage(const Catalogue& catalogue, const Suite* suite)
-    : catalogue_(catalogue), suite_(suite), metric_(add_choice(tr("Metric"))), setting_(add_choice(tr("Setting"))),
-      view_(add_choice(tr("View"))), sentence_(plain_label()), readout_(plain_label()), chart_(new CurveChart),
-      drawing_(new DrawingView(tr("Chart"))), reset_(new QPushButton(tr("Reset zoom"))), model_(new RowModel(this)),
+    : catalogue_(catalogue), suite_(suite), metric_(add_choice(qt("Metric"))), setting_(add_choice(qt("Setting"))),
+      view_(add_choice(qt("View"))), sentence_(plain_label()), readout_(plain_label()), chart_(new CurveChart),
+      drawing_(new DrawingView(qt("Chart"))), reset_(new QPushButton(qt("Reset zoom"))), model_(new RowModel(this)),
       table_(new QTableView) {
     auto* sorted = new QSortFilterProxyModel(this);
     sorted->setSourceModel(model_);
     sorted->setSortRole(RowModel::sort_role);
     table_->setModel(sorted);
-    table_->setAccessibleName(tr("Results; tick a row to draw it"));
+    table_->setAccessibleName(qt("Results; tick a row to draw it"));
     table_->setSelectionBehavior(QAbstractItemView::SelectRows);
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
     table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
@@ -44,8 +45,8 @@ CurvesPage::CurvesPage(const Catalogue& catalogue, const Suite* suite)
     table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
     sentence_->setWordWrap(true);
     setting_->setMinimumContentsLength(12);
-    setting_->setMinimumWidth(fontMetrics().horizontalAdvance(tr("All settings")));
-    reset_->setToolTip(tr("The wheel zooms, and dragging pans"));
+    setting_->setMinimumWidth(fontMetrics().horizontalAdvance(qt("All settings")));
+    reset_->setToolTip(qt("The wheel zooms, and dragging pans"));
 
     auto* choices = new QHBoxLayout;
     for (QWidget* choice : {view_, metric_, setting_}) {
@@ -99,9 +100,9 @@ void CurvesPage::offer_choices() {
     const std::vector<Setting> settings = settings_in(shown(), filter_);
     const auto words_for = [](const Setting& setting) {
         const std::string words = plain_setting({.setting = setting});
-        return words.empty() ? tr("no load") : qt(words);
+        return words.empty() ? qt("no load") : qt(words);
     };
-    QStringList choices{tr("All settings")};
+    QStringList choices{qt("All settings")};
     if (settings.size() > 1) {
         std::ranges::transform(settings, std::back_inserter(choices), words_for);
     }
@@ -184,7 +185,7 @@ void CurvesPage::redraw() {
         plot_ = view.plot({shown(), filter_, entries, variant.id});
     }
     sentence_->setText(explanation(plot_));
-    plot_.empty_text = tr("Tick a row below that has figures.");
+    plot_.empty_text = qt("Tick a row below that has figures.");
     chart_->set_plot(plot_);
     drawing_->set_drawing(plot_.drawing);
     chart_->setVisible(plot_.drawing.empty());
@@ -195,7 +196,7 @@ void CurvesPage::redraw() {
 }
 
 void CurvesPage::read_out(const QString& words) {
-    readout_->setText(words.isEmpty() ? tr("Point at a mark to read it. The wheel zooms, and dragging pans.") : words);
+    readout_->setText(words.isEmpty() ? qt("Point at a mark to read it. The wheel zooms, and dragging pans.") : words);
 }
 
 std::optional<Picture> CurvesPage::picture() const {

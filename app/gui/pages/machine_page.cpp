@@ -2,6 +2,7 @@
 
 #include "app/gui/exports/html.h"
 #include "app/gui/plots/theme.h"
+#include "app/gui/session/wording.h"
 
 #include <QBoxLayout>
 #include <QGroupBox>
@@ -18,8 +19,8 @@ MachinePage::MachinePage(Machine machine)
       facts_(new QTextBrowser) {
     hint_->setWordWrap(true);
     boxes_->setWidgetResizable(true);
-    boxes_->setAccessibleName(tr("Topology"));
-    facts_->setAccessibleName(tr("Environment"));
+    boxes_->setAccessibleName(qt("Topology"));
+    facts_->setAccessibleName(qt("Environment"));
     auto* splitter = new QSplitter;
     splitter->addWidget(boxes_);
     splitter->addWidget(facts_);
@@ -71,7 +72,7 @@ QWidget* MachinePage::cores_for(const Topology& topology, const CpuList& cpus) {
         for (const CpuId cpu : core) {
             auto* button = new QToolButton;
             button->setText(QString::number(cpu));
-            button->setAccessibleName(tr("CPU %1").arg(cpu));
+            button->setAccessibleName(qt("CPU %1").arg(cpu));
             button->setCheckable(true);
             button->setStyleSheet(QStringLiteral(
                 "QToolButton:checked { background: #3d6fd1; color: white; border: 2px solid #3d6fd1; border-radius: "
@@ -118,8 +119,8 @@ void MachinePage::refresh() {
     const bool recorded = !shown().empty() && !shown().front()->topology().cpus.empty();
     const Topology& topology = recorded ? shown().front()->topology() : machine_.topology;
     hint_->setText(topology == machine_.topology
-                       ? tr("This machine. The next run uses the blue CPUs; click one to leave it out.")
-                       : tr("The machine that this result was measured on."));
+                       ? qt("This machine. The next run uses the blue CPUs; click one to leave it out.")
+                       : qt("The machine that this result was measured on."));
     if (drawn_ != topology) {
         drawn_ = topology;
         buttons_.clear();
@@ -137,7 +138,7 @@ void MachinePage::refresh() {
     for (const auto& document : shown()) {
         machines.emplace_back(document->name(), document->machine());
     }
-    facts_->setHtml(environment_html(machines.empty() ? decltype(machines){{tr("Now"), machine_.facts}} : machines));
+    facts_->setHtml(environment_html(machines.empty() ? decltype(machines){{qt("Now"), machine_.facts}} : machines));
 }
 
 } // namespace threadlat::gui

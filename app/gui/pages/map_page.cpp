@@ -5,6 +5,7 @@
 #include "core/analysis/wording/display.h"
 #include "core/text/quantities.h"
 #include "core/text/words.h"
+#include "app/gui/session/wording.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -47,19 +48,19 @@ std::map<std::string, Histogram> pooled_pairs(const Document& document, const st
 } // namespace
 
 MapPage::MapPage()
-    : view_(add_choice(tr("View"), {tr("Map"), tr("Tiers")})), test_(add_choice(tr("Test"))),
-      order_(add_choice(tr("Order"), {tr("Topology order"), tr("OS order")})), mode_(add_choice(tr("Comparison"))),
-      readout_(plain_label()), heatmap_(new HeatmapView), tiers_(new DrawingView(tr("Tiers"))), chart_(new CurveChart),
+    : view_(add_choice(qt("View"), {qt("Map"), qt("Tiers")})), test_(add_choice(qt("Test"))),
+      order_(add_choice(qt("Order"), {qt("Topology order"), qt("OS order")})), mode_(add_choice(qt("Comparison"))),
+      readout_(plain_label()), heatmap_(new HeatmapView), tiers_(new DrawingView(qt("Tiers"))), chart_(new CurveChart),
       key_(new QLabel), groups_(new QTreeWidget), side_(new QWidget) {
     readout_->setObjectName(QStringLiteral("pair"));
     readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     key_->setTextFormat(Qt::RichText);
     key_->setWordWrap(true);
-    groups_->setHeaderLabels({tr("Group"), tr("Mapped CPUs")});
+    groups_->setHeaderLabels({qt("Group"), qt("Mapped CPUs")});
     groups_->setRootIsDecorated(false);
-    groups_->setAccessibleName(tr("The CPUs of each group"));
-    auto* copy = new QPushButton(tr("Copy CPU list"));
-    copy->setToolTip(tr("Ready for taskset -c"));
+    groups_->setAccessibleName(qt("The CPUs of each group"));
+    auto* copy = new QPushButton(qt("Copy CPU list"));
+    copy->setToolTip(qt("Ready for taskset -c"));
 
     auto* choices = new QHBoxLayout;
     for (QWidget* choice : {view_, test_, order_, mode_}) {
@@ -122,11 +123,11 @@ void MapPage::offer_choices() {
     }
     set_choices(*test_, titles, titles.value(0));
     QStringList modes =
-        with_map().size() > 1 ? QStringList{tr("One colour scale"), tr("A scale for each")} : QStringList();
+        with_map().size() > 1 ? QStringList{qt("One colour scale"), qt("A scale for each")} : QStringList();
     modes_ = {Mode::one_scale, Mode::separate_scales};
     if (has_difference_map(shown(), choice().test)) {
         modes_.insert(modes_.begin(), Mode::difference);
-        modes.prepend(tr("Difference"));
+        modes.prepend(qt("Difference"));
     }
     set_choices(*mode_, shows_tiers() ? QStringList() : modes, modes.value(0));
     order_->setVisible(!shows_tiers());
@@ -145,8 +146,8 @@ void MapPage::refresh() {
                                      return is_in_map(shown(), chosen, key);
                                  });
     const QString hint =
-        shows_tiers() ? tr("The median time to reach another CPU, over the pairs of each tier.")
-                      : tr("The median time to reach another CPU. Point at a pair for its figures, or scroll to zoom.");
+        shows_tiers() ? qt("The median time to reach another CPU, over the pairs of each tier.")
+                      : qt("The median time to reach another CPU. Point at a pair for its figures, or scroll to zoom.");
     readout_->setText((doubts + u' ' + hint).trimmed());
     draw_distributions();
     list_groups();
@@ -170,16 +171,16 @@ Row MapPage::row_at(const PairPlace& place) const {
 
 void MapPage::describe_pair(const PairPlace& place) {
     const Row row = row_at(place);
-    QStringList parts{tr("CPUs %1 and %2").arg(place.a).arg(place.b)};
+    QStringList parts{qt("CPUs %1 and %2").arg(place.a).arg(place.b)};
     if (!row.relation.empty()) {
-        parts << tr("share: %1").arg(qt(row.relation.text()));
+        parts << qt("share: %1").arg(qt(row.relation.text()));
     }
     for (const Figure figure : {Figure::p10, Figure::p50, Figure::p90, Figure::p99}) {
         if (row.figures[figure]) {
             parts << qt(title_of(figure)) + u' ' + qt(display(row.figures, figure));
         }
     }
-    parts << (row.key.test.empty() ? tr("not measured") : qt(display(row.verdict)));
+    parts << (row.key.test.empty() ? qt("not measured") : qt(display(row.verdict)));
     parts.removeAll(QString());
     readout_->setText(parts.join(QStringLiteral("  ·  ")));
 }
@@ -213,11 +214,11 @@ void MapPage::draw_distributions() {
         std::ranges::move(pooled_pairs(document, map.test, stride, group), std::back_inserter(curves));
         std::ranges::sort(curves, {}, [](const auto& curve) { return curve.second.quantile(0.5); });
         for (const auto& [name, histogram] : std::span(curves).first(std::min<std::size_t>(curves.size(), 8))) {
-            add(tr("same %1").arg(qt(name)), nth_colour(plot.curves.size()), {.histogram = histogram});
+            add(qt("same %1").arg(qt(name)), nth_colour(plot.curves.size()), {.histogram = histogram});
         }
     }
     if (picked_) {
-        add(tr("CPUs %1 and %2").arg(picked_->a).arg(picked_->b), QColor(0xff4081), row_at(*picked_));
+        add(qt("CPUs %1 and %2").arg(picked_->a).arg(picked_->b), QColor(0xff4081), row_at(*picked_));
     }
     key_->setText(key.join(QStringLiteral(" &nbsp; ")));
     chart_->set_plot(std::move(plot));
@@ -232,7 +233,7 @@ void MapPage::list_groups() {
                 lines.append({group.name, qt(format_cpus(group.cpus))});
             }
         }
-        lines.append({tr("All"), qt(format_cpus(map.latencies.cpus()))});
+        lines.append({qt("All"), qt(format_cpus(map.latencies.cpus()))});
     }
     if (lines != listed_) {
         listed_ = lines;

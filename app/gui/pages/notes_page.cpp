@@ -11,9 +11,9 @@ namespace threadlat::gui {
 
 NotesPage::NotesPage()
     : text_(new QTextBrowser),
-      ladder_title_(plain_label(tr("The cost ladder: what one increment of a shared counter costs, by cause"))),
-      ladder_(new DrawingView(tr("Cost ladder"))) {
-    text_->setAccessibleName(tr("Findings and warnings"));
+      ladder_title_(plain_label(qt("The cost ladder: what one increment of a shared counter costs, by cause"))),
+      ladder_(new DrawingView(qt("Cost ladder"))) {
+    text_->setAccessibleName(qt("Findings and warnings"));
     text_->setFrameShape(QFrame::NoFrame);
     text_->document()->setDocumentMargin(12);
     text_->document()->setIndentWidth(18);

@@ -5,6 +5,7 @@
 #include "app/gui/pages/notes_page.h"
 #include "app/gui/plots/suite_facts.h"
 #include "app/gui/plots/theme.h"
+#include "app/gui/session/wording.h"
 
 #include <algorithm>
 #include <set>
@@ -39,15 +40,15 @@ PageTabs::PageTabs(const Catalogue& catalogue, const Machine& machine)
       others_page_(new CurvesPage(catalogue, nullptr)), notes_page_(new NotesPage),
       machine_page_(new MachinePage(machine)) {
     setObjectName(QStringLiteral("pages"));
-    setAccessibleName(tr("Results"));
-    addTab(start_page_, tr("Start"));
-    addTab(summary_page_, tr("Summary"));
+    setAccessibleName(qt("Results"));
+    addTab(start_page_, qt("Start"));
+    addTab(summary_page_, qt("Summary"));
     for (const Suite& suite : catalogue.suites()) {
         addTab(by_suite_[suite.id] = page_for(catalogue, suite), qt(tab_of(suite)));
     }
-    addTab(others_page_, tr("Other"));
-    addTab(notes_page_, tr("Notes"));
-    addTab(machine_page_, tr("Machine"));
+    addTab(others_page_, qt("Other"));
+    addTab(notes_page_, qt("Notes"));
+    addTab(machine_page_, qt("Machine"));
 }
 
 void PageTabs::set_shown(const Shown& shown) {
@@ -115,7 +116,7 @@ Picture PageTabs::picture() const {
     auto drawn = qobject_cast<Page*>(currentWidget())->picture();
     if (!drawn) {
         throw std::runtime_error(
-            tr("This tab has no picture. Choose the summary, or one that shows a chart.").toStdString());
+            qt("This tab has no picture. Choose the summary, or one that shows a chart.").toStdString());
     }
     return std::move(*drawn);
 }

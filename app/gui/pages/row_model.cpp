@@ -2,6 +2,7 @@
 
 #include "app/gui/plots/theme.h"
 #include "core/analysis/wording/display.h"
+#include "app/gui/session/wording.h"
 
 #include <QPainter>
 #include <QPixmap>
@@ -102,7 +103,7 @@ QVariant RowModel::headerData(int section, Qt::Orientation orientation, int role
     if (const auto figure = figure_in(section)) {
         return qt(title_of(*figure));
     }
-    return section == 0 ? tr("test") : tr("status");
+    return section == 0 ? qt("test") : qt("status");
 }
 
 Qt::ItemFlags RowModel::flags(const QModelIndex& index) const {

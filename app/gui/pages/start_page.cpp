@@ -1,6 +1,7 @@
 #include "app/gui/pages/start_page.h"
 
 #include "app/gui/plots/theme.h"
+#include "app/gui/session/wording.h"
 
 #include <QButtonGroup>
 #include <QGridLayout>
@@ -42,16 +43,16 @@ StartPage::StartPage() : buttons_(new QButtonGroup(this)) {
         questions->addWidget(estimates_.back(), row, 2, Qt::AlignRight);
         ++row;
     }
-    QLabel* title = wrapped_label(tr("What do you want to know about this machine?"));
+    QLabel* title = wrapped_label(qt("What do you want to know about this machine?"));
     embolden(*title, 1.5);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(28, 22, 28, 16);
     layout->setSpacing(18);
     layout->addWidget(title);
-    layout->addWidget(wrapped_label(tr("Choose a question, close any busy programs, and press Run.")));
+    layout->addWidget(wrapped_label(qt("Choose a question, close any busy programs, and press Run.")));
     layout->addLayout(questions);
     layout->addWidget(
-        wrapped_label(tr("Every run is saved under Runs; tick several there to compare them. To look at a result "
+        wrapped_label(qt("Every run is saved under Runs; tick several there to compare them. To look at a result "
                          "from elsewhere, or at another tool's core-to-core matrix, drop the file on this window.")));
     layout->addStretch();
     connect(buttons_, &QButtonGroup::idToggled, this, [this](int scenario, bool is_on) {

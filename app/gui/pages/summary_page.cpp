@@ -8,7 +8,7 @@
 
 namespace threadlat::gui {
 
-SummaryPage::SummaryPage() : view_(new DrawingView(tr("Summary card"))), steps_(new QHBoxLayout) {
+SummaryPage::SummaryPage() : view_(new DrawingView(qt("Summary card"))), steps_(new QHBoxLayout) {
     steps_->setContentsMargins(6, 0, 6, 4);
     steps_->addStretch();
     auto* layout = new QVBoxLayout(this);
@@ -39,11 +39,11 @@ void SummaryPage::offer(const QString& words, const QString& tip, const std::fun
 
 void SummaryPage::offer_steps() {
     const Card card = card_for(shown());
-    offer(tr("Details"), tr("Every finding and warning"), [this] { Q_EMIT details_wanted(); });
+    offer(qt("Details"), qt("Every finding and warning"), [this] { Q_EMIT details_wanted(); });
     for (const std::string_view id : card.next_scenarios) {
         const Scenario& next = *std::ranges::find(all_scenarios(), id, &Scenario::id);
         const QString words =
-            next.is_measured_twice ? tr("Settle it: measure before and after") : tr("Next: %1").arg(qt(next.title));
+            next.is_measured_twice ? qt("Settle it: measure before and after") : qt("Next: %1").arg(qt(next.title));
         offer(words, qt(next.question), [this, id] { Q_EMIT question_wanted(qt(id)); });
     }
     if (shown().front()->header().cpus.empty()) { // An import does not say how it was measured.
@@ -53,15 +53,15 @@ void SummaryPage::offer_steps() {
     if (const Remedy remedy = card.finding.remedy; !remedy.value.empty() && card.next_scenarios.empty()) {
         const QString change =
             QStringLiteral("%1: %2").arg(option_title(remedy.option.text()), qt(remedy.value.text()));
-        offer(is_change ? tr("Settle it: measure both again") : tr("Measure again with %1").arg(change),
+        offer(is_change ? qt("Settle it: measure both again") : qt("Measure again with %1").arg(change),
               change.toHtmlEscaped(), [this, remedy] { Q_EMIT rerun_wanted(remedy); });
     }
     if (is_change) {
-        offer(tr("Measure the first state again"),
-              tr("Undo your change first. This shows whether the change or the hour made the difference."),
+        offer(qt("Measure the first state again"),
+              qt("Undo your change first. This shows whether the change or the hour made the difference."),
               [this] { Q_EMIT first_state_wanted(); });
     } else if (shown().size() == 1) {
-        offer(tr("Compare with the run before"), tr("Shows whether a change has helped"),
+        offer(qt("Compare with the run before"), qt("Shows whether a change has helped"),
               [this] { Q_EMIT earlier_run_wanted(); });
     }
 }

@@ -18,7 +18,7 @@ public:
         text_->setWordWrap(true);
         text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-        auto* dismiss = new QPushButton(tr("Dismiss"));
+        auto* dismiss = new QPushButton(qt("Dismiss"));
         connect(dismiss, &QPushButton::clicked, this, &QWidget::hide);
         auto* layout = new QHBoxLayout(this);
         layout->setContentsMargins(10, 4, 4, 4);

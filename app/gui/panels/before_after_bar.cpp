@@ -1,6 +1,7 @@
 #include "app/gui/panels/before_after_bar.h"
 
 #include "app/gui/pages/page.h"
+#include "app/gui/session/wording.h"
 
 #include <QDateTime>
 #include <QHBoxLayout>
@@ -11,14 +12,14 @@ namespace threadlat::gui {
 BeforeAfterBar::BeforeAfterBar(RunSession& session, RunsList& runs, QSettings& settings)
     : session_(session), runs_(runs), job_(settings) {
     setStyleSheet(QStringLiteral("QFrame { background: #2b4f96; color: white; border-radius: 4px }"));
-    QLabel* text = plain_label(tr("“Before” is measured and saved. Now make your change. You can close this window or "
+    QLabel* text = plain_label(qt("“Before” is measured and saved. Now make your change. You can close this window or "
                                   "reboot; then come back here."));
     text->setWordWrap(true);
-    auto* go_on = new QPushButton(tr("Measure “after”"));
-    go_on->setAccessibleName(tr("Measure after"));
-    auto* give_up = new QPushButton(tr("Start over"));
-    give_up->setAccessibleName(tr("Start over"));
-    give_up->setToolTip(tr("The run stays under Runs"));
+    auto* go_on = new QPushButton(qt("Measure “after”"));
+    go_on->setAccessibleName(qt("Measure after"));
+    auto* give_up = new QPushButton(qt("Start over"));
+    give_up->setAccessibleName(qt("Start over"));
+    give_up->setToolTip(qt("The run stays under Runs"));
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(10, 4, 4, 4);
     layout->addWidget(text, 1);
@@ -54,7 +55,7 @@ void BeforeAfterBar::measure(const Facts& options) {
                              ? QString::fromStdString(options_[label])
                              : QDateTime::currentDateTime().toString(QStringLiteral("yyyy-MM-dd HH:mm"));
     Facts named = options_;
-    named[label] = (is_second ? tr("After, %1") : tr("Before, %1")).arg(name).toStdString();
+    named[label] = (is_second ? qt("After, %1") : qt("Before, %1")).arg(name).toStdString();
     session_.run(named);
     measuring_ = is_second ? Half::second : Half::first;
 }
@@ -67,7 +68,7 @@ void BeforeAfterBar::start_over() {
 void BeforeAfterBar::measure_first_state_again(Facts options) {
     compared_paths_ = runs_.shown_paths();
     options[std::string(returns_mark)] = mark_of_first_two(runs_.shown());
-    options[std::string(options::label)] = tr("Again: %1").arg(runs_.shown().at(0)->name().left(100)).toStdString();
+    options[std::string(options::label)] = qt("Again: %1").arg(runs_.shown().at(0)->name().left(100)).toStdString();
     session_.run(options);
     measuring_ = Half::first_again;
 }

@@ -1,6 +1,7 @@
 #include "app/gui/panels/file_dialogs.h"
 
-#include "app/gui/session/words.h"
+#include "app/gui/session/wording.h"
+
 
 #include <QFileDialog>
 #include <QRegularExpression>
@@ -15,8 +16,8 @@ constexpr const char* folder_key = "window/folder";
 
 QStringList ask_for_files_to_open(QWidget* parent, QSettings& settings) {
     QStringList paths = QFileDialog::getOpenFileNames(
-        parent, Words::tr("Open results"), settings.value(folder_key).toString(),
-        Words::tr("Results and matrices (*.threadlat *.part *.csv *.tsv *.txt);;All files (*)"));
+        parent, qt("Open results"), settings.value(folder_key).toString(),
+        qt("Results and matrices (*.threadlat *.part *.csv *.tsv *.txt);;All files (*)"));
     if (!paths.empty()) {
         settings.setValue(folder_key, QFileInfo(paths.front()).path());
     }
@@ -24,8 +25,8 @@ QStringList ask_for_files_to_open(QWidget* parent, QSettings& settings) {
 }
 
 QString ask_for_topology(QWidget* parent, QSettings& settings) {
-    return QFileDialog::getOpenFileName(parent, Words::tr("Attach a topology"), settings.value(folder_key).toString(),
-                                        Words::tr("Topologies from lstopo (*.xml);;All files (*)"));
+    return QFileDialog::getOpenFileName(parent, qt("Attach a topology"), settings.value(folder_key).toString(),
+                                        qt("Topologies from lstopo (*.xml);;All files (*)"));
 }
 
 QString suggested_stem(const Shown& shown) {
@@ -43,7 +44,7 @@ QString ask_for_file_to_write(QWidget* parent, QSettings& settings, const Window
     for (const WindowExport::FileType& type : format.types) {
         filters << QStringLiteral("%1 (*.%2)").arg(type.title, type.ending);
     }
-    QFileDialog dialog(parent, Words::tr("Export"), settings.value(folder_key).toString());
+    QFileDialog dialog(parent, qt("Export"), settings.value(folder_key).toString());
     dialog.setNameFilters(filters);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     const auto suit_suffix = [&](const QString& filter) {

@@ -2,7 +2,7 @@
 
 #include "app/gui/panels/help.h"
 #include "app/gui/plots/theme.h"
-#include "app/gui/session/words.h"
+#include "app/gui/session/wording.h"
 
 #include <QActionGroup>
 #include <QMenu>
@@ -17,7 +17,7 @@ constexpr const char* theme_key = "window/theme";
 
 void add_tabs(QMenu& menu, PageTabs& tabs) {
     for (int place = 0; place < tabs_with_keys; ++place) {
-        new QShortcut(Words::tr("Ctrl+%1").arg(place + 1), &tabs, &tabs, [&tabs, place] { tabs.show_nth(place); });
+        new QShortcut(qt("Ctrl+%1").arg(place + 1), &tabs, &tabs, [&tabs, place] { tabs.show_nth(place); });
     }
     QList<QAction*> actions;
     for (int tab = 0; tab < tabs.count(); ++tab) {
@@ -28,16 +28,16 @@ void add_tabs(QMenu& menu, PageTabs& tabs) {
             place += tabs.isTabVisible(tab) ? 1 : 0;
             actions[tab]->setVisible(tabs.isTabVisible(tab));
             actions[tab]->setText(tabs.tabText(tab) +
-                                  (place <= tabs_with_keys ? u'\t' + Words::tr("Ctrl+%1").arg(place) : QString()));
+                                  (place <= tabs_with_keys ? u'\t' + qt("Ctrl+%1").arg(place) : QString()));
         }
     });
 }
 
 void add_themes(QMenu& menu, QSettings& settings) {
     auto* themes = new QActionGroup(&menu);
-    for (const auto& [theme, key, title] : {std::tuple(Theme::system, "system", Words::tr("&System colours")),
-                                            std::tuple(Theme::light, "light", Words::tr("&Light")),
-                                            std::tuple(Theme::dark, "dark", Words::tr("&Dark"))}) {
+    for (const auto& [theme, key, title] : {std::tuple(Theme::system, "system", qt("&System colours")),
+                                            std::tuple(Theme::light, "light", qt("&Light")),
+                                            std::tuple(Theme::dark, "dark", qt("&Dark"))}) {
         QAction* action = themes->addAction(menu.addAction(title, &menu, [&settings, chosen = theme, name = key] {
             apply_theme(chosen);
             settings.setValue(theme_key, name);
@@ -59,9 +59,9 @@ void fill_view_menu(QMenu& menu, PageTabs& tabs, QSettings& settings) {
 }
 
 void fill_help_menu(QMenu& menu, QWidget& window) {
-    menu.addAction(Words::tr("&Terms"), Qt::Key_F1, &window, [&window] { show_terms(&window); })
+    menu.addAction(qt("&Terms"), Qt::Key_F1, &window, [&window] { show_terms(&window); })
         ->setObjectName(QStringLiteral("terms"));
-    menu.addAction(Words::tr("&About threadlat"), &window, [&window] { show_about(&window); });
+    menu.addAction(qt("&About threadlat"), &window, [&window] { show_about(&window); });
 }
 
 } // namespace threadlat::gui

@@ -3,6 +3,7 @@
 #include "app/gui/plots/theme.h"
 #include "core/analysis/answers/scenario.h"
 #include "core/text/errors.h"
+#include "app/gui/session/wording.h"
 
 #include <QComboBox>
 #include <QScrollArea>
@@ -33,9 +34,9 @@ RunForm::RunForm(const Catalogue& catalogue, std::size_t cpus)
     (new QHBoxLayout(inputs_))->setContentsMargins({});
     add_tests();
     auto* tabs = new QTabWidget;
-    tabs->setAccessibleName(tr("What to measure"));
-    tabs->addTab(tests_, tr("&Tests"));
-    tabs->addTab(option_fields(), tr("&Options"));
+    tabs->setAccessibleName(qt("What to measure"));
+    tabs->addTab(tests_, qt("&Tests"));
+    tabs->addTab(option_fields(), qt("&Options"));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(tabs);
@@ -51,7 +52,7 @@ RunForm::RunForm(const Catalogue& catalogue, std::size_t cpus)
 void RunForm::add_tests() {
     tests_->setHeaderHidden(true);
     tests_->setFrameShape(QFrame::NoFrame);
-    tests_->setAccessibleName(tr("Tests to run"));
+    tests_->setAccessibleName(qt("Tests to run"));
     const auto fill = [](QTreeWidgetItem* item, std::string_view id, std::string_view title, const std::string& tip) {
         item->setText(0, qt(title));
         item->setData(0, id_role, qt(id));
@@ -200,7 +201,7 @@ QString RunForm::describe_changes() const {
     QStringList changes;
     for (const auto& [name, text] : options()) {
         if (name == options::tests) {
-            changes.prepend(tr("your own choice of tests"));
+            changes.prepend(qt("your own choice of tests"));
         } else if (name != options::scenario && std::ranges::count(question().inputs, name) == 0) {
             changes << QStringLiteral("%1: %2").arg(option_title(name), qt(text));
         }

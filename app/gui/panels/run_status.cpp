@@ -10,12 +10,12 @@
 namespace threadlat::gui {
 
 RunStatus::RunStatus(RunSession& session)
-    : text_(plain_label()), progress_(new QProgressBar), stop_(new QPushButton(tr("■  Stop"))) {
+    : text_(plain_label()), progress_(new QProgressBar), stop_(new QPushButton(qt("■  Stop"))) {
     text_->setObjectName(QStringLiteral("status"));
     text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    progress_->setAccessibleName(tr("Progress"));
+    progress_->setAccessibleName(qt("Progress"));
     progress_->setTextVisible(false);
-    stop_->setAccessibleName(tr("Stop"));
+    stop_->setAccessibleName(qt("Stop"));
     setSizeGripEnabled(false);
     setContentsMargins(6, 0, 8, 2);
     addWidget(text_, 3);
@@ -25,7 +25,7 @@ RunStatus::RunStatus(RunSession& session)
 
     connect(stop_, &QPushButton::clicked, &session, &RunSession::stop);
     connect(&session, &RunSession::started, this, [this] {
-        say(tr("Waiting for the first results"));
+        say(qt("Waiting for the first results"));
         set_busy(true);
     });
     connect(&session, &RunSession::grew, this, &RunStatus::show_progress);
@@ -42,11 +42,11 @@ void RunStatus::set_busy(bool busy) {
 
 void RunStatus::show_progress(const std::optional<Progress>& progress) {
     if (!progress) {
-        say(tr("Reading the stream"));
+        say(qt("Reading the stream"));
         return;
     }
     progress_->setValue(qRound(100 * progress->share));
-    say(tr("Measuring %1 · about %2 left").arg(qt(progress->action), qt(format_wait(progress->left))));
+    say(qt("Measuring %1 · about %2 left").arg(qt(progress->action), qt(format_wait(progress->left))));
 }
 
 void RunStatus::show_ending(RunSession::Ending ending) {
@@ -56,10 +56,10 @@ void RunStatus::show_ending(RunSession::Ending ending) {
         say({});
         break;
     case RunSession::Ending::stopped:
-        say(tr("Stopped. What was measured is kept."));
+        say(qt("Stopped. What was measured is kept."));
         break;
     case RunSession::Ending::complete:
-        say(tr("Done."));
+        say(qt("Done."));
         break;
     }
 }

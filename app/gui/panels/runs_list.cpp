@@ -37,13 +37,13 @@ struct RunsList::Item : QListWidgetItem {
 };
 
 RunsList::RunsList(const Catalogue& catalogue, RunStore store) : catalogue_(catalogue), store_(std::move(store)) {
-    setAccessibleName(tr("Runs; tick several to compare them"));
+    setAccessibleName(qt("Runs; tick several to compare them"));
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setWordWrap(true);
     setEditTriggers(DoubleClicked);
     setContextMenuPolicy(Qt::ActionsContextMenu);
-    addAction(tr("&Rename run"), Qt::Key_F2, this, &RunsList::rename_current)->setShortcutContext(Qt::WidgetShortcut);
-    addAction(tr("&Delete run"), QKeySequence::Delete, this, &RunsList::remove_current)
+    addAction(qt("&Rename run"), Qt::Key_F2, this, &RunsList::rename_current)->setShortcutContext(Qt::WidgetShortcut);
+    addAction(qt("&Delete run"), QKeySequence::Delete, this, &RunsList::remove_current)
         ->setShortcutContext(Qt::WidgetShortcut);
     for (const QString& path : store_.paths()) {
         addItem(new Item(RunStore::name_of(path), path, true));
@@ -125,7 +125,7 @@ void RunsList::show_earlier_too() {
     }
     update_ticks();
     throw std::runtime_error(
-        tr("No earlier run asked this question with the same inputs. Make your change, and press Run again.")
+        qt("No earlier run asked this question with the same inputs. Make your change, and press Run again.")
             .toStdString());
 }
 
@@ -142,7 +142,7 @@ void RunsList::load(Item& item, const QString& topology_file) const {
 void RunsList::attach_topology(const QString& xml_path) {
     Item* chosen = ticked_.empty() ? nullptr : ticked_.back();
     if (chosen == nullptr || chosen->path.isEmpty() || chosen->document->is_live()) {
-        throw std::runtime_error(tr("Open a map from a file first, and then attach its topology.").toStdString());
+        throw std::runtime_error(qt("Open a map from a file first, and then attach its topology.").toStdString());
     }
     const Topology before = chosen->document->topology();
     load(*chosen, xml_path);
@@ -150,11 +150,11 @@ void RunsList::attach_topology(const QString& xml_path) {
     const std::vector<Notice>& notices = chosen->document->results().warnings;
     const auto mismatch = std::ranges::find(notices, NoticeCode(warnings::topology_differs), &Notice::code);
     if (mismatch == notices.end()) {
-        Q_EMIT informed(tr("The topology is attached."));
+        Q_EMIT informed(qt("The topology is attached."));
     } else if (chosen->document->topology().cpus.empty() || chosen->document->topology() == before) {
         Q_EMIT failed(qt(mismatch->text));
     } else {
-        Q_EMIT informed(tr("The topology is attached. %1").arg(qt(mismatch->text)));
+        Q_EMIT informed(qt("The topology is attached. %1").arg(qt(mismatch->text)));
     }
 }
 
@@ -282,11 +282,11 @@ void RunsList::remove_current() {
     }
     Item& doomed = *item_to_delete();
     if (doomed.document && doomed.document->is_live()) {
-        Q_EMIT failed(tr("Stop this run before you delete it."));
+        Q_EMIT failed(qt("Stop this run before you delete it."));
         return;
     }
     if (doomed.is_saved_run || doomed.path.isEmpty()) {
-        QMessageBox question(QMessageBox::Question, tr("Delete run"), tr("Delete the run “%1”?").arg(doomed.name),
+        QMessageBox question(QMessageBox::Question, qt("Delete run"), qt("Delete the run “%1”?").arg(doomed.name),
                              QMessageBox::Yes | QMessageBox::Cancel, this);
         question.setTextFormat(Qt::PlainText);
         question.setDefaultButton(QMessageBox::Cancel);

@@ -2,6 +2,7 @@
 
 #include "app/gui/pages/page.h"
 #include "app/gui/plots/theme.h"
+#include "app/gui/session/wording.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -23,11 +24,11 @@ QLabel* yielding_label(const char* name, Qt::Alignment side = Qt::AlignLeft) {
 
 TopBar::TopBar(RunForm& form, const RunSession& session)
     : form_(form), session_(session), estimate_(yielding_label("estimate")), changes_(yielding_label("changes")),
-      reset_(new QPushButton(tr("Reset options"))), machine_(yielding_label("machine", Qt::AlignRight)),
+      reset_(new QPushButton(qt("Reset options"))), machine_(yielding_label("machine", Qt::AlignRight)),
       warnings_(new QPushButton), second_line_(new QHBoxLayout) {
-    auto* run = new QPushButton(tr("▶  Run"));
-    run->setAccessibleName(tr("Run"));
-    run->setToolTip(tr("Measure (F5)"));
+    auto* run = new QPushButton(qt("▶  Run"));
+    run->setAccessibleName(qt("Run"));
+    run->setToolTip(qt("Measure (F5)"));
     run->setAutoDefault(true);
     run->setStyleSheet(QStringLiteral("QPushButton { background: #3d6fd1; color: white; font-weight: bold; "
                                       "padding: 5px 22px; border: 2px solid #3d6fd1; border-radius: 5px }"
@@ -72,17 +73,17 @@ std::optional<CpuList> TopBar::update_estimate() {
     reset_->setVisible(!changes.isEmpty());
     try {
         const PreparedRun prepared = session_.prepare(form_.options());
-        const QString time = tr("about %1").arg(qt(format_wait(prepared.estimate)));
+        const QString time = qt("about %1").arg(qt(format_wait(prepared.estimate)));
         estimate_->setText(
-            prepared.hint ? tr("%1; see “%2”").arg(time, option_title(prepared.hint->remedy.option.text())) : time);
+            prepared.hint ? qt("%1; see “%2”").arg(time, option_title(prepared.hint->remedy.option.text())) : time);
         estimate_->setToolTip(prepared.hint ? with_control(prepared.hint->text, prepared.hint->remedy) : QString());
         form_.mark_problems({});
         return prepared.header.cpus;
     } catch (const OptionError& error) { // It may be half typed.
-        estimate_->setText(tr("check “%1”").arg(option_title(error.option)));
+        estimate_->setText(qt("check “%1”").arg(option_title(error.option)));
         form_.mark_problems(error);
     } catch (const std::runtime_error& error) {
-        estimate_->setText(tr("check the tests and options"));
+        estimate_->setText(qt("check the tests and options"));
         estimate_->setToolTip(describe_error(error));
         form_.mark_problems({});
     }
@@ -101,9 +102,9 @@ void TopBar::set_shown(const Shown& shown) {
     if (shown.empty()) {
         machines << qt(describe(session_.machine().topology));
     }
-    machine_->setText(machines.size() == 1 ? machines.front() : tr("%1 machines").arg(machines.size()));
+    machine_->setText(machines.size() == 1 ? machines.front() : qt("%1 machines").arg(machines.size()));
     warnings_->setText(QStringLiteral("⚠ %1").arg(warnings));
-    warnings_->setAccessibleName(tr("%n warning(s); show the notes", nullptr, warnings));
+    warnings_->setAccessibleName(qt(count_of(static_cast<std::size_t>(warnings), "warning") + "; show the notes"));
     warnings_->setVisible(warnings != 0);
 }
 

@@ -1,6 +1,7 @@
 #include "app/gui/plots/curve_chart.h"
 
 #include "app/gui/plots/theme.h"
+#include "app/gui/session/wording.h"
 
 #include <QCategoryAxis>
 #include <QGraphicsLayout>
@@ -60,8 +61,8 @@ CurveChart::CurveChart(QWidget* parent) : QChartView(parent) {
     setViewportUpdateMode(FullViewportUpdate);
     setMouseTracking(true);
     setMinimumSize(220, 150);
-    setAccessibleName(tr("Chart"));
-    setAccessibleDescription(tr("Plus and minus zoom, the arrows pan, and 0 resets. The table has the same figures."));
+    setAccessibleName(qt("Chart"));
+    setAccessibleDescription(qt("Plus and minus zoom, the arrows pan, and 0 resets. The table has the same figures."));
     update_pens();
 }
 
@@ -177,7 +178,7 @@ QStringList CurveChart::readout(double x) const {
     const bool continuous = !plot_.is_sweep();
     const auto swept =
         std::ranges::min_element(plot_.sweep_values, {}, [x](const Tick& tick) { return std::abs(tick.value - x); });
-    QStringList lines{swept == plot_.sweep_values.end() ? tr("within %1").arg(value_text(plot_.x, x)) : swept->label};
+    QStringList lines{swept == plot_.sweep_values.end() ? qt("within %1").arg(value_text(plot_.x, x)) : swept->label};
     for (const Curve& curve : plot_.curves) {
         const auto y = height_at(curve, x, continuous);
         const bool past_tail = plot_.y == Scale::tail && x > curve.points.back().x();
@@ -213,7 +214,7 @@ void CurveChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
         return;
     }
     if (const double x = to_pixels({plot_.cpus_at.value_or(-99), 0}).x(); x > area.left() && x < area.right()) {
-        painter->drawText(QRectF(x - 205, area.top(), 200, 40), Qt::AlignRight | Qt::AlignTop, tr("one thread a CPU"));
+        painter->drawText(QRectF(x - 205, area.top(), 200, 40), Qt::AlignRight | Qt::AlignTop, qt("one thread a CPU"));
         painter->setPen(QPen(faded(palette(), 0.65), 1, Qt::DashLine));
         painter->drawLine(QLineF(x, area.top(), x, area.bottom()));
     }
@@ -258,7 +259,7 @@ void CurveChart::draw_maxima(QPainter& painter) const {
         painter.setPen(faded(palette(), 0.75));
         painter.drawText(QRectF(area.left(), y - size, area.width() + (2 * size), 0),
                          Qt::AlignRight | Qt::AlignBottom | Qt::TextDontClip,
-                         tr("maximum: %1").arg(value_text(Scale::time, *largest)));
+                         qt("maximum: %1").arg(value_text(Scale::time, *largest)));
     }
 }
 

@@ -2,10 +2,10 @@
 
 #include "app/gui/plots/axis_ticks.h"
 #include "app/gui/plots/theme.h"
-#include "app/gui/session/words.h"
 #include "core/analysis/maps/nesting.h"
 #include "core/analysis/maps/tier_matching.h"
 #include "core/stats/intervals.h"
+#include "app/gui/session/wording.h"
 
 namespace threadlat::gui {
 namespace {
@@ -28,7 +28,7 @@ NamedGroups paired_and_single(const CpuGroups& cores) {
     for (const CpuList& core : cores) {
         std::ranges::copy(core, std::back_inserter(core.size() > 1 ? paired : single));
     }
-    NamedGroups named{.name = Words::tr("Cores"), .sibling_pairs = cores};
+    NamedGroups named{.name = qt("Cores"), .sibling_pairs = cores};
     std::erase_if(named.sibling_pairs, [](const CpuList& core) { return core.size() == 1; });
     named.groups.push_back({.name = qt(count_of(paired.size() / 2, "SMT pair")), .cpus = paired});
     if (!single.empty()) {
@@ -256,7 +256,7 @@ std::vector<NamedGroups> named_groups(const TieredMap& map, const Topology& topo
     }
     std::ranges::stable_sort(levels, {}, [](const NamedGroups& level) { return level.groups.size(); });
     if (mapped.kinds.size() > 1 && mapped.kinds.size() <= 4) { // More are one design in frequency bins.
-        NamedGroups& kinds = levels.emplace_back(NamedGroups{.name = Words::tr("Kind")});
+        NamedGroups& kinds = levels.emplace_back(NamedGroups{.name = qt("Kind")});
         for (std::size_t kind = 0; kind < mapped.kinds.size(); ++kind) {
             kinds.groups.push_back({.name = qt(mapped.kind_names[kind]), .cpus = mapped.kinds[kind]});
         }
@@ -299,7 +299,7 @@ std::vector<Heatmap> heatmaps_of(const Shown& shown, const MapChoice& choice) {
             Heatmap& base = heatmaps.front();
             std::ranges::transform(cells_of(map.latencies, base.cpus), base.cells, base.cells.begin(),
                                    [](float next, float before) { return before > 0 ? next / before : 0; });
-            base.title = Words::tr("%1 over %2").arg(name, base.title);
+            base.title = qt("%1 over %2").arg(name, base.title);
             colour_in(base, scale_for(heatmaps, true));
             return heatmaps;
         }

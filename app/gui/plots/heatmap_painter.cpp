@@ -1,6 +1,7 @@
 #include "app/gui/plots/heatmap_painter.h"
 
 #include "app/gui/plots/theme.h"
+#include "app/gui/session/wording.h"
 
 #include <QCoreApplication>
 #include <QPaintEngine>
@@ -12,8 +13,6 @@ namespace {
 constexpr double gap_between_cpus = 2;
 
 class HeatmapPainter {
-    Q_DECLARE_TR_FUNCTIONS(HeatmapPainter)
-
 public:
     HeatmapPainter(QPainter& painter, const QPalette& palette, const MapZoom& zoom)
         : painter_(painter), palette_(palette), zoom_(zoom), metrics_(painter.font()),
@@ -194,7 +193,7 @@ private:
     }
 
     void paint_cpus(const Heatmap& heatmap, const CellWindow& window, const QRectF& grid) {
-        label(tr("CPU"), {grid.center().x(), grid.bottom() + 3 + (1.5 * line_)}, 0.7);
+        label(qt("CPU"), {grid.center().x(), grid.bottom() + 3 + (1.5 * line_)}, 0.7);
         const QFont usual = painter_.font();
         use_font(font_for_cpus(heatmap, grid.width() / window.count));
         const double cell = grid.width() / window.count;
@@ -305,7 +304,7 @@ private:
             gradient.setColorAt(static_cast<double>(stop) / stops, scale.colour_at(static_cast<double>(stop) / stops));
         }
         painter_.fillRect(bar, gradient);
-        const QString unit = scale.is_ratio ? tr("times") : QString::fromUtf8(scale.in_micro() ? "µs" : "ns");
+        const QString unit = scale.is_ratio ? qt("times") : QString::fromUtf8(scale.in_micro() ? "µs" : "ns");
         label(unit, {bar.left() + (width_of(unit) / 2), bar.top() - line_ - 1}, 1);
         for (const double value : legend_values(scale, bar.height())) {
             QString text = QString::number(value / (scale.in_micro() ? 1000 : 1), 'g', 5);

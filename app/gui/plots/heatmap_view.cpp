@@ -1,5 +1,7 @@
 #include "app/gui/plots/heatmap_view.h"
 
+#include "app/gui/session/wording.h"
+
 #include <QMouseEvent>
 
 namespace threadlat::gui {
@@ -15,8 +17,8 @@ HeatmapView::HeatmapView(QWidget* parent) : QWidget(parent) {
     setFocusPolicy(Qt::StrongFocus);
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMinimumSize(320, 260);
-    setAccessibleName(tr("Core-to-core heatmap"));
-    setAccessibleDescription(tr(
+    setAccessibleName(qt("Core-to-core heatmap"));
+    setAccessibleDescription(qt(
         "The arrows move between pairs, and Return shows a pair's distribution. Plus and minus zoom, and 0 resets."));
 }
 

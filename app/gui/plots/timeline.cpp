@@ -2,7 +2,7 @@
 
 #include "app/gui/plots/axis_ticks.h"
 #include "app/gui/plots/theme.h"
-#include "app/gui/session/words.h"
+#include "app/gui/session/wording.h"
 
 #include <algorithm>
 #include <bit>
@@ -24,7 +24,7 @@ QColor colour_of(StallCause cause) {
 QString words_for(StallCause cause) {
     constexpr std::array<const char*, stall_cause_names.size()> words{"another program", "the host", "an interrupt",
                                                                       "unknown"};
-    return Words::tr(words.at(static_cast<std::size_t>(cause)));
+    return qt(words.at(static_cast<std::size_t>(cause)));
 }
 
 /// What the axes have to hold.
@@ -98,8 +98,6 @@ template <typename Visit> void each_stall(const Extents& extents, Range times, V
 }
 
 class TimelinePainter {
-    Q_DECLARE_TR_FUNCTIONS(Timeline)
-
 public:
     TimelinePainter(QPainter& painter, const QRect& area, const Extents& extents, Range times)
         : painter_(painter), extents_(extents), times_(times), area_(area), lanes_(lanes_in(area)),
@@ -171,7 +169,7 @@ private:
             const auto largest =
                 std::ranges::max_element(total.lost_to, {}, [](const auto& entry) { return entry.second; });
             if (largest != total.lost_to.end() && 2 * largest->second > total.lost_ns) {
-                text += tr(", mostly “%1”").arg(qt(largest->first).left(longest_name));
+                text += qt(", mostly “%1”").arg(qt(largest->first).left(longest_name));
             }
             painter_.fillRect(QRectF(x, area_.top() + ((legend_height - swatch) / 2), swatch, swatch),
                               colour_of(static_cast<StallCause>(cause)));
@@ -195,7 +193,7 @@ private:
             if (lane % stride == 0) {
                 painter_.setPen(palette_.text().color());
                 painter_.drawText(box.translated(-box.width() - 6, 0),
-                                  Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, tr("CPU %1").arg(cpu));
+                                  Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, qt("CPU %1").arg(cpu));
             }
             paint_lengths(box, line);
         }
@@ -290,7 +288,7 @@ public:
         }
         const QString culprit =
             longest.culprit.empty() ? QString() : QStringLiteral(", “%1”").arg(qt(longest.culprit.text()));
-        return Words::tr("CPU %1 at %2 s: a stall of %3. Cause: %4%5")
+        return qt("CPU %1 at %2 s: a stall of %3. Cause: %4%5")
             .arg(QString::number(longest.cpu), QString::number(at_ns / 1e9, 'f', 4),
                  qt(format_time(static_cast<double>(longest.length.count()))), words_for(longest.cause), culprit);
     }

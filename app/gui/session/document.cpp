@@ -1,7 +1,6 @@
 #include "app/gui/session/document.h"
 
 #include "app/gui/session/wording.h"
-#include "app/gui/session/words.h"
 #include "core/formats/input.h"
 #include "core/formats/markdown_writer.h"
 #include "core/text/words.h"
@@ -120,7 +119,7 @@ Card card_for(const Shown& shown) {
 
 QString card_as_text(const Shown& shown) {
     if (std::ranges::any_of(shown, &Document::is_live)) {
-        throw std::runtime_error(Words::tr("This run is still measuring. Let it end, or stop it.").toStdString());
+        throw std::runtime_error(qt("This run is still measuring. Let it end, or stop it.").toStdString());
     }
     std::vector<const Overview*> sources;
     std::ranges::transform(shown, std::back_inserter(sources),

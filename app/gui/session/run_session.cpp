@@ -19,7 +19,7 @@ PreparedRun RunSession::prepare(const Facts& options) const {
         throw std::runtime_error(machine_error_);
     }
     if (const auto tests = options.find(std::string(options::tests)); tests != options.end() && tests->second.empty()) {
-        throw UsageError(tr("Tick at least one test.").toStdString());
+        throw UsageError(qt("Tick at least one test.").toStdString());
     }
     return prepare_run(options, machine_, catalogue_);
 }
@@ -58,7 +58,7 @@ void RunSession::start(std::unique_ptr<Feed> feed) {
 
 void RunSession::on_arrival(Feed::Batch& batch) {
     if (batch.imported) {
-        Q_EMIT document_added(std::make_shared<Document>(catalogue_, tr("Standard input"), std::move(*batch.imported)),
+        Q_EMIT document_added(std::make_shared<Document>(catalogue_, qt("Standard input"), std::move(*batch.imported)),
                               {});
     }
     if (batch.records.empty()) {
@@ -85,7 +85,7 @@ void RunSession::begin_document(const RunHeader& header) {
     try {
         recording_ = store_.start(name);
     } catch (const std::runtime_error& error) {
-        Q_EMIT failed(tr("This run cannot be saved in %1 (%2). Export its CSV before you close.")
+        Q_EMIT failed(qt("This run cannot be saved in %1 (%2). Export its CSV before you close.")
                           .arg(store_.folder(), QString::fromUtf8(error.what())));
     }
     const QString path = recording_ ? recording_->path : QString();
@@ -99,7 +99,7 @@ void RunSession::record(const std::vector<Record>& records) {
             recording_->append(records);
         }
     } catch (const std::system_error& error) {
-        Q_EMIT failed(tr("The rest of this run cannot be saved: %1. Export its CSV before you close.")
+        Q_EMIT failed(qt("The rest of this run cannot be saved: %1. Export its CSV before you close.")
                           .arg(qt(error.code().message())));
         recording_.reset();
         Q_EMIT file_lost(*live_);

@@ -1,6 +1,7 @@
 #include "app/gui/session/run_store.h"
 
 #include "core/formats/result_file.h"
+#include "app/gui/session/wording.h"
 
 #include <QRegularExpression>
 #include <QStandardPaths>
@@ -68,14 +69,14 @@ RunStore::Recording RunStore::start(const QString& name) const {
 QString RunStore::rename(const QString& path, const QString& name) const {
     QString target = path_for(name);
     if (QFile file(path); target != path && !file.rename(target)) {
-        throw std::runtime_error(tr("Cannot rename the run to “%1”: %2").arg(name, file.errorString()).toStdString());
+        throw std::runtime_error(qt("Cannot rename the run to “%1”: %2").arg(name, file.errorString()).toStdString());
     }
     return target;
 }
 
 void RunStore::remove(const QString& path) {
     if (QFile file(path); !file.moveToTrash() && !file.remove()) {
-        throw std::runtime_error(tr("Cannot delete %1: %2").arg(path, file.errorString()).toStdString());
+        throw std::runtime_error(qt("Cannot delete %1: %2").arg(path, file.errorString()).toStdString());
     }
 }
 

@@ -3,15 +3,12 @@
 #include "core/model/records.h"
 #include "platform/file.h"
 
-#include <QCoreApplication>
 #include <QDir>
 
 namespace threadlat::gui {
 
 /// The saved runs: ordinary result files in one folder, each named by its file. Failures throw std::runtime_error.
 class RunStore {
-    Q_DECLARE_TR_FUNCTIONS(RunStore)
-
 public:
     /// Writes straight to its final name, so that a killed app leaves a run that opens.
     struct Recording {

@@ -1,6 +1,5 @@
 #include "app/gui/session/wording.h"
 
-#include "app/gui/session/words.h"
 #include "core/analysis/answers/scenario.h"
 #include "core/text/errors.h"
 #include "core/text/words.h"
@@ -55,18 +54,18 @@ std::optional<OptionWords> words_for(std::string_view option) {
 
 QString option_title(std::string_view option) {
     const auto words = words_for(option);
-    return words ? Words::tr(words->title) : qt(capitalised(std::string(option)));
+    return words ? qt(words->title) : qt(capitalised(std::string(option)));
 }
 
 QString words_for_default(std::string_view option) {
     const auto words = words_for(option);
-    return words ? Words::tr(words->by_default) : QString();
+    return words ? qt(words->by_default) : QString();
 }
 
 QString name_for_run(const Facts& typed) {
     const Scenario* scenario = scenario_of(typed);
     const bool has_own_tests = scenario == nullptr && typed.contains(std::string(options::tests));
-    QStringList parts{has_own_tests ? Words::tr("Chosen tests")
+    QStringList parts{has_own_tests ? qt("Chosen tests")
                                     : qt((scenario != nullptr ? *scenario : usual_scenario()).title)};
     for (const auto& [option, text] : typed) {
         if (option != options::scenario && option != options::tests && words_for(option)) {
@@ -89,12 +88,12 @@ QString with_control(const std::string& sentence, const Remedy& remedy) {
         return qt(sentence);
     }
     if (remedy.option.text() == options::tests) {
-        return Words::tr("%1 Under Tests, tick %2.").arg(qt(sentence), qt(remedy.value.text()));
+        return qt("%1 Under Tests, tick %2.").arg(qt(sentence), qt(remedy.value.text()));
     }
     if (remedy.value.empty()) {
-        return Words::tr("%1 See “%2”.").arg(qt(sentence), option_title(remedy.option.text()));
+        return qt("%1 See “%2”.").arg(qt(sentence), option_title(remedy.option.text()));
     }
-    return Words::tr("%1 Set “%2” to %3.")
+    return qt("%1 Set “%2” to %3.")
         .arg(qt(sentence), option_title(remedy.option.text()), qt(remedy.value.text()));
 }
 

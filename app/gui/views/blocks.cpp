@@ -2,9 +2,9 @@
 
 #include "app/gui/plots/bars.h"
 #include "app/gui/plots/theme.h"
-#include "app/gui/session/words.h"
 #include "app/gui/views/views.h"
 #include "core/analysis/wording/sentence.h"
+#include "app/gui/session/wording.h"
 
 #include <QRegularExpression>
 #include <algorithm>
@@ -231,7 +231,7 @@ Drawing other_decisions_of(const Card& card) {
     std::ranges::transform(card.other_decisions, std::back_inserter(lines), qt);
     if (const qsizetype more = lines.size() - most_lines; more > 0) {
         lines.resize(most_lines);
-        lines.back() += Words::tr(" (and %1 more in the notes)").arg(more);
+        lines.back() += qt(" (and %1 more in the notes)").arg(more);
     }
     return paragraphs_of(lines,
                          {.font = picture_font(usual_font_pixels + 1),

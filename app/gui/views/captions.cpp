@@ -3,8 +3,8 @@
 #include "core/analysis/wording/display.h"
 #include "core/text/words.h"
 
-#include "app/gui/session/words.h"
 #include "core/analysis/wording/doubts.h"
+#include "app/gui/session/wording.h"
 
 #include <QApplication>
 #include <algorithm>
@@ -59,7 +59,7 @@ QString limits_of(const Shown& shown) {
     }
     if (const qsizetype more = limits.size() - most_limits; more > 1) {
         limits.resize(most_limits);
-        limits << Words::tr("There are %1 more warnings.").arg(more);
+        limits << qt("There are %1 more warnings.").arg(more);
     }
     return limits.join(u' ');
 }
@@ -83,13 +83,13 @@ QString doubts_about(const Shown& shown, const std::function<bool(const RowKey&)
     }
     QStringList sentences;
     if (!doubts.failed_tests.empty()) {
-        sentences << Words::tr("Some measurements failed, of %1.").arg(few_of(doubts.failed_tests));
+        sentences << qt("Some measurements failed, of %1.").arg(few_of(doubts.failed_tests));
     }
     if (!doubts.reasons.empty()) {
-        sentences << Words::tr("Some figures are in doubt: %1.").arg(few_of(doubts.reasons));
+        sentences << qt("Some figures are in doubt: %1.").arg(few_of(doubts.reasons));
     }
     if (!doubts.left_out.empty()) {
-        sentences << Words::tr("Figures from %1 are left out: %2.")
+        sentences << qt("Figures from %1 are left out: %2.")
                          .arg(qt(count_of(doubts.left_out.size(), "run")), few_of(doubts.reasons_for_leaving_out));
     }
     return sentences.join(u' ');
@@ -100,9 +100,9 @@ Picture titled(const Shown& shown, const QString& title, const QString& method,
     const Overview& first = shown.front()->overview();
     // A picture travels without its table and its warnings, so it must carry the doubts itself.
     const bool is_live = std::ranges::any_of(shown, &Document::is_live);
-    const QString doubts = is_live ? Words::tr("Still measuring.") : doubts_about(shown, is_drawn);
+    const QString doubts = is_live ? qt("Still measuring.") : doubts_about(shown, is_drawn);
     const QString limits = (doubts + u' ' + limits_of(shown)).simplified();
-    QStringList lines{method, limits.isEmpty() ? limits : Words::tr("Limits: %1").arg(limits)};
+    QStringList lines{method, limits.isEmpty() ? limits : qt("Limits: %1").arg(limits)};
     lines.removeAll(QString());
     const auto differs = [&first](const auto& document) {
         return document->topology() != first.header().topology || document->header().machine != first.header().machine;
@@ -119,7 +119,7 @@ Picture titled(const Shown& shown, const QString& title, const QString& method,
             lines << QString();
         }
     }
-    lines.back() += (lines.back().isEmpty() ? Words::tr("Drawn by threadlat %1") : Words::tr(" · threadlat %1"))
+    lines.back() += (lines.back().isEmpty() ? qt("Drawn by threadlat %1") : qt(" · threadlat %1"))
                         .arg(qt(first.header().machine.contains("threadlat") ? first.header().machine.at("threadlat")
                                                                              : THREADLAT_VERSION));
     return {.title = title, .machine = title_of(shown), .method = lines.join(u'\n')};

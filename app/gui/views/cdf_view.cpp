@@ -1,6 +1,7 @@
 #include "app/gui/views/views.h"
 
-#include "app/gui/session/words.h"
+#include "app/gui/session/wording.h"
+
 
 #include <QApplication>
 
@@ -9,8 +10,8 @@ namespace {
 
 Plot cdf_plot(const RowView::Source& source) {
     Plot plot = distribution_plot(source.entries, Scale::share);
-    plot.caption = Words::tr("cumulative distribution");
-    plot.hint = Words::tr(
+    plot.caption = qt("cumulative distribution");
+    plot.hint = qt(
         "Each curve gives the share of samples within a time, so further left is faster. Triangles mark the maxima.");
     return plot;
 }
@@ -20,7 +21,7 @@ Plot cdf_plot(const RowView::Source& source) {
 RowView cdf_view() {
     return {
         .id = views::cdf,
-        .variants = [](const Shown&, const RowFilter&) { return std::vector<RowView::Variant>{{Words::tr("CDF")}}; },
+        .variants = [](const Shown&, const RowFilter&) { return std::vector<RowView::Variant>{{qt("CDF")}}; },
         .plot = cdf_plot,
         .is_pictured = [](const Metric&, std::size_t, Extent) { return true; }};
 }

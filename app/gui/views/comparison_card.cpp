@@ -2,8 +2,8 @@
 #include "app/gui/views/blocks.h"
 #include "app/gui/views/card.h"
 
-#include "app/gui/session/words.h"
 #include "core/analysis/answers/comparison_findings.h"
+#include "app/gui/session/wording.h"
 
 #include <algorithm>
 #include <ranges>
@@ -100,9 +100,9 @@ void paint_table(QPainter& painter, const QRect& area, const std::vector<ChangeL
                          text);
     };
     painter.setPen(faded(palette, 0.68));
-    write(1, Words::tr("before"), Qt::AlignRight);
-    write(2, Words::tr("after"), Qt::AlignRight);
-    write(3, Words::tr("← better     worse →"), Qt::AlignHCenter);
+    write(1, qt("before"), Qt::AlignRight);
+    write(2, qt("after"), Qt::AlignRight);
+    write(3, qt("← better     worse →"), Qt::AlignHCenter);
     for (const ChangeLine& line : lines) {
         row.translate(0, row.height());
         painter.setPen(faded(palette, 0.13));
@@ -135,7 +135,7 @@ Drawing change_table(const Comparison& comparison) {
     }
     QStringList texts;
     for (const ChangeLine& line : lines) {
-        texts << Words::tr("%1: from %2 to %3, %4").arg(line.title, line.before, line.after, line.verdict);
+        texts << qt("%1: from %2 to %3, %4").arg(line.title, line.before, line.after, line.verdict);
     }
     return {.paint = [=](QPainter& painter, const QRect& area) { paint_table(painter, area, lines); },
             .height = row_height * static_cast<int>(lines.size() + 1),
@@ -145,18 +145,18 @@ Drawing change_table(const Comparison& comparison) {
 QStringList environment_of(const Comparison& comparison, const Shown& two) {
     constexpr std::size_t most_changes = 5;
     const auto shown_as = [](const std::string& value) {
-        return value.empty() ? Words::tr("not recorded") : qt(value);
+        return value.empty() ? qt("not recorded") : qt(value);
     };
     QStringList lines;
     for (const FactChange& change : comparison.changes | std::views::take(most_changes)) {
-        lines << Words::tr("%1: from %2 to %3")
+        lines << qt("%1: from %2 to %3")
                      .arg(qt(change.key).replace(u'_', u' '), shown_as(change.base), shown_as(change.next));
     }
     if (comparison.changes.size() > most_changes) {
-        lines.back() += Words::tr("; and %1 more").arg(comparison.changes.size() - most_changes);
+        lines.back() += qt("; and %1 more").arg(comparison.changes.size() - most_changes);
     }
     const bool is_recorded = !two[0]->header().cpus.empty() && !two[1]->header().cpus.empty();
-    return lines.empty() && is_recorded ? QStringList{Words::tr("Nothing that is recorded.")} : lines;
+    return lines.empty() && is_recorded ? QStringList{qt("Nothing that is recorded.")} : lines;
 }
 
 } // namespace
@@ -164,8 +164,8 @@ QStringList environment_of(const Comparison& comparison, const Shown& two) {
 Picture comparison_card(const Shown& two, const Card& card) {
     constexpr int heatmap_height = 340;
     const Comparison comparison = comparison_of(two);
-    Picture picture = titled(two, Words::tr("From %1 to %2").arg(name_among(two, *two[0]), name_among(two, *two[1])),
-                             Words::tr("A time is the geometric mean of its runs' medians, means or percentiles. A bar "
+    Picture picture = titled(two, qt("From %1 to %2").arg(name_among(two, *two[0]), name_among(two, *two[1])),
+                             qt("A time is the geometric mean of its runs' medians, means or percentiles. A bar "
                                        "is the change, and its whisker the interval in which the true change lies."),
                              [](const RowKey&) { return false; }); // Every run counts, and each row has its caveat.
     picture.machine = two[0]->topology() == two[1]->topology() ? qt(describe(two[0]->topology())) : QString();
@@ -173,7 +173,7 @@ Picture comparison_card(const Shown& two, const Card& card) {
         stacked({{decision_box(card)},
                  {change_table(comparison), true},
                  {other_decisions_of(card)},
-                 {headed(Words::tr("What changed in the environment"), bullets(environment_of(comparison, two)))},
+                 {headed(qt("What changed in the environment"), bullets(environment_of(comparison, two)))},
                  {small_heatmaps(two, heatmap_height), true}});
     return picture;
 }

@@ -1,7 +1,7 @@
 #include "app/gui/views/views.h"
 
 #include "app/gui/plots/ladder.h"
-#include "app/gui/session/words.h"
+#include "app/gui/session/wording.h"
 
 #include <QApplication>
 
@@ -19,8 +19,8 @@ std::vector<Picture> ladder_pictures(const Shown& shown, const Wanted& wanted) {
 
 Picture ladder_picture(const Shown& shown) {
     Picture picture =
-        titled({shown.front()}, Words::tr("The cost ladder"),
-               Words::tr("The medians of the contention tests, by what their evidence shows them to pay for."),
+        titled({shown.front()}, qt("The cost ladder"),
+               qt("The medians of the contention tests, by what their evidence shows them to pay for."),
                [](const RowKey& key) { return key.suite() == "contention" && key.metric == metrics::op; });
     picture.drawing = ladder_drawing(shown.front()->overview().ladder);
     picture.drawing.height *= 2;

@@ -3,8 +3,8 @@
 #include "app/gui/plots/heatmap_painter.h"
 #include "app/gui/plots/suite_facts.h"
 #include "app/gui/plots/theme.h"
-#include "app/gui/session/words.h"
 #include "core/analysis/wording/plain_names.h"
+#include "app/gui/session/wording.h"
 
 #include <QApplication>
 #include <algorithm>
@@ -60,13 +60,13 @@ Picture heatmap_picture(const Shown& shown, const MapChoice& choice, const MapZo
     const bool imported = choice.test == imported_map_test;
     Picture picture =
         titled(shown,
-               imported ? Words::tr("Core-to-core latency")
-                        : Words::tr("Core-to-core latency, by %1").arg(qt(name_of_test(shown, choice.test))),
-               imported ? Words::tr("From an imported matrix, taken to be in ns.")
+               imported ? qt("Core-to-core latency")
+                        : qt("Core-to-core latency, by %1").arg(qt(name_of_test(shown, choice.test))),
+               imported ? qt("From an imported matrix, taken to be in ns.")
                         : explain(shown.front()->catalogue(), map_suite, metrics::latency),
                [&](const RowKey& key) { return is_in_map(shown, choice, key); });
     if (choice.difference) {
-        picture.title += Words::tr(": the second over the first");
+        picture.title += qt(": the second over the first");
     }
     const QSize room = room_for(heatmaps);
     picture.tests = {choice.test};

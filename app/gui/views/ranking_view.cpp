@@ -2,8 +2,8 @@
 
 #include "app/gui/plots/bars.h"
 #include "app/gui/plots/theme.h"
-#include "app/gui/session/words.h"
 #include "core/analysis/answers/ranking.h"
+#include "app/gui/session/wording.h"
 
 #include <algorithm>
 #include <set>
@@ -84,11 +84,11 @@ Plot ranking_plot(const RowView::Source& source) {
     }
     const bool has_means = !all.empty() && all.front().row().main_figure() == Figure::mean;
     const QString bars =
-        has_means ? Words::tr("A bar is the mean, which gives the throughput") : Words::tr("A bar is the median");
-    const QString ties = has_places ? Words::tr(" Those that share a place cannot be told apart.") : QString();
+        has_means ? qt("A bar is the mean, which gives the throughput") : qt("A bar is the median");
+    const QString ties = has_places ? qt(" Those that share a place cannot be told apart.") : QString();
     return {.caption =
-                count > all.size() ? Words::tr("the fastest %1 of %2").arg(all.size()).arg(count) : Words::tr("ranked"),
-            .hint = bars + Words::tr(", on a logarithmic scale. Its whisker reaches the 99th percentile.") + ties,
+                count > all.size() ? qt("the fastest %1 of %2").arg(all.size()).arg(count) : qt("ranked"),
+            .hint = bars + qt(", on a logarithmic scale. Its whisker reaches the 99th percentile.") + ties,
             .setting = shared.text(),
             .drawing = bars_drawing(std::move(groups), BarAxis::logarithmic),
             .tests = tests};
@@ -99,7 +99,7 @@ Plot ranking_plot(const RowView::Source& source) {
 RowView ranking_view() {
     return {.id = views::ranking,
             .variants = [](const Shown&,
-                           const RowFilter&) { return std::vector<RowView::Variant>{{Words::tr("Ranking")}}; },
+                           const RowFilter&) { return std::vector<RowView::Variant>{{qt("Ranking")}}; },
             .plot = ranking_plot,
             .is_pictured = [](const Metric&, std::size_t rank,
                               Extent extent) { return extent == Extent::report && rank == 0; }};

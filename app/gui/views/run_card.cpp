@@ -7,8 +7,8 @@
 #include "core/text/words.h"
 
 #include "app/gui/plots/timeline.h"
-#include "app/gui/session/words.h"
 #include "core/analysis/wording/doubts.h"
+#include "app/gui/session/wording.h"
 
 #include <algorithm>
 
@@ -30,10 +30,10 @@ Tile tile_of(const Headline& headline, const Document& document) {
         tile.is_doubtful = !headline.doubt().empty();
     }
     if (headline.p99_ns && !tile.is_doubtful) {
-        tile.remark = Words::tr("99% in %1").arg(qt(format_time(*headline.p99_ns)));
+        tile.remark = qt("99% in %1").arg(qt(format_time(*headline.p99_ns)));
     } else if (!headline.ns && tile.remark.isEmpty()) {
         const bool may_come = document.is_live() && document.header().tests.contains(std::string(headline.test));
-        tile.remark = may_come ? Words::tr("measuring") : Words::tr("not measured");
+        tile.remark = may_come ? qt("measuring") : qt("not measured");
     }
     if (headline.left_out.count != 0) {
         tile.remark = qt(describe(headline.left_out));
@@ -65,7 +65,7 @@ Bar distance_bar(double ns, bool is_far, bool is_ours, const QString& remark = {
 
 /// This map's two headlines, beside published ones.
 Drawing scale_of_map(const Document& document, int width) {
-    BarGroup ours{.label = document.topology().cpus.empty() ? Words::tr("This map") : Words::tr("This machine"),
+    BarGroup ours{.label = document.topology().cpus.empty() ? qt("This map") : qt("This machine"),
                   .stands_out = true};
     for (const Headline& headline : document.overview().headlines) {
         if (headline.is_of_map() && headline.ns) {
@@ -83,11 +83,11 @@ Drawing scale_of_map(const Document& document, int width) {
             groups.back().bars.push_back(distance_bar(*chip.far_ns, true, false));
         }
     }
-    const QString credit = Words::tr("Blue: the nearest cores. Orange: the farthest. The pale bars are one published "
+    const QString credit = qt("Blue: the nearest cores. Orange: the farthest. The pale bars are one published "
                                      "system each, from contributors to %1.")
                                .arg(qt(published_chips_source));
     const Drawing body = stacked({{bars_drawing(groups, BarAxis::linear), true}, {footnote(credit, width)}});
-    return headed(Words::tr("Moving a cache line between cores"), body, width);
+    return headed(qt("Moving a cache line between cores"), body, width);
 }
 
 /// The cost levels, where a map of two CPUs leaves room for them.
@@ -97,14 +97,14 @@ Drawing small_ladder(const Document& document) {
     std::vector<BarGroup> groups;
     for (const Rung& rung : document.overview().ladder) {
         groups.push_back(
-            {.label = Words::tr(names.at(static_cast<std::size_t>(rung.level))),
+            {.label = qt(names.at(static_cast<std::size_t>(rung.level))),
              .bars = {{.ns = rung.typical_ns, .colour = nth_colour(2), .text = qt(format_time(rung.typical_ns))}}});
     }
     const Drawing bars = groups.size() > 1 ? bars_drawing(groups, BarAxis::logarithmic) : Drawing{};
     const int width = left_width - 20;
-    const Drawing note = footnote(Words::tr("The typical test at each level of cost, on a logarithmic scale."), width);
+    const Drawing note = footnote(qt("The typical test at each level of cost, on a logarithmic scale."), width);
     return bars.empty() ? bars
-                        : headed(Words::tr("Incrementing a counter, by what it pays for"),
+                        : headed(qt("Incrementing a counter, by what it pays for"),
                                  stacked({{bars, true}, {note}}), width);
 }
 
@@ -133,12 +133,12 @@ Drawing body_of(const Shown& shown, const Card& card) {
 Picture run_card(const std::shared_ptr<const Document>& document) {
     const Shown shown{document};
     const std::string os = document->machine()["os"];
-    Picture picture = titled(shown, Words::tr("Measuring"), {}, [](const RowKey&) { return true; });
+    Picture picture = titled(shown, qt("Measuring"), {}, [](const RowKey&) { return true; });
     picture.machine += os.empty() ? QString() : qt(" · " + os);
     if (document->is_live()) {
         picture.drawing =
             stacked({{headline_tiles(*document)},
-                     {bullets({Words::tr("The answer comes at the end. The other tabs draw as results come.")})}});
+                     {bullets({qt("The answer comes at the end. The other tabs draw as results come.")})}});
         return picture;
     }
     const Card card = card_for(shown);

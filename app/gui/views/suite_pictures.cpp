@@ -3,8 +3,8 @@
 #include "app/gui/plots/curve_chart.h"
 #include "app/gui/plots/suite_facts.h"
 #include "app/gui/plots/theme.h"
-#include "app/gui/session/words.h"
 #include "core/analysis/wording/plain_names.h"
+#include "app/gui/session/wording.h"
 
 #include <QApplication>
 #include <algorithm>
@@ -34,7 +34,7 @@ bool add_metric(std::vector<Picture>& pictures, const Shown& shown, const RowFil
             }
             Picture& picture = pictures.emplace_back(chart_picture(shown, filter, plot));
             if (drawn != std::ssize(entries) && !plot.curves.empty() && !plot.is_sweep()) {
-                picture.title += Words::tr(" (%1 of %2)").arg(drawn).arg(entries.size());
+                picture.title += qt(" (%1 of %2)").arg(drawn).arg(entries.size());
             }
         }
     }

@@ -2,9 +2,9 @@
 
 #include "app/gui/plots/bars.h"
 #include "app/gui/plots/theme.h"
-#include "app/gui/session/words.h"
 #include "core/analysis/wording/plain_names.h"
 #include "core/model/cost_level.h"
+#include "app/gui/session/wording.h"
 
 #include <QApplication>
 #include <ranges>
@@ -109,11 +109,11 @@ Plot as_bars(const Shown& shown, const std::vector<Line>& lines, const Sweep& sw
             bar.text.prepend(qt(plain_value(sweep, &row.first) + ": "));
             bar.far_whisker_ns = row.second->figures[Figure::p999]; // Where load often tells most.
             if (bar.far_whisker_ns) {
-                bar.text += Words::tr(", 99.9% in %1").arg(qt(format_time(*bar.far_whisker_ns)));
+                bar.text += qt(", 99.9% in %1").arg(qt(format_time(*bar.far_whisker_ns)));
             }
         }
     }
-    return {.hint = Words::tr("A bar is the median, on a logarithmic scale. Its whisker reaches the 99th percentile, "
+    return {.hint = qt("A bar is the median, on a logarithmic scale. Its whisker reaches the 99th percentile, "
                               "and the dots the 99.9th."),
             .setting = shared.text(),
             .drawing = bars_drawing(std::move(groups), BarAxis::logarithmic)};
@@ -143,8 +143,8 @@ Plot as_curves(const Shown& shown, const std::vector<Line>& lines, const Sweep& 
     Plot plot{.x = Scale::sweep,
               .y = Scale::time,
               .hint = has_room_for_tails
-                          ? Words::tr("Lower is faster. The dotted lines are 99th percentiles, and the others medians.")
-                          : Words::tr("Each line gives medians, and lower is faster."),
+                          ? qt("Lower is faster. The dotted lines are 99th percentiles, and the others medians.")
+                          : qt("Each line gives medians, and lower is faster."),
               .setting = shared.text()};
     std::ranges::copy(places | std::views::values, std::back_inserter(plot.sweep_values));
     const auto add = [&](const Line& line, Figure figure, Curve curve) {
@@ -166,7 +166,7 @@ Plot as_curves(const Shown& shown, const std::vector<Line>& lines, const Sweep& 
         add(line, Figure::p50, {.id = line.entry->id, .name = name, .colour = colour});
         if (has_room_for_tails) {
             add(line, Figure::p99,
-                {.id = line.entry->id, .name = Words::tr("%1, 99%").arg(name), .colour = colour, .style = Qt::DotLine});
+                {.id = line.entry->id, .name = qt("%1, 99%").arg(name), .colour = colour, .style = Qt::DotLine});
         }
     }
     return plot;
@@ -185,7 +185,7 @@ Plot sweep_plot(const RowView::Source& source) {
             plot.tests.insert(line.rest.test);
         }
     }
-    plot.caption = Words::tr("against %1").arg(option_title(sweep.option).toLower());
+    plot.caption = qt("against %1").arg(option_title(sweep.option).toLower());
     if (source.variant == sweeps::threads.column) {
         const Document& first = *source.shown.front();
         const std::size_t cpus = first.header().cpus.size();
@@ -220,7 +220,7 @@ std::vector<RowView::Variant> sweep_variants(const Shown& shown, const RowFilter
     variants.reserve(columns.size());
     for (const std::string& column : columns) {
         variants.push_back(
-            {.title = Words::tr("Against %1").arg(option_title(sweep_in_column(column).value().option).toLower()),
+            {.title = qt("Against %1").arg(option_title(sweep_in_column(column).value().option).toLower()),
              .id = column});
     }
     return variants;

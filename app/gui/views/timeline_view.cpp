@@ -2,8 +2,8 @@
 
 #include "app/gui/plots/theme.h"
 #include "app/gui/plots/timeline.h"
-#include "app/gui/session/words.h"
 #include "core/analysis/wording/plain_names.h"
+#include "app/gui/session/wording.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -18,7 +18,7 @@ std::vector<RowView::Variant> timeline_variants(const Shown& shown, const RowFil
     for (std::size_t place = 0; place < shown.size() && filter.metric == metrics::length; ++place) {
         if (shown[place]->results().has_stall_logs()) {
             variants.push_back(
-                {.title = with_run(shown, place, Words::tr("Timeline").toStdString()), .id = std::to_string(place)});
+                {.title = with_run(shown, place, qt("Timeline").toStdString()), .id = std::to_string(place)});
         }
     }
     return variants;
@@ -32,16 +32,16 @@ QString remark_on_settings(const Measurements& measurements) {
             conditions.insert(plain_conditions(row.key));
         }
     }
-    const QString share = conditions.size() > 1 ? Words::tr("Parts of this run were") : Words::tr("This run was");
+    const QString share = conditions.size() > 1 ? qt("Parts of this run were") : qt("This run was");
     conditions.erase("");
     const std::string all = fmt::format("{}", fmt::join(conditions, "; "));
-    return conditions.empty() ? QString() : Words::tr(" %1 measured %2.").arg(share, qt(all));
+    return conditions.empty() ? QString() : qt(" %1 measured %2.").arg(share, qt(all));
 }
 
 Plot timeline_plot(const RowView::Source& source) {
     const std::size_t place = std::stoul(source.variant);
-    return {.caption = with_run(source.shown, place, Words::tr("over time").toStdString()),
-            .hint = Words::tr("A mark's height is a stall's length, and its colour the likely cause. A CPU is watched "
+    return {.caption = with_run(source.shown, place, qt("over time").toStdString()),
+            .hint = qt("A mark's height is a stall's length, and its colour the likely cause. A CPU is watched "
                               "where its lane is shaded, but for short rests.") +
                     remark_on_settings(source.shown.at(place)->overview()),
             .drawing = timeline_drawing(source.shown.at(place)),
