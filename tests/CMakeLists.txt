@@ -40,7 +40,7 @@ threadlat_test_program(threadlat_thread_tests support/main.cpp ${sources})
 set_tests_properties(threadlat_thread_tests PROPERTIES LABELS threads)
 
 file(GLOB sources CONFIGURE_DEPENDS core/text/*.cpp core/stats/*.cpp core/topology/*.cpp core/model/*.cpp
-    core/formats/*.cpp core/analysis/*.cpp core/engine/*.cpp)
+    core/files/*.cpp core/analysis/*.cpp core/engine/*.cpp)
 threadlat_test_program(threadlat_core_tests ${sources})
 
 # The model machines' reports name Linux's primitives, and take long under an emulator or a sanitizer.

@@ -21,12 +21,14 @@ refuse "core cannot depend on app" '#\s*include\s*"app/' core platform
 refuse "platform cannot depend on core" '#\s*include\s*"core/' platform
 # refuse_includes FOLDER 'OTHER|OTHER': among the folders of core.
 refuse_includes() { refuse "core/$1 cannot include from $2" "#\s*include\s*\"core/($2)/" "core/$1"; }
-refuse_includes model 'analysis|suites|engine|harness|formats'
-refuse_includes analysis 'suites|engine|harness|formats'
-refuse_includes formats 'suites|engine|harness'
-refuse_includes harness 'suites|engine|analysis|formats'
-refuse_includes suites 'engine|analysis|formats'
-refuse_includes engine 'suites|primitives'
+refuse_includes model 'analysis|questions|report|suites|engine|harness|files'
+refuse_includes analysis 'questions|report|suites|engine|harness|files'
+refuse_includes questions 'report|suites|engine|harness|files'
+refuse_includes report 'suites|engine|harness'
+refuse_includes files 'analysis|questions|report|suites|engine|harness'
+refuse_includes harness 'analysis|questions|report|suites|engine|files'
+refuse_includes suites 'analysis|questions|report|engine|files'
+refuse_includes engine 'analysis|questions|report|suites|primitives'
 # refuse_upward FOLDER PART...: each part of the folder may include only from those before it.
 refuse_upward() {
     local folder=$1 part
@@ -38,7 +40,7 @@ refuse_upward() {
             "#\s*include\s*\"$folder/($(IFS='|' && echo "$*"))" "$folder/$part"
     done
 }
-refuse_upward core/analysis maps compare wording answers
+refuse_upward core/analysis maps compare
 refuse "the measurement cannot depend on what is made of it" '#\s*include\s*"core/analysis/[a-z]+/' ':(glob)core/analysis/*'
 refuse_upward app/gui session plots views exports pages panels main_window
 suites=$(find core/suites -mindepth 1 -type d -printf '%f\n' | paste -sd '|')

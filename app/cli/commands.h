@@ -4,7 +4,7 @@
 
 #include "app/cli/program.h"
 #include "core/analysis/compare/comparison.h"
-#include "core/analysis/wording/comparison_words.h"
+#include "core/questions/wording/comparison_words.h"
 
 namespace threadlat::cli {
 

@@ -1,8 +1,8 @@
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
-#include "core/analysis/answers/comparison_findings.h"
+#include "core/questions/comparison_findings.h"
 #include "core/analysis/compare/changes.h"
-#include "core/analysis/wording/sentence.h"
+#include "core/questions/wording/sentence.h"
 #include "core/model/finding_codes.h"
 
 #include <fmt/format.h>

@@ -2,15 +2,16 @@
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
 #include "core/engine/topology_trial.h"
-#include "core/formats/csv_writer.h"
-#include "core/formats/input.h"
-#include "core/formats/json_writer.h"
-#include "core/formats/markdown_writer.h"
-#include "core/formats/matrix_writer.h"
-#include "core/formats/output_file.h"
+#include "core/files/csv_writer.h"
+#include "core/files/input.h"
+#include "core/report/json_writer.h"
+#include "core/report/markdown_writer.h"
+#include "core/report/matrix_writer.h"
+#include "core/files/output_file.h"
 #include "core/text/errors.h"
 #include "core/text/words.h"
 #include "core/topology/discovery.h"
+#include "core/report/comparison_csv.h"
 
 #include <fmt/format.h>
 

@@ -5,6 +5,7 @@
 #include "core/suites/stock_suites.h"
 #include "core/text/unicode.h"
 #include "platform/process.h"
+#include "core/questions/scenario.h"
 
 #include <algorithm>
 #include <span>
@@ -43,7 +44,7 @@ int run_with_locks(int argc, char** argv, const std::vector<LockTest>& locks, co
         std::vector<Suite> suites = stock_suites();
         Suite& contention = *std::ranges::find(suites, contention_suite_id, &Suite::id);
         std::ranges::transform(locks, std::back_inserter(contention.tests), test_of);
-        return cli::Program{.catalogue = Catalogue(std::move(suites)),
+        return cli::Program{.catalogue = Catalogue(std::move(suites), all_recipes()),
                             .command = platform::executable_path(),
                             .window_folder = platform::path_from_utf8(program_folder)};
     });

@@ -1,7 +1,7 @@
 #include "app/cli/reports.h"
 
 #include "app/cli/terminal.h"
-#include "core/analysis/answers/cores_advice.h"
+#include "core/questions/cores_advice.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -2,7 +2,7 @@
 
 // What each command prints for people.
 
-#include "core/analysis/answers/card.h"
+#include "core/questions/card.h"
 #include "core/analysis/compare/comparison.h"
 #include "core/analysis/maps/advice.h"
 #include "core/engine/prepared_run.h"

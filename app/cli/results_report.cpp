@@ -1,9 +1,9 @@
 #include "app/cli/reports.h"
 #include "app/cli/row_tables.h"
 #include "app/cli/terminal.h"
-#include "core/analysis/answers/cores_advice.h"
-#include "core/analysis/wording/display.h"
-#include "core/analysis/wording/sentence.h"
+#include "core/questions/cores_advice.h"
+#include "core/questions/wording/display.h"
+#include "core/questions/wording/sentence.h"
 #include "core/text/words.h"
 
 #include <algorithm>

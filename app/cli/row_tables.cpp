@@ -1,7 +1,7 @@
 #include "app/cli/row_tables.h"
 
 #include "app/cli/terminal.h"
-#include "core/analysis/wording/display.h"
+#include "core/questions/wording/display.h"
 #include "core/model/cost_level.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // Results as tables of figures.
 #pragma once
 
-#include "core/analysis/answers/overview.h"
+#include "core/questions/overview.h"
 #include "core/harness/catalogue.h"
 
 namespace threadlat::cli {

@@ -1,8 +1,8 @@
 #include "app/cli/run_outputs.h"
 
 #include "app/cli/terminal.h"
-#include "core/formats/csv_writer.h"
-#include "core/formats/result_file.h"
+#include "core/files/csv_writer.h"
+#include "core/files/result_file.h"
 #include "core/text/errors.h"
 #include "platform/interrupt.h"
 

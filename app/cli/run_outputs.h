@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/cli/commands.h"
-#include "core/formats/exports.h"
-#include "core/formats/output_file.h"
+#include "core/report/exports.h"
+#include "core/files/output_file.h"
 
 #include <functional>
 

@@ -7,6 +7,7 @@
 #include "core/text/words.h"
 #include "platform/environment.h"
 #include "platform/interrupt.h"
+#include "core/questions/scenario.h"
 #include <QSettings>
 
 namespace threadlat::gui {
@@ -67,7 +68,7 @@ int run(int argc, char** argv) {
     }
     const auto application = start_qt(argv, plots);
     apply_theme(plots ? Theme::light : Theme::system);
-    const Catalogue catalogue(stock_suites());
+    const Catalogue catalogue(stock_suites(), all_recipes());
     if (plots) {
         plot_files(request, catalogue);
         return 0;

@@ -113,7 +113,7 @@ void MainWindow::connect_next_steps() {
     connect(page, &SummaryPage::earlier_run_wanted, this, [this] { attempt([this] { runs_->show_earlier_too(); }); });
     connect(page, &SummaryPage::question_wanted, this, [this](const QString& scenario) {
         form_->set_option(std::string(options::scenario), scenario);
-        if (!scenario_of(form_->options())->is_measured_twice) {
+        if (!scenario_of(form_->options())->recipe.is_measured_twice) {
             run();
         } else {
             start_measuring([this] { measure_both_states(form_->options()); });
@@ -227,8 +227,8 @@ void MainWindow::estimate_questions() {
     for (int place = 0; const Scenario& scenario : all_scenarios()) {
         attempt([&] {
             const QString time = qt(
-                format_wait(session_.prepare({{std::string(options::scenario), std::string(scenario.id)}}).estimate));
-            tabs_->start_page().set_estimate(place, scenario.is_measured_twice ? qt("%1, twice").arg(time) : time);
+                format_wait(session_.prepare({{std::string(options::scenario), std::string(scenario.recipe.id)}}).estimate));
+            tabs_->start_page().set_estimate(place, scenario.recipe.is_measured_twice ? qt("%1, twice").arg(time) : time);
         });
         ++place;
     }
@@ -242,7 +242,7 @@ void MainWindow::update_estimate() {
 }
 
 void MainWindow::run() {
-    if (const Scenario* scenario = scenario_of(form_->options()); scenario != nullptr && scenario->is_measured_twice) {
+    if (const Scenario* scenario = scenario_of(form_->options()); scenario != nullptr && scenario->recipe.is_measured_twice) {
         run_half();
     } else {
         start_measuring([this] { session_.run(form_->options()); });

@@ -121,10 +121,6 @@ void set_runs_apart(std::vector<DistinctRun>& runs, const Condition& condition, 
 
 } // namespace
 
-Notice repeated_runs_warning() {
-    return {.code = warnings::repeated_runs, .text = "The file holds some results twice. Each counts once."};
-}
-
 std::vector<DistinctRun> distinct_runs(const Results& results, std::vector<Notice>& warnings) {
     std::vector<DistinctRun> runs = in_order_of_time(results);
     if (runs.size() < results.runs.size()) {

@@ -18,6 +18,4 @@ struct DistinctRun {
 /// that most runs have are pooled, and the rest are set apart. Adds a warning for a repeated run and for one set apart.
 std::vector<DistinctRun> distinct_runs(const Results& results, std::vector<Notice>& warnings);
 
-Notice repeated_runs_warning();
-
 } // namespace threadlat

@@ -1,7 +1,7 @@
 #include "core/engine/other_program.h"
 
 #include "core/engine/protocol.h"
-#include "core/formats/input.h"
+#include "core/files/input.h"
 #include "core/text/errors.h"
 #include "core/text/words.h"
 #include "platform/process.h"

@@ -1,6 +1,6 @@
 #include "core/engine/overheads.h"
 
-#include "core/formats/result_file.h"
+#include "core/files/result_file.h"
 #include "core/harness/team.h"
 #include "core/stats/intervals.h"
 #include "platform/address_wait.h"

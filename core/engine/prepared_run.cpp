@@ -1,6 +1,5 @@
 #include "core/engine/prepared_run.h"
 
-#include "core/analysis/answers/scenario.h"
 #include "core/engine/estimate.h"
 #include "core/engine/self_checks.h"
 #include "core/text/errors.h"
@@ -87,11 +86,11 @@ PreparedRun prepare_run(const Facts& options, const Machine& machine, const Cata
         throw UsageError("this run would take a century: ask for less time or fewer repeats");
     }
     run.estimate = each * run.request.repeat;
-    const Scenario* scenario = scenario_of(run.header.options);
-    run.keeps_disturbed_slices = scenario != nullptr && scenario->is_measured_twice;
-    if (scenario != nullptr && scenario->time_limit && !options.contains(std::string(options::repeat))) {
-        run.time_limit = scenario->time_limit;
-        run.estimate = std::min(run.estimate, std::max(*scenario->time_limit, each));
+    const Recipe& recipe = run.request.recipe;
+    run.keeps_disturbed_slices = recipe.is_measured_twice;
+    if (recipe.time_limit && !options.contains(std::string(options::repeat))) {
+        run.time_limit = recipe.time_limit;
+        run.estimate = std::min(run.estimate, std::max(*recipe.time_limit, each));
     }
     const std::int64_t runs = run.estimate / std::max(each, Nanoseconds(1));
     run.expected_runs = static_cast<std::uint32_t>(runs);

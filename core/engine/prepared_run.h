@@ -2,7 +2,7 @@
 
 #include "core/engine/machine.h"
 #include "core/engine/plan.h"
-#include "core/formats/columns.h"
+#include "core/files/columns.h"
 
 namespace threadlat {
 

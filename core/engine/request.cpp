@@ -1,6 +1,5 @@
 #include "core/engine/request.h"
 
-#include "core/analysis/answers/scenario.h"
 #include "core/harness/op_windows.h"
 #include "core/text/errors.h"
 #include "core/text/words.h"
@@ -64,18 +63,18 @@ std::vector<SweepValue> values_of(const Sweep& sweep, const Facts& options) {
     return sweep.defaults.empty() ? std::vector<SweepValue>{} : parse_sweep(sweep, sweep.defaults);
 }
 
-std::vector<std::string_view> scenario_ids() {
+std::vector<std::string_view> scenario_ids(const Catalogue& catalogue) {
     std::vector<std::string_view> ids;
-    std::ranges::transform(all_scenarios(), std::back_inserter(ids), &Scenario::id);
+    std::ranges::transform(catalogue.recipes(), std::back_inserter(ids), &Recipe::id);
     return ids;
 }
 
-const Scenario* scenario_in(const Facts& options) {
+const Recipe* recipe_in(const Facts& options, const Catalogue& catalogue) {
     const auto typed = options.find(std::string(options::scenario));
     if (typed == options.end()) {
         return nullptr;
     }
-    return &all_scenarios()[parse_choice("scenario", typed->second, scenario_ids())];
+    return &catalogue.recipes()[parse_choice("scenario", typed->second, scenario_ids(catalogue))];
 }
 
 ScenarioContext context_of(const Facts& typed, const Catalogue& catalogue, std::size_t cpus) {
@@ -114,7 +113,7 @@ OptionHelp help_for(const Sweep& sweep) {
 std::vector<OptionHelp> run_options(const Catalogue& catalogue) {
     std::vector<OptionHelp> all{
         {options::scenario, "NAME",
-         fmt::format("A question to answer: {}. Other options override its own", fmt::join(scenario_ids(), ", "))},
+         fmt::format("A question to answer: {}. Other options override its own", fmt::join(scenario_ids(catalogue), ", "))},
         {options::tests, "A,B", "Ids, suites, globs or all", catalogue.default_selection()},
         {options::preset, "NAME", "How many samples to take: quick, standard (5 times as many) or thorough (20 times)",
          "quick"},
@@ -149,24 +148,24 @@ Request parse_request(const Facts& options, const Catalogue& catalogue) {
     for (const Sweep* sweep : catalogue.sweeps()) {
         request.choices.sweeps[sweep->option] = values_of(*sweep, options);
     }
-    if (const Scenario* scenario = scenario_in(options)) {
-        request.choices.largest_map = scenario->largest_map;
-        request.takes_isolated_cpus = scenario->takes_isolated_cpus;
+    if (const Recipe* recipe = recipe_in(options, catalogue)) {
+        request.recipe = *recipe;
+    } else if (!catalogue.recipes().empty()) {
+        request.recipe = catalogue.recipes().front();
     }
+    request.choices.largest_map = request.recipe.largest_map;
     return request;
 }
 
 std::vector<Request> parts_of(const Request& request, const RunCpus& cpus) {
-    const Scenario* named = scenario_in(request.options);
-    const Scenario& scenario = named != nullptr ? *named : usual_scenario();
     std::vector<Request> parts{request}; // The first keeps the tests that no part has.
-    if (scenario.parts == nullptr) {
+    if (request.recipe.parts == nullptr) {
         return parts;
     }
     ScenarioContext context = context_of(request.options, *request.catalogue, cpus.compact().size());
     context.widest_team = cpus.widest_team().size();
     context.cores_in_an_l3 = cpus.cores_in_first_l3();
-    for (const ScenarioPart& own : scenario.parts(context)) {
+    for (const ScenarioPart& own : request.recipe.parts(context)) {
         Facts options = overridden(own.options, request.options);
         for (const auto& [name, text] : own.settled) {
             options[name] = text;
@@ -187,12 +186,12 @@ std::vector<Request> parts_of(const Request& request, const RunCpus& cpus) {
 }
 
 Facts with_scenario(const Facts& typed, const Catalogue& catalogue, std::size_t cpus) {
-    const Scenario* scenario = scenario_in(typed);
-    if (scenario == nullptr) {
+    const Recipe* recipe = recipe_in(typed, catalogue);
+    if (recipe == nullptr) {
         return typed;
     }
-    Facts all = overridden(scenario->options(context_of(typed, catalogue, cpus)), typed);
-    all[std::string(options::scenario)] = scenario->id;
+    Facts all = overridden(recipe->options(context_of(typed, catalogue, cpus)), typed);
+    all[std::string(options::scenario)] = recipe->id;
     return all;
 }
 

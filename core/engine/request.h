@@ -24,14 +24,14 @@ inline constexpr std::uint64_t most_repeats = 10'000;
 struct Request {
     const Catalogue* catalogue = nullptr;
     Facts options{};                    ///< What it was parsed from.
+    Recipe recipe{}; ///< Of its scenario, or of the usual one.
     std::vector<const Suite*> suites{}; ///< Those of the tests.
     std::vector<const Test*> tests{};
     Choices choices{};
     std::optional<std::uint64_t> samples{};
     std::optional<Nanoseconds> time{};
     Nanoseconds threshold = usual_stall_threshold;
-    std::vector<CpuRange> cpus{};     ///< Empty for those inherited.
-    bool takes_isolated_cpus = false; ///< Besides those.
+    std::vector<CpuRange> cpus{}; ///< Empty for those inherited.
     std::uint32_t repeat = 1;
 
     // Of a scenario's part.

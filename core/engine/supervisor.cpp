@@ -4,7 +4,7 @@
 #include "core/engine/program_times.h"
 #include "core/engine/protocol.h"
 #include "core/engine/watchdog.h"
-#include "core/formats/result_file.h"
+#include "core/files/result_file.h"
 #include "core/text/words.h"
 #include "platform/entropy.h"
 #include "platform/environment.h"

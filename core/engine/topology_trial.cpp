@@ -1,6 +1,6 @@
 #include "core/engine/topology_trial.h"
 
-#include "core/formats/input.h"
+#include "core/files/input.h"
 #include "platform/process.h"
 
 namespace threadlat {

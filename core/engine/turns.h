@@ -1,7 +1,6 @@
 // Measures two sides by turns, in pairs of short fresh processes, so that the machine's drift falls on both alike.
 #pragma once
 
-#include "core/analysis/compare/comparison.h"
 #include "core/engine/supervisor.h"
 
 namespace threadlat {

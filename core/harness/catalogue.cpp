@@ -20,8 +20,8 @@ bool is_good_name(std::string_view name) {
 
 } // namespace
 
-Catalogue::Catalogue(std::vector<Suite> suites)
-    : suites_(std::move(suites)), sweeps_(sweeps::stock.begin(), sweeps::stock.end()) {
+Catalogue::Catalogue(std::vector<Suite> suites, std::vector<Recipe> recipes)
+    : suites_(std::move(suites)), recipes_(std::move(recipes)), sweeps_(sweeps::stock.begin(), sweeps::stock.end()) {
     for (const Suite& suite : suites_) {
         for (const Test& test : suite.tests) {
             add_test(suite, test);

@@ -2,16 +2,17 @@
 
 #include "core/harness/suite.h"
 #include "core/model/test_list.h"
+#include "core/model/recipe.h"
 
 #include <functional>
 
 namespace threadlat {
 
-/// A program's suites. Its `main` makes this, and passes it down. Requests and plans point into it.
+/// A program's suites, and the recipes of its scenarios. Its `main` makes this, and passes it down. Requests and plans point into it.
 class Catalogue {
 public:
     /// Throws std::invalid_argument for a test or a sweep that files or options could not tell from another.
-    explicit Catalogue(std::vector<Suite> suites);
+    explicit Catalogue(std::vector<Suite> suites, std::vector<Recipe> recipes = {});
     Catalogue(const Catalogue&) = delete;
     Catalogue& operator=(const Catalogue&) = delete;
     Catalogue(Catalogue&&) = default; // The tests stay where they are.
@@ -21,6 +22,9 @@ public:
     [[nodiscard]] const std::vector<Suite>& suites() const { return suites_; }
     [[nodiscard]] const std::vector<const Test*>& tests() const { return tests_; }
     [[nodiscard]] const TestList& test_list() const { return test_list_; }
+
+    /// The first is that of a run which names no scenario.
+    [[nodiscard]] const std::vector<Recipe>& recipes() const { return recipes_; }
 
     /// The stock ones, then the suites' own.
     [[nodiscard]] const std::vector<const Sweep*>& sweeps() const { return sweeps_; }
@@ -41,6 +45,7 @@ private:
     void add_sweep(const Sweep& sweep);
 
     std::vector<Suite> suites_;
+    std::vector<Recipe> recipes_;
     std::vector<const Test*> tests_;
     std::vector<const Sweep*> sweeps_;
     TestList test_list_;

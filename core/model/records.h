@@ -23,6 +23,9 @@ inline std::string fact_in(const Facts& facts, std::string_view name) {
 
 inline constexpr int newest_result_format = 2;
 
+/// Of a comparison.
+enum class Side : std::uint8_t { base, next };
+
 /// A run's place among those of two sides that took turns.
 struct Turn {
     std::string contest{}; ///< A random word that all runs of both sides share.

@@ -93,6 +93,10 @@ Facts Run::machine() const {
     return facts;
 }
 
+Notice repeated_runs_warning() {
+    return {.code = warnings::repeated_runs, .text = "The file holds some results twice. Each counts once."};
+}
+
 CpuList isolated_cpus(const Facts& machine) {
     std::set<CpuId> cpus;
     try {

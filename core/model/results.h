@@ -24,6 +24,8 @@ struct Run {
 /// In rising order.
 CpuList isolated_cpus(const Facts& machine);
 
+Notice repeated_runs_warning();
+
 /// Everything that one file or one press of Run holds.
 struct Results {
     std::deque<Run> runs{};

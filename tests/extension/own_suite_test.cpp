@@ -3,11 +3,12 @@
 #include "app/cli/program.h"
 #include "app/gui/plots/curve_chart.h"
 #include "app/gui/plots/theme.h"
-#include "core/formats/input.h"
+#include "core/files/input.h"
 #include "core/suites/stock_suites.h"
 #include "platform/environment.h"
 #include "platform/interrupt.h"
 #include "tests/gui/window.h"
+#include "core/questions/scenario.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -61,7 +62,7 @@ Catalogue with_own_suite() {
                                  .add_jobs = add_jobs,
                                  .timing = timing,
                                  .measure = one_job(measure)}}});
-    return Catalogue(std::move(suites));
+    return Catalogue(std::move(suites), all_recipes());
 }
 
 const Catalogue& own_catalogue() {

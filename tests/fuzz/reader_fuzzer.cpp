@@ -1,12 +1,12 @@
 // A reader may refuse its input with std::runtime_error. What it accepts must go through all that the commands do.
 
-#include "core/analysis/answers/overview.h"
+#include "core/questions/overview.h"
 #include "core/analysis/maps/advice.h"
-#include "core/formats/csv_reader.h"
-#include "core/formats/csv_writer.h"
-#include "core/formats/import/matrix_reader.h"
-#include "core/formats/input.h"
-#include "core/formats/json_writer.h"
+#include "core/files/csv_reader.h"
+#include "core/files/csv_writer.h"
+#include "core/files/import/matrix_reader.h"
+#include "core/files/input.h"
+#include "core/report/json_writer.h"
 
 namespace {
 

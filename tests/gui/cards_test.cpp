@@ -1,7 +1,7 @@
 // A card's sentence, its picture, the JSON and the CSV give the same figure.
 #include "app/gui/views/card.h"
-#include "core/analysis/wording/sentence.h"
-#include "core/formats/json_writer.h"
+#include "core/questions/wording/sentence.h"
+#include "core/report/json_writer.h"
 #include "tests/gui/window.h"
 
 #include <QClipboard>

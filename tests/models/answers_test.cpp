@@ -1,5 +1,5 @@
 // Answers that only a large, a mixed or a busy machine calls for.
-#include "core/analysis/answers/card.h"
+#include "core/questions/card.h"
 #include "tests/models/model_run.h"
 #include "tests/support/matchers.h"
 #include "tests/support/synthetic.h"

@@ -1,6 +1,6 @@
 // With no argument, lists the model machines. With one, prints that machine's reports. With a scenario after it, plays
 // that run's records at their real pace, for `threadlat -` to show. A third word, such as `fast`, leaves out the waits.
-#include "core/formats/result_file.h"
+#include "core/files/result_file.h"
 #include "tests/models/model_run.h"
 #include "tests/models/reports.h"
 

@@ -6,6 +6,7 @@
 #include "core/engine/self_checks.h"
 #include "core/suites/stock_suites.h"
 #include "tests/models/slices.h"
+#include "core/questions/scenario.h"
 
 #include <algorithm>
 #include <cmath>
@@ -33,7 +34,7 @@ PreparedRun prepare_on(const ModelMachine& model, const Facts& options) {
 } // namespace
 
 const Catalogue& catalogue() {
-    static const Catalogue stock(stock_suites());
+    static const Catalogue stock(stock_suites(), all_recipes());
     return stock;
 }
 

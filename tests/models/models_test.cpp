@@ -1,6 +1,6 @@
 // What must hold of every model machine's replies. `./dev models` writes the kept reports again.
 #include "app/cli/terminal.h"
-#include "core/analysis/wording/sentence.h"
+#include "core/questions/wording/sentence.h"
 #include "tests/models/reports.h"
 #include "tests/support/synthetic.h"
 

@@ -2,7 +2,7 @@
 
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
-#include "core/analysis/answers/scenario.h"
+#include "core/questions/scenario.h"
 #include "tests/models/model_run.h"
 
 #include <fmt/ranges.h>
@@ -29,16 +29,16 @@ Reply compare_runs(const Overview& before, const Overview& after) {
 std::vector<Reply> replies_on(const ModelMachine& machine) {
     std::vector<Reply> replies;
     for (const Scenario& scenario : all_scenarios()) {
-        const ModelRun run(machine, {{"scenario", std::string(scenario.id)}});
+        const ModelRun run(machine, {{"scenario", std::string(scenario.recipe.id)}});
         const Results results = run.results();
         const Overview overview = overview_of(results, catalogue().test_list());
         const std::string lead = cli::announcement_of(run.prepared()) + text_of(overview.warnings);
         replies.push_back(
-            {.command = fmt::format("--batch --scenario {}", scenario.id),
+            {.command = fmt::format("--batch --scenario {}", scenario.recipe.id),
              .screen = lead + cli::results_report(overview, catalogue(), {.lines_used = cli::count_lines(lead)}),
              .card = card_for(overview),
              .estimate = run.prepared().estimate});
-        if (scenario.is_measured_twice) {
+        if (scenario.recipe.is_measured_twice) {
             const Results again = run.results(2);
             replies.push_back(compare_runs(overview, overview_of(again, catalogue().test_list())));
         }

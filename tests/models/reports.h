@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/answers/card.h"
+#include "core/questions/card.h"
 #include "tests/models/machines.h"
 
 namespace threadlat::models {

@@ -1,6 +1,6 @@
 // The life of a run, with no widgets and no display.
 #include "app/gui/session/run_session.h"
-#include "core/formats/input.h"
+#include "core/files/input.h"
 #include "core/text/errors.h"
 #include "platform/interrupt.h"
 #include "tests/support/synthetic.h"

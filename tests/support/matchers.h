@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/wording/sentence.h"
+#include "core/questions/wording/sentence.h"
 #include "core/model/notice.h"
 
 #include <gmock/gmock.h>

@@ -1,11 +1,12 @@
 #include "tests/support/synthetic.h"
 
-#include "core/analysis/wording/sentence.h"
-#include "core/formats/csv_writer.h"
-#include "core/formats/input.h"
-#include "core/formats/result_file.h"
+#include "core/questions/wording/sentence.h"
+#include "core/files/csv_writer.h"
+#include "core/files/input.h"
+#include "core/files/result_file.h"
 #include "core/suites/stock_suites.h"
 #include "core/topology/discovery.h"
+#include "core/questions/scenario.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -42,7 +43,7 @@ void add_sweep(std::vector<Record>& records, Random& random) {
 } // namespace
 
 const Catalogue& catalogue() {
-    static const Catalogue stock(stock_suites());
+    static const Catalogue stock(stock_suites(), all_recipes());
     return stock;
 }
 

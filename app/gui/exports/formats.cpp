@@ -2,10 +2,10 @@
 
 #include "app/gui/exports/html.h"
 #include "app/gui/plots/theme.h"
-#include "core/formats/exports.h"
-#include "core/formats/input.h"
-#include "core/formats/markdown_writer.h"
-#include "core/formats/output_file.h"
+#include "core/report/exports.h"
+#include "core/files/input.h"
+#include "core/report/markdown_writer.h"
+#include "core/files/output_file.h"
 #include "app/gui/session/wording.h"
 
 namespace threadlat::gui {

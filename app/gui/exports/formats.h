@@ -1,4 +1,4 @@
-// What the window's File menu writes: its own formats, and those of core/formats/exports.h that have an ending.
+// What the window's File menu writes: its own formats, and those of core/report/exports.h that have an ending.
 #pragma once
 
 #include "app/gui/exports/picture_files.h"

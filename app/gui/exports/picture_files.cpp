@@ -1,6 +1,6 @@
 #include "app/gui/exports/picture_files.h"
 
-#include "core/formats/output_file.h"
+#include "core/files/output_file.h"
 #include "core/text/words.h"
 
 #include <QApplication>

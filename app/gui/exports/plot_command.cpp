@@ -6,7 +6,7 @@
 #include "app/gui/views/views.h"
 #include "core/engine/supervisor.h"
 #include "core/engine/topology_trial.h"
-#include "core/formats/input.h"
+#include "core/files/input.h"
 #include "core/text/errors.h"
 #include "core/text/words.h"
 

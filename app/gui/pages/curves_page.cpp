@@ -2,8 +2,8 @@
 
 #include "app/gui/plots/suite_facts.h"
 #include "app/gui/plots/theme.h"
-#include "core/analysis/wording/display.h"
-#include "core/analysis/wording/plain_names.h"
+#include "core/questions/wording/display.h"
+#include "core/questions/wording/plain_names.h"
 #include "core/text/words.h"
 #include "app/gui/session/wording.h"
 

@@ -1,7 +1,7 @@
 #include "app/gui/pages/row_model.h"
 
 #include "app/gui/plots/theme.h"
-#include "core/analysis/wording/display.h"
+#include "core/questions/wording/display.h"
 #include "app/gui/session/wording.h"
 
 #include <QPainter>

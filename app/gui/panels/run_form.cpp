@@ -1,7 +1,7 @@
 #include "app/gui/panels/run_form.h"
 
 #include "app/gui/plots/theme.h"
-#include "core/analysis/answers/scenario.h"
+#include "core/questions/scenario.h"
 #include "core/text/errors.h"
 #include "app/gui/session/wording.h"
 
@@ -26,7 +26,7 @@ RunForm::RunForm(const Catalogue& catalogue, std::size_t cpus)
     : catalogue_(catalogue), cpus_(std::max<std::size_t>(cpus, 1)), scenario_(new QComboBox(this)),
       inputs_(new QWidget(this)), other_options_(new QVBoxLayout), tests_(new QTreeWidget) {
     for (const Scenario& scenario : all_scenarios()) {
-        scenario_->addItem(qt(scenario.title), qt(scenario.id));
+        scenario_->addItem(qt(scenario.title), qt(scenario.recipe.id));
         scenario_->setItemData(scenario_->count() - 1, qt(scenario.question), Qt::ToolTipRole);
     }
     scenario_->setAccessibleName(option_title(options::scenario));

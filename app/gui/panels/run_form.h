@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/panels/option_field.h"
-#include "core/analysis/answers/scenario.h"
+#include "core/questions/scenario.h"
 #include "core/text/errors.h"
 
 class QBoxLayout;

@@ -2,7 +2,7 @@
 
 #include "app/gui/plots/axis_ticks.h"
 #include "app/gui/plots/theme.h"
-#include "core/analysis/wording/doubts.h"
+#include "core/questions/wording/doubts.h"
 
 #include <algorithm>
 

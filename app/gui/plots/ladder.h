@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/plots/drawing.h"
-#include "core/analysis/answers/overview.h"
+#include "core/questions/overview.h"
 
 namespace threadlat::gui {
 

@@ -2,7 +2,7 @@
 
 #include "app/gui/plots/suite_facts.h"
 #include "app/gui/plots/theme.h"
-#include "core/analysis/wording/plain_names.h"
+#include "core/questions/wording/plain_names.h"
 #include "core/stats/intervals.h"
 #include "core/text/words.h"
 

@@ -1,8 +1,8 @@
 #include "app/gui/session/document.h"
 
 #include "app/gui/session/wording.h"
-#include "core/formats/input.h"
-#include "core/formats/markdown_writer.h"
+#include "core/files/input.h"
+#include "core/report/markdown_writer.h"
 #include "core/text/words.h"
 
 #include <QCoreApplication>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/answers/card.h"
+#include "core/questions/card.h"
 #include "core/analysis/compare/comparison.h"
 #include "core/harness/catalogue.h"
 

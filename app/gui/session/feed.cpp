@@ -1,8 +1,8 @@
 #include "app/gui/session/feed.h"
 
 #include "app/gui/session/wording.h"
-#include "core/formats/input.h"
-#include "core/formats/result_file.h"
+#include "core/files/input.h"
+#include "core/files/result_file.h"
 
 #include <algorithm>
 #include <condition_variable>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/supervisor.h"
-#include "core/formats/line_reader.h"
+#include "core/files/line_reader.h"
 #include "core/model/results.h"
 
 #include <QObject>

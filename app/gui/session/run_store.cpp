@@ -1,6 +1,6 @@
 #include "app/gui/session/run_store.h"
 
-#include "core/formats/result_file.h"
+#include "core/files/result_file.h"
 #include "app/gui/session/wording.h"
 
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
 #include "app/gui/session/wording.h"
 
-#include "core/analysis/answers/scenario.h"
+#include "core/questions/scenario.h"
 #include "core/text/errors.h"
 #include "core/text/words.h"
 

@@ -3,7 +3,7 @@
 #include "app/gui/plots/bars.h"
 #include "app/gui/plots/theme.h"
 #include "app/gui/views/views.h"
-#include "core/analysis/wording/sentence.h"
+#include "core/questions/wording/sentence.h"
 #include "app/gui/session/wording.h"
 
 #include <QRegularExpression>

@@ -1,9 +1,9 @@
 #include "app/gui/plots/theme.h"
 #include "app/gui/views/picture.h"
-#include "core/analysis/wording/display.h"
+#include "core/questions/wording/display.h"
 #include "core/text/words.h"
 
-#include "core/analysis/wording/doubts.h"
+#include "core/questions/wording/doubts.h"
 #include "app/gui/session/wording.h"
 
 #include <QApplication>

@@ -2,7 +2,7 @@
 #include "app/gui/views/blocks.h"
 #include "app/gui/views/card.h"
 
-#include "core/analysis/answers/comparison_findings.h"
+#include "core/questions/comparison_findings.h"
 #include "app/gui/session/wording.h"
 
 #include <algorithm>

@@ -3,7 +3,7 @@
 #include "app/gui/plots/heatmap_painter.h"
 #include "app/gui/plots/suite_facts.h"
 #include "app/gui/plots/theme.h"
-#include "core/analysis/wording/plain_names.h"
+#include "core/questions/wording/plain_names.h"
 #include "app/gui/session/wording.h"
 
 #include <QApplication>

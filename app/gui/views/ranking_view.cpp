@@ -2,7 +2,7 @@
 
 #include "app/gui/plots/bars.h"
 #include "app/gui/plots/theme.h"
-#include "core/analysis/answers/ranking.h"
+#include "core/questions/ranking.h"
 #include "app/gui/session/wording.h"
 
 #include <algorithm>

@@ -7,7 +7,7 @@
 #include "core/text/words.h"
 
 #include "app/gui/plots/timeline.h"
-#include "core/analysis/wording/doubts.h"
+#include "core/questions/wording/doubts.h"
 #include "app/gui/session/wording.h"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 #include "app/gui/plots/bars.h"
 #include "app/gui/plots/theme.h"
-#include "core/analysis/wording/plain_names.h"
+#include "core/questions/wording/plain_names.h"
 #include "core/model/cost_level.h"
 #include "app/gui/session/wording.h"
 

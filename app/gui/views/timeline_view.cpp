@@ -2,7 +2,7 @@
 
 #include "app/gui/plots/theme.h"
 #include "app/gui/plots/timeline.h"
-#include "core/analysis/wording/plain_names.h"
+#include "core/questions/wording/plain_names.h"
 #include "app/gui/session/wording.h"
 
 #include <fmt/format.h>

@@ -11,7 +11,6 @@ namespace threadlat {
 
 enum class Change : std::uint8_t { faster, slower, same, inconclusive, missing, failed };
 enum class Gate : std::uint8_t { pass, regression, inconclusive };
-enum class Side : std::uint8_t { base, next };
 
 inline std::string_view name_of(Change change) {
     return std::array{

@@ -1,6 +1,6 @@
-#include "core/analysis/answers/card.h"
-#include "core/analysis/answers/ranking.h"
-#include "core/analysis/wording/sentence.h"
+#include "core/questions/card.h"
+#include "core/questions/ranking.h"
+#include "core/questions/wording/sentence.h"
 #include "tests/support/synthetic.h"
 
 #include <gmock/gmock.h>

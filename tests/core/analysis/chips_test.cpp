@@ -1,8 +1,8 @@
 // Kinds of chip that are easy to explain wrongly: samples of each, and generated ones.
 #include "core/analysis/compare/comparison.h"
 #include "core/analysis/maps/advice.h"
-#include "core/formats/input.h"
-#include "core/formats/matrix_writer.h"
+#include "core/files/input.h"
+#include "core/report/matrix_writer.h"
 #include "tests/support/matchers.h"
 #include "tests/support/synthetic.h"
 

@@ -1,7 +1,7 @@
 // What must hold of every comparison, on made-up runs whose noise, drift and changes the code does not know.
 
-#include "core/analysis/answers/card.h"
-#include "core/analysis/wording/sentence.h"
+#include "core/questions/card.h"
+#include "core/questions/wording/sentence.h"
 #include "tests/support/matchers.h"
 #include "tests/support/synthetic.h"
 

@@ -1,4 +1,4 @@
-#include "core/analysis/answers/overview.h"
+#include "core/questions/overview.h"
 #include "core/model/cost_level.h"
 #include "core/stats/intervals.h"
 #include "core/text/quantities.h"

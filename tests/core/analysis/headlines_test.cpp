@@ -1,6 +1,6 @@
 #include "core/analysis/compare/changes.h"
 #include "core/analysis/maps/published_chips.h"
-#include "core/analysis/wording/plain_names.h"
+#include "core/questions/wording/plain_names.h"
 #include "core/topology/discovery.h"
 #include "tests/support/matchers.h"
 #include "tests/support/synthetic.h"

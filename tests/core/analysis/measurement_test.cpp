@@ -1,5 +1,5 @@
 // Which runs count, and properties that must hold of any runs.
-#include "core/formats/json_writer.h"
+#include "core/report/json_writer.h"
 #include "tests/support/matchers.h"
 #include "tests/support/synthetic.h"
 

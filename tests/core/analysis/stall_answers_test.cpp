@@ -1,9 +1,9 @@
 // What is concluded from stalls: who makes them, how often, and whether a change has helped.
 
-#include "core/analysis/answers/card.h"
-#include "core/analysis/wording/sentence.h"
-#include "core/formats/markdown_writer.h"
-#include "core/formats/stalls_writer.h"
+#include "core/questions/card.h"
+#include "core/questions/wording/sentence.h"
+#include "core/report/markdown_writer.h"
+#include "core/files/stalls_writer.h"
 #include "tests/support/synthetic.h"
 
 #include <gmock/gmock.h>

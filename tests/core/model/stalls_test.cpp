@@ -1,4 +1,4 @@
-#include "core/formats/result_file.h"
+#include "core/files/result_file.h"
 #include "core/stats/period.h"
 #include "core/suites/timer/stall_causes.h"
 #include "platform/interference.h"

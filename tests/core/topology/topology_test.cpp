@@ -1,4 +1,4 @@
-#include "core/formats/input.h"
+#include "core/files/input.h"
 #include "core/topology/arm_names.h"
 #include "core/topology/core_kinds.h"
 #include "core/topology/discovery.h"

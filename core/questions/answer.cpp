@@ -1,0 +1,70 @@
+#include "core/questions/answer.h"
+
+#include "core/questions/wording/doubts.h"
+
+#include <set>
+
+namespace threadlat {
+
+Finding with_omissions(const Answer& answer, const Measurements& measurements) {
+    Omissions omissions;
+    std::set<const Run*> left_out;
+    for (const RowKey& key : answer.evidence) {
+        const Repeats& runs = measurements.find(key)->runs;
+        omissions += runs.omissions();
+        for (const LeftOut& one : runs.left_out) {
+            left_out.insert(one.from.run);
+        }
+    }
+    Finding finding = answer.finding;
+    if (omissions.count != 0) {
+        finding.add_detail(" Figures from {runs_left_out} of {runs} are left out: {left_out_for}.",
+                           {{"runs_left_out", as::Count(left_out.size())},
+                            {"runs", as::Count(measurements.runs.size(), "run")},
+                            {"left_out_for", as::Name(omissions.reason().text(), plain_reason(omissions.reason()))}});
+    }
+    return finding;
+}
+
+std::string Chart::words_beside(const Bar& bar) const {
+    if (!bar.is_chosen || mark.empty()) {
+        return bar.remark;
+    }
+    return "← " + std::string(mark) + (bar.remark.empty() ? "" : ", " + bar.remark);
+}
+
+Table without_empty_columns(Table table) {
+    for (auto column = std::ssize(table.titles); column-- > 0;) {
+        const auto is_empty_there = [column](const std::vector<std::string>& row) {
+            return row.begin()[column].empty();
+        };
+        if (std::ranges::all_of(table.rows, is_empty_there)) {
+            table.titles.erase(table.titles.begin() + column);
+            for (std::vector<std::string>& row : table.rows) {
+                row.erase(row.begin() + column);
+            }
+        }
+    }
+    return table;
+}
+
+Chart::Bar time_bar(std::string label, const Measurement& row, Figure figure) {
+    const std::optional<double> ns = row.figures[figure];
+    const bool is_doubtful = row.verdict.status != Status::ok;
+    return {.label = std::move(label),
+            .value = ns,
+            .text = ns ? format_time(*ns) : "too few samples",
+            .remark = is_doubtful ? "in doubt" : describe(row.runs.omissions()),
+            .is_doubtful = is_doubtful};
+}
+
+void add_doubt(Finding& finding, std::initializer_list<const Measurement*> rows) {
+    const auto* const doubtful =
+        std::ranges::find_if(rows, [](const Measurement* row) { return !row->verdict.is_evidence(); });
+    if (doubtful != rows.end()) {
+        const Reason& reason = (*doubtful)->verdict.reason;
+        finding.add(" This is in doubt: {doubt}.", {{"doubt", as::Name(reason.text(), plain_reason(reason))}});
+    }
+}
+
+} // namespace threadlat

@@ -1,0 +1,15 @@
+// The map's answer: which cores to keep threads on, and a table of the groups.
+#pragma once
+
+#include "core/questions/answer.h"
+#include "core/analysis/maps/core_groups.h"
+
+namespace threadlat {
+
+/// The map must have a tier.
+Answer advise_on_cores(const TieredMap& map, const std::vector<CoreGroup>& groups);
+
+/// A row for each of the first so many, and then one that counts the rest.
+Table table_of(const std::vector<CoreGroup>& groups, std::size_t most_rows = SIZE_MAX);
+
+} // namespace threadlat

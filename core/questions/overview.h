@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/questions/headlines.h"
+#include "core/questions/ladder.h"
+#include "core/questions/scenario.h"
+#include "core/analysis/maps/core_groups.h"
+
+namespace threadlat {
+
+/// The measurements, and what they say. The terminal, the JSON, the window and the report all show this.
+struct Overview : Measurements {
+    /// With only the headlines of rows, which is all that there is time for while a run is measuring.
+    explicit Overview(Measurements measurements)
+        : Measurements(std::move(measurements)), headlines(headlines_of(*this, nullptr)) {}
+
+    std::optional<TieredMap> map;  ///< Of the first c2c test.
+    std::vector<CoreGroup> groups; ///< By that map.
+    std::optional<Answer> cores;   ///< Its answer, if it has any value.
+    std::vector<Headline> headlines;
+    std::vector<Rung> ladder;
+    std::vector<Answer> answers;
+    std::vector<Finding> findings; ///< They end with the answers.
+
+    [[nodiscard]] std::span<const Finding> findings_but_answers() const {
+        return std::span(findings).first(findings.size() - answers.size());
+    }
+};
+
+/// It points into the results.
+Overview overview_of(const Results& results, const TestList& known);
+
+} // namespace threadlat

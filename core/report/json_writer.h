@@ -1,0 +1,21 @@
+#pragma once
+
+// The --json output of each command.
+
+#include "core/questions/card.h"
+#include "core/questions/overview.h"
+#include "core/analysis/compare/comparison.h"
+#include "core/analysis/maps/advice.h"
+#include "core/files/columns.h"
+
+namespace threadlat {
+
+std::string topology_json(const Topology& topology);
+
+void write_results_json(const Results& results, const Overview& overview, const Sink& out);
+
+void write_comparison_json(const Comparison& comparison, const Card& card, const Sink& out);
+
+std::string advice_json(const Advice& advice);
+
+} // namespace threadlat
