@@ -98,6 +98,17 @@ const Measurement* Measurements::find_sound(const RowKey& key) const {
     return found != nullptr && found->is_sound() ? found : nullptr;
 }
 
+std::vector<const Measurement*> Measurements::teams_like(const RowKey& key) const {
+    const RowKey rest = key.without_team();
+    std::vector<const Measurement*> teams;
+    for (auto [place, end] = team_places.equal_range(hash_of(rest)); place != end; ++place) {
+        if (const Measurement& row = rows[place->second]; row.key.without_team() == rest) {
+            teams.push_back(&row);
+        }
+    }
+    return teams;
+}
+
 void Measurements::each_pair(std::string_view test,
                              const std::function<void(CpuId, CpuId, const Repeats&)>& visit) const {
     struct PairRow {
@@ -157,6 +168,7 @@ Measurements measurements_of(const Results& results, const TestList& known) {
         row.key = key;
         all.tests.try_emplace(key.test, row.test);
         all.row_places[key] = all.rows.size();
+        all.team_places.emplace(hash_of(key.without_team()), all.rows.size());
         all.rows.push_back(std::move(row));
     }
     warn_of_rows_set_apart(all);

@@ -34,6 +34,7 @@ struct Measurements {
     std::map<std::string, TestInfo> tests{}; ///< All that have rows or pairs.
     std::vector<Notice> warnings{};          ///< The file's, and those about runs that were left out.
     std::map<RowKey, std::size_t> row_places{};
+    std::multimap<std::uint64_t, std::size_t> team_places{}; ///< By the hash of the key without its team.
 
     /// The earliest run that is pooled, which speaks for them all. An empty one if there is none.
     [[nodiscard]] const Run& lead() const;
@@ -44,6 +45,9 @@ struct Measurements {
     [[nodiscard]] const Measurement* find(const RowKey& key) const;
     /// Null too if advice may not rest on it.
     [[nodiscard]] const Measurement* find_sound(const RowKey& key) const;
+
+    /// The rows that differ from the key at most in their threads and their placement, in their order.
+    [[nodiscard]] std::vector<const Measurement*> teams_like(const RowKey& key) const;
 
     /// Visits each pair of a map, with the lower CPU first. A large map has too many to keep a Measurement for each.
     void each_pair(std::string_view test, const std::function<void(CpuId, CpuId, const Repeats&)>& visit) const;

@@ -262,7 +262,7 @@ private:
 
     Seen& add_row(std::size_t run, Row row) {
         if (seen_.size() > most_rows || results_.runs.size() > most_runs) {
-            throw std::runtime_error("the file has more rows or runs than can be held");
+            throw std::runtime_error(fmt::format("it is past the limit of {} rows and {} runs", most_rows, most_runs));
         }
         Seen& seen = seen_[{run, row.key}];
         seen.row = &results_.runs[run].rows.emplace_back(std::move(row));

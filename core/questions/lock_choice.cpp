@@ -10,11 +10,9 @@ using Crowding = LockStanding::Crowding;
 /// The row with the fewest threads that are still more than the CPUs. Null if this row has too many itself.
 const Measurement* crowded_row_of(const Measurements& measurements, const RowKey& key) {
     const std::size_t cpus = measurements.header().cpus.size();
-    const auto is_it = [&](const Measurement& row) {
-        return row.key.test == key.test && row.key.is_crowded(cpus) && row.key.without_team() == key.without_team();
-    };
-    const auto found = std::ranges::find_if(measurements.rows, is_it);
-    return found == measurements.rows.end() || key.is_crowded(cpus) ? nullptr : &*found;
+    const std::vector<const Measurement*> teams = measurements.teams_like(key);
+    const auto found = std::ranges::find_if(teams, [cpus](const Measurement* row) { return row->key.is_crowded(cpus); });
+    return found == teams.end() || key.is_crowded(cpus) ? nullptr : *found;
 }
 
 const Measurement* waits_of(const Measurements& measurements, RowKey key) {

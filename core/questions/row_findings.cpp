@@ -138,20 +138,21 @@ std::optional<Answer> find_unpinned_start(const Evidence& evidence) {
 double hand_off_ns(const Measurement& row) { return row.ns() / static_cast<double>(row.key.threads().value_or(1)); }
 
 /// The same test with the most threads that still fit the CPUs. Where their number is not known: with fewer threads.
-const Measurement* largest_that_fits(const Evidence& evidence, const RowKey& key, std::size_t cpus) {
+const Measurement* largest_that_fits(const Measurements& measurements, const RowKey& key, std::size_t cpus) {
     const Measurement* largest = nullptr;
-    for (const Measurement* other : evidence) { // In rising order of threads.
+    for (const Measurement* other : measurements.teams_like(key)) { // In rising order of threads.
         const bool fits = key.cpus_in(cpus) != 0
                               ? other->key.threads() <= key.cpus_in(cpus) && !other->key.is_crowded(cpus)
                               : other->key.threads() < key.threads();
-        if (fits && other->key.test == key.test && other->key.without_team() == key.without_team()) {
+        if (fits && other->is_sound()) {
             largest = other;
         }
     }
     return largest;
 }
 
-std::optional<Answer> find_collapse(const Evidence& evidence, std::size_t cpus) {
+std::optional<Answer> find_collapse(const Measurements& measurements, const Evidence& evidence) {
+    const std::size_t cpus = measurements.header().cpus.size();
     constexpr int convoy_level = 5;
     double worst = 10; // Doubling the threads should only double each one's time.
     std::optional<Answer> found;
@@ -161,7 +162,7 @@ std::optional<Answer> find_collapse(const Evidence& evidence, std::size_t cpus) 
         if (key.suite() != "contention" || key.metric != metrics::op || !oversubscribed) {
             continue;
         }
-        const Measurement* fitted = largest_that_fits(evidence, key, cpus);
+        const Measurement* fitted = largest_that_fits(measurements, key, cpus);
         if (fitted != nullptr && hand_off_ns(*over) > worst * hand_off_ns(*fitted)) {
             worst = hand_off_ns(*over) / hand_off_ns(*fitted);
             found = {.finding =
@@ -267,7 +268,7 @@ std::vector<Finding> row_findings(const Measurements& measurements) {
     }
     add(find_deep_idle(evidence));
     add(find_unpinned_start(evidence));
-    add(find_collapse(evidence, measurements.header().cpus.size()));
+    add(find_collapse(measurements, evidence));
     add(find_lock_scaling(measurements));
     add(find_long_tail(evidence));
     add(find_two_modes(evidence));

@@ -1,5 +1,7 @@
 """What runs and files cost."""
 
+import csv
+import itertools
 import subprocess
 
 from rig import Rig, timed
@@ -14,6 +16,21 @@ def runs(rig: Rig) -> None:
             f"{samples} samples:",
             rig.cost("--batch", "--tests", "thread.std,wake.spin,contention.spin,c2c.cas", "--samples", samples),
         )
+
+
+def sweeps(rig: Rig) -> None:
+    """show on a sweep of 16 locks, at ever more settings. Its time should grow as the rows do."""
+    found = rig.measure("--tests", "contention", "--threads", "1,2,4", "--think", "1us", "--time", "2ms")
+    locks = sorted({row["test"] for row in found if row["metric"] == "wait"})[:16]
+    rows = [row for row in found if row["test"] in locks]
+    path = rig.scratch / "sweep.csv"
+    for holds in (2, 16, 64):
+        with open(path, "w", newline="") as file:
+            writer = csv.DictWriter(file, list(rows[0]))
+            writer.writeheader()
+            for hold, think, row in itertools.product(range(holds), range(1, 33), rows):
+                writer.writerow(row | {"hold_ns": str(10 * hold), "think_ns": str(100 * think)})
+        print(f"{holds * 32 * len(rows)} rows: show {rig.cost('show', path)}")
 
 
 def files(rig: Rig) -> None:
