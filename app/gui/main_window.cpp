@@ -107,10 +107,11 @@ void MainWindow::connect_session() {
 }
 
 void MainWindow::connect_next_steps() {
-    const SummaryPage* page = &tabs_->summary_page();
+    SummaryPage* page = &tabs_->summary_page();
+    page->set_earlier_run_check([this] { return runs_->has_earlier_run(); });
     connect(page, &SummaryPage::details_wanted, tabs_, &PageTabs::show_notes);
     connect(page, &SummaryPage::rerun_wanted, this, &MainWindow::rerun);
-    connect(page, &SummaryPage::earlier_run_wanted, this, [this] { attempt([this] { runs_->show_earlier_too(); }); });
+    connect(page, &SummaryPage::earlier_run_wanted, runs_, &RunsList::show_earlier_too);
     connect(page, &SummaryPage::question_wanted, this, [this](const QString& scenario) {
         form_->set_option(std::string(options::scenario), scenario);
         if (!scenario_of(form_->options())->recipe.is_measured_twice) {

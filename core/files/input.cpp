@@ -72,6 +72,16 @@ Results read_results(LineReader& lines) {
 
 Results load_results(const std::string& name) { return from_file(name, read_results); }
 
+std::optional<RunHeader> load_header(const std::string& name) {
+    try {
+        std::optional<Record> first = from_file(name, [](LineReader& lines) { return decode_record(lines.next().value_or("")); });
+        auto* header = first ? std::get_if<RunHeader>(&*first) : nullptr;
+        return header != nullptr ? std::optional(std::move(*header)) : std::nullopt;
+    } catch (const std::runtime_error&) {
+        return std::nullopt;
+    }
+}
+
 Topology load_topology(const std::string& name, const std::function<void(std::string_view)>& check) {
     return from_file(name, [&check](LineReader& lines) {
         std::string xml;

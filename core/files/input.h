@@ -16,6 +16,9 @@ Results read_results(LineReader& lines);
 /// `-` is standard input.
 Results load_results(const std::string& name);
 
+/// Of a result file's first run, without reading the rest. Empty for any other file, or one that cannot be read.
+std::optional<RunHeader> load_header(const std::string& name);
+
 /// From hwloc's XML, which `check` sees first and may refuse.
 Topology load_topology(const std::string& name, const std::function<void(std::string_view)>& check = {});
 

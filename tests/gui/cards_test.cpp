@@ -12,6 +12,7 @@
 #include <QMessageBox>
 #include <QTimer>
 #include <fmt/format.h>
+#include <QPushButton>
 
 namespace threadlat::gui {
 namespace {
@@ -140,6 +141,8 @@ TEST_F(Window, TwoWatchesForStallsSayWhetherStoppingAProgramHelped) {
     }
     window->open({file_with("with.threadlat", to_text(stall_run({stalls})))});
     EXPECT_THAT(words_on("Summary"), HasSubstr("Keep “<b>hog” off CPU 0"));
+    EXPECT_THAT(window->findChildren<QPushButton*>(),
+                testing::Each(testing::Property(&QPushButton::text, testing::Ne("Compare with the run before"))));
     window->open({file_with("without.threadlat", to_text(stall_run({{}})))});
     press("Compare with the run before");
     EXPECT_EQ(decision_in(*window), "Better than before");

@@ -60,7 +60,7 @@ void SummaryPage::offer_steps() {
         offer(qt("Measure the first state again"),
               qt("Undo your change first. This shows whether the change or the hour made the difference."),
               [this] { Q_EMIT first_state_wanted(); });
-    } else if (shown().size() == 1) {
+    } else if (shown().size() == 1 && has_earlier_run_()) {
         offer(qt("Compare with the run before"), qt("Shows whether a change has helped"),
               [this] { Q_EMIT earlier_run_wanted(); });
     }

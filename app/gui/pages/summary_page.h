@@ -17,6 +17,8 @@ public:
     /// The very picture that is on the screen.
     [[nodiscard]] std::optional<Picture> picture() const override { return card_; }
 
+    void set_earlier_run_check(std::function<bool()> check) { has_earlier_run_ = std::move(check); }
+
 Q_SIGNALS:
     void question_wanted(const QString& scenario);
     /// The run that is shown, with one option changed. For two runs, both sides.
@@ -35,6 +37,7 @@ private:
     DrawingView* view_;
     QBoxLayout* steps_;
     std::optional<Picture> card_;
+    std::function<bool()> has_earlier_run_ = [] { return false; };
 };
 
 } // namespace threadlat::gui

@@ -3,6 +3,7 @@
 #include "app/gui/session/wording.h"
 #include "core/engine/supervisor.h"
 #include "core/engine/topology_trial.h"
+#include "core/files/input.h"
 
 #include <QAction>
 #include <QApplication>
@@ -28,6 +29,20 @@ struct RunsList::Item : QListWidgetItem {
         setCheckState(Qt::Unchecked);
     }
 
+    using Question = std::pair<Facts, std::string>;
+
+    /// Its options and its chip. Of a file that is not shown, only the first line is read.
+    const Question& question() {
+        if (document) {
+            asked = {document->header().options, document->topology().model};
+        } else if (!asked) {
+            const RunHeader header = load_header(path.toStdString()).value_or(RunHeader{});
+            asked = {header.options, header.topology.model};
+        }
+        return asked.value();
+    }
+
+    std::optional<Question> asked;
     QString name;
     QString path;
     bool is_saved_run;
@@ -104,29 +119,22 @@ bool RunsList::show_beside(const QString& path) {
     return false;
 }
 
-void RunsList::show_earlier_too() {
-    const auto question_of = [](const Item& item) {
-        return std::pair(item.document->header().options, item.document->topology().model);
-    };
-    const Item& latest = *ticked_.at(0);
-    for (int place = row(&latest) + 1; place < count(); ++place) {
-        Item& earlier = item_at(place);
-        try {
-            if (!earlier.document) {
-                load(earlier, earlier.topology_file);
-            }
-        } catch (const std::runtime_error&) { // Choosing that file would say why.
-            continue;
-        }
-        if (question_of(earlier) == question_of(latest)) {
-            show_item(earlier, true);
-            return;
+RunsList::Item* RunsList::earlier_run() const {
+    if (ticked_.empty()) {
+        return nullptr;
+    }
+    for (int place = row(ticked_.front()) + 1; place < count(); ++place) {
+        if (item_at(place).question() == ticked_.front()->question()) {
+            return &item_at(place);
         }
     }
-    update_ticks();
-    throw std::runtime_error(
-        qt("No earlier run asked this question with the same inputs. Make your change, and press Run again.")
-            .toStdString());
+    return nullptr;
+}
+
+void RunsList::show_earlier_too() {
+    if (Item* earlier = earlier_run()) {
+        show_item(*earlier, true);
+    }
 }
 
 void RunsList::load(Item& item, const QString& topology_file) const {

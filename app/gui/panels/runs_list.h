@@ -22,8 +22,8 @@ public:
     /// Ticks the run in this file too. Returns false if the list has none.
     bool show_beside(const QString& path);
 
-    /// Ticks the nearest earlier run that asked the question of the one that is shown. Throws std::runtime_error if
-    /// there is none.
+    /// Whether an earlier run asked the question of the one that is shown, and ticking the nearest such run.
+    [[nodiscard]] bool has_earlier_run() const { return earlier_run() != nullptr; }
     void show_earlier_too();
 
     /// To the run that was ticked last, and for the next time that its file is read. Throws std::runtime_error.
@@ -60,6 +60,7 @@ private:
 
     [[nodiscard]] Item& item_at(int row) const;
     [[nodiscard]] std::vector<Item*> ticked_by_age() const;
+    [[nodiscard]] Item* earlier_run() const;
     [[nodiscard]] Item* item_to_delete() const;
     void load(Item& item, const QString& topology_file) const;
     void show_item(Item& chosen, bool beside);
