@@ -37,6 +37,9 @@ bool has_word(const std::string& title, std::string_view choices) {
 double scale_of(const std::string& title, double typical, Results& results) {
     const auto mentions = [&title](std::string_view choices) { return has_word(title, choices); };
     const bool says_ns = mentions("ns|nanoseconds");
+    if (!says_ns && mentions("mb s|gb s|mib s|gib s|bandwidth|throughput")) {
+        throw std::runtime_error("its title speaks of a bandwidth, and a map holds times");
+    }
     const bool says_us = !says_ns && mentions("us|µs|μs|usec|microseconds");
     if (says_us && typical < least_latency_ns) {
         results.warn(

@@ -165,7 +165,8 @@ private:
         const std::size_t width = last.width - std::min(skipped_, last.width);
         const bool padded = body_.size() > 2 && body_.front().width == body_[body_.size() - 2].width;
         const bool lacks_cells = width + (padded && grid_.ends_abruptly && !grid_.aligned ? 0 : 1) < size();
-        if (lacks_cells && !upper && (!padded || last.width < body_.front().width)) {
+        const bool is_too_narrow = width + 1 < size();
+        if (!upper && (is_too_narrow || (lacks_cells && (!padded || last.width < body_.front().width)))) {
             throw cut_short(fmt::format("this row has {} where {} belong", count_of(width, "cell"), size()));
         }
         // Only its empty columns tell how long a triangle was, and a spreadsheet may have added a few.
@@ -325,6 +326,14 @@ void trim_margins(std::vector<GridRow>& rows) {
     while (rows.back().cells.empty()) {
         rows.pop_back();
     }
+    const GridRow& top = *std::ranges::find_if(rows, [](const GridRow& row) { return !row.cells.empty(); });
+    if (cell_at(top, 0).kind == Kind::empty && cell_at(top, 1).kind == Kind::text) { // An index, as pandas writes one.
+        for (GridRow& row : rows) {
+            if (!row.cells.empty()) {
+                row.cells.front() = {};
+            }
+        }
+    }
     const std::size_t n = rows.back().width;
     if (rows.size() >= n && rows.back().cells.size() + 1 == n) {
         const auto first = rows.end() - static_cast<std::ptrdiff_t>(n);
@@ -345,9 +354,10 @@ void trim_margins(std::vector<GridRow>& rows) {
     }
 }
 
-/// A second matrix would begin with a row like the first: the same name, and the same gaps.
+/// A second matrix would begin with a row like the first: the same name, and the same gaps. In a table with no gap,
+/// every row would.
 bool could_begin_again(const GridRow& row, const GridRow& first) {
-    return std::ranges::equal(row.cells, first.cells, [](const GridCell& a, const GridCell& b) {
+    return !std::ranges::all_of(first.cells, &GridCell::has_latency) && std::ranges::equal(row.cells, first.cells, [](const GridCell& a, const GridCell& b) {
         return a.has_latency() == b.has_latency() && (a.kind != Kind::label || a.value == b.value);
     });
 }
@@ -399,7 +409,11 @@ Reading best_reading(Grid grid) {
         }
     }
     if (!contest.best) {
-        throw grid.bad_row.value_or(contest.first_error.value());
+        throw std::runtime_error(fmt::format(
+            "{}.{} A map is a square or a triangle of times, with rows such as 20,,81, or a list of pairs under the "
+            "header cpu_a,cpu_b,latency_ns",
+            grid.bad_row.value_or(contest.first_error.value()).what(),
+            grid.aligned ? " If a terminal has wrapped its rows, join them again." : ""));
     }
     if (grid.more_follows) {
         contest.best->warnings.push_back(

@@ -278,5 +278,27 @@ TEST(MatrixReader, DoesNotTakeAListWithNoHeaderAndAGapForASmallMatrix) {
     EXPECT_EQ(map_of("0,1,20\n0,2,21\n0,3,80\n1,2,22\n2,3,82\n0,4,83\n1,4,81\n3,4,23\n").size(), 5U);
 }
 
+TEST(MatrixReader, RefusesWhatIsNoSquareTriangleOrListOfTimes) {
+    Random random(6);
+    for (int round = 0; round < 200; ++round) {
+        const std::size_t columns = 1 + (random() % 3);
+        std::string samples = round % 2 == 0 ? "latency_ns\n" : "";
+        for (std::size_t rows = 8 + (random() % 30); rows > 0; --rows) {
+            for (std::size_t column = 1; column <= columns; ++column) {
+                samples += fmt::format("{}.5{}", 20 + (random() % 9000), column == columns ? '\n' : ',');
+            }
+        }
+        ASSERT_THAT(refusal_of(samples), HasSubstr("A map is a square or a triangle")) << samples;
+    }
+    EXPECT_THAT(refusal_of("# Histogram\n0 0 0\n1 0 0\n2 410 380\n3 570 600\n4 19 18\n5 7 9\n"), HasSubstr("A map is"));
+    EXPECT_THAT(refusal_of("Copy (MB/s)\ncpu,0,1\n0,,5000\n1,5000,\n"), HasSubstr("a map holds times"));
+}
+
+TEST(MatrixReader, PassesOverAnIndex) {
+    const LatencyMap map = map_of(",cpu,2,3,8\n0,2,,20,80\n1,3,20,,81\n2,8,80,81,\n");
+    EXPECT_THAT(map.cpus(), ElementsAre(2, 3, 8));
+    EXPECT_THAT(map.values(), ElementsAre(20, 80, 81));
+}
+
 } // namespace
 } // namespace threadlat
