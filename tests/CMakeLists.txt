@@ -12,6 +12,8 @@ else()
     find_package(GTest REQUIRED)
 endif()
 
+include(GoogleTest)
+
 add_library(threadlat_test_support STATIC support/synthetic.cpp)
 target_link_libraries(threadlat_test_support PUBLIC threadlat_core)
 target_compile_definitions(threadlat_test_support PUBLIC THREADLAT_SOURCE="${PROJECT_SOURCE_DIR}")
@@ -30,14 +32,18 @@ function(threadlat_test_program name)
         threadlat_precompile(${name} <gmock/gmock.h> <random>)
         threadlat_unify(${name})
     endif()
-    add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
-    set_tests_properties(${name} PROPERTIES TIMEOUT 900 RUN_SERIAL ON)
+    set(properties TIMEOUT 900 RUN_SERIAL ON LABELS ${name})
+    if(CMAKE_CROSSCOMPILING) # An emulator takes long to start, so there a program is one test.
+        add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+        set_tests_properties(${name} PROPERTIES ${properties})
+    else()
+        gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES ${properties})
+    endif()
 endfunction()
 
 # All that starts threads, which ThreadSanitizer runs too.
 file(GLOB sources CONFIGURE_DEPENDS platform/*.cpp core/primitives/*.cpp core/harness/*.cpp core/suites/*.cpp)
 threadlat_test_program(threadlat_thread_tests support/main.cpp ${sources})
-set_tests_properties(threadlat_thread_tests PROPERTIES LABELS threads)
 
 file(GLOB sources CONFIGURE_DEPENDS core/text/*.cpp core/stats/*.cpp core/topology/*.cpp core/model/*.cpp
     core/files/*.cpp core/analysis/*.cpp core/engine/*.cpp)

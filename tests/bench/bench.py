@@ -19,6 +19,7 @@ from rig import Rig
 USUAL = [
     footprint.runs,
     footprint.files,
+    footprint.sweeps,
     scale.estimates,
     window.window,
     window.watching,
