@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "core/engine/request.h"
-#include "core/report/exports.h"
 #include "core/files/output_file.h"
+#include "core/report/exports.h"
 #include "core/text/errors.h"
 #include "core/text/words.h"
 

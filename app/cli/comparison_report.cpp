@@ -1,9 +1,9 @@
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
-#include "core/questions/comparison_findings.h"
 #include "core/analysis/compare/changes.h"
-#include "core/questions/wording/sentence.h"
 #include "core/model/finding_codes.h"
+#include "core/questions/comparison_findings.h"
+#include "core/questions/wording/sentence.h"
 
 #include <fmt/format.h>
 #include <ranges>

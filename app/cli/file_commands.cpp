@@ -4,14 +4,14 @@
 #include "core/engine/topology_trial.h"
 #include "core/files/csv_writer.h"
 #include "core/files/input.h"
+#include "core/files/output_file.h"
+#include "core/report/comparison_csv.h"
 #include "core/report/json_writer.h"
 #include "core/report/markdown_writer.h"
 #include "core/report/matrix_writer.h"
-#include "core/files/output_file.h"
 #include "core/text/errors.h"
 #include "core/text/words.h"
 #include "core/topology/discovery.h"
-#include "core/report/comparison_csv.h"
 
 #include <fmt/format.h>
 

@@ -1,11 +1,11 @@
 #include "app/cli/library.h"
 
 #include "app/cli/program.h"
+#include "core/questions/scenario.h"
 #include "core/suites/contention/suite.h"
 #include "core/suites/stock_suites.h"
 #include "core/text/unicode.h"
 #include "platform/process.h"
-#include "core/questions/scenario.h"
 
 #include <algorithm>
 #include <span>

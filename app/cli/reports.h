@@ -2,11 +2,11 @@
 
 // What each command prints for people.
 
-#include "core/questions/card.h"
 #include "core/analysis/compare/comparison.h"
 #include "core/analysis/maps/advice.h"
 #include "core/engine/prepared_run.h"
 #include "core/harness/catalogue.h"
+#include "core/questions/card.h"
 
 namespace threadlat::cli {
 

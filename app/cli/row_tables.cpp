@@ -1,8 +1,8 @@
 #include "app/cli/row_tables.h"
 
 #include "app/cli/terminal.h"
-#include "core/questions/wording/display.h"
 #include "core/model/cost_level.h"
+#include "core/questions/wording/display.h"
 
 #include <algorithm>
 #include <fmt/format.h>

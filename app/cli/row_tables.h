@@ -1,8 +1,8 @@
 // Results as tables of figures.
 #pragma once
 
-#include "core/questions/overview.h"
 #include "core/harness/catalogue.h"
+#include "core/questions/overview.h"
 
 namespace threadlat::cli {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/cli/commands.h"
-#include "core/report/exports.h"
 #include "core/files/output_file.h"
+#include "core/report/exports.h"
 
 #include <functional>
 

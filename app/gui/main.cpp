@@ -2,12 +2,12 @@
 #include "app/gui/main_window.h"
 #include "app/gui/plots/theme.h"
 #include "app/gui/start_up.h"
+#include "core/questions/scenario.h"
 #include "core/suites/stock_suites.h"
 #include "core/text/errors.h"
 #include "core/text/words.h"
 #include "platform/environment.h"
 #include "platform/interrupt.h"
-#include "core/questions/scenario.h"
 #include <QSettings>
 
 namespace threadlat::gui {

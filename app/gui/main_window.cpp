@@ -3,8 +3,8 @@
 #include "app/gui/panels/file_dialogs.h"
 #include "app/gui/panels/menus.h"
 #include "app/gui/plots/theme.h"
-#include "core/text/quantities.h"
 #include "app/gui/session/wording.h"
+#include "core/text/quantities.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -227,9 +227,10 @@ void MainWindow::update_views() {
 void MainWindow::estimate_questions() {
     for (int place = 0; const Scenario& scenario : all_scenarios()) {
         attempt([&] {
-            const QString time = qt(
-                format_wait(session_.prepare({{std::string(options::scenario), std::string(scenario.recipe.id)}}).estimate));
-            tabs_->start_page().set_estimate(place, scenario.recipe.is_measured_twice ? qt("%1, twice").arg(time) : time);
+            const QString time = qt(format_wait(
+                session_.prepare({{std::string(options::scenario), std::string(scenario.recipe.id)}}).estimate));
+            tabs_->start_page().set_estimate(place,
+                                             scenario.recipe.is_measured_twice ? qt("%1, twice").arg(time) : time);
         });
         ++place;
     }
@@ -243,7 +244,8 @@ void MainWindow::update_estimate() {
 }
 
 void MainWindow::run() {
-    if (const Scenario* scenario = scenario_of(form_->options()); scenario != nullptr && scenario->recipe.is_measured_twice) {
+    if (const Scenario* scenario = scenario_of(form_->options());
+        scenario != nullptr && scenario->recipe.is_measured_twice) {
         run_half();
     } else {
         start_measuring([this] { session_.run(form_->options()); });

@@ -20,8 +20,9 @@ namespace {
 CpuList reachable_cpus(const Request& request, const Machine& machine) {
     CpuList with_isolated;
     std::ranges::set_union(machine.inherited, isolated_cpus(machine.facts), std::back_inserter(with_isolated));
-    return request.recipe.takes_isolated_cpus && std::ranges::includes(with_isolated, machine.online) ? with_isolated
-                                                                                               : machine.inherited;
+    return request.recipe.takes_isolated_cpus && std::ranges::includes(with_isolated, machine.online)
+               ? with_isolated
+               : machine.inherited;
 }
 
 } // namespace

@@ -113,7 +113,8 @@ OptionHelp help_for(const Sweep& sweep) {
 std::vector<OptionHelp> run_options(const Catalogue& catalogue) {
     std::vector<OptionHelp> all{
         {options::scenario, "NAME",
-         fmt::format("A question to answer: {}. Other options override its own", fmt::join(scenario_ids(catalogue), ", "))},
+         fmt::format("A question to answer: {}. Other options override its own",
+                     fmt::join(scenario_ids(catalogue), ", "))},
         {options::tests, "A,B", "Ids, suites, globs or all", catalogue.default_selection()},
         {options::preset, "NAME", "How many samples to take: quick, standard (5 times as many) or thorough (20 times)",
          "quick"},

@@ -24,7 +24,7 @@ inline constexpr std::uint64_t most_repeats = 10'000;
 struct Request {
     const Catalogue* catalogue = nullptr;
     Facts options{};                    ///< What it was parsed from.
-    Recipe recipe{}; ///< Of its scenario, or of the usual one.
+    Recipe recipe{};                    ///< Of its scenario, or of the usual one.
     std::vector<const Suite*> suites{}; ///< Those of the tests.
     std::vector<const Test*> tests{};
     Choices choices{};

@@ -74,7 +74,8 @@ Results load_results(const std::string& name) { return from_file(name, read_resu
 
 std::optional<RunHeader> load_header(const std::string& name) {
     try {
-        std::optional<Record> first = from_file(name, [](LineReader& lines) { return decode_record(lines.next().value_or("")); });
+        std::optional<Record> first =
+            from_file(name, [](LineReader& lines) { return decode_record(lines.next().value_or("")); });
         auto* header = first ? std::get_if<RunHeader>(&*first) : nullptr;
         return header != nullptr ? std::optional(std::move(*header)) : std::nullopt;
     } catch (const std::runtime_error&) {

@@ -1,14 +1,15 @@
 #pragma once
 
 #include "core/harness/suite.h"
-#include "core/model/test_list.h"
 #include "core/model/recipe.h"
+#include "core/model/test_list.h"
 
 #include <functional>
 
 namespace threadlat {
 
-/// A program's suites, and the recipes of its scenarios. Its `main` makes this, and passes it down. Requests and plans point into it.
+/// A program's suites, and the recipes of its scenarios. Its `main` makes this, and passes it down. Requests and plans
+/// point into it.
 class Catalogue {
 public:
     /// Throws std::invalid_argument for a test or a sweep that files or options could not tell from another.

@@ -1,6 +1,6 @@
+#include "core/analysis/compare/changes.h"
 #include "core/questions/card.h"
 #include "core/questions/comparison_findings.h"
-#include "core/analysis/compare/changes.h"
 
 #include <algorithm>
 #include <cmath>

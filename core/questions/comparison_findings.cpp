@@ -1,8 +1,8 @@
 #include "core/questions/comparison_findings.h"
 
-#include "core/questions/headlines.h"
 #include "core/analysis/compare/changes.h"
 #include "core/model/finding_codes.h"
+#include "core/questions/headlines.h"
 
 #include <algorithm>
 #include <fmt/ranges.h>

@@ -1,8 +1,8 @@
 #include "core/questions/cores_advice.h"
 
 #include "core/analysis/maps/advice.h"
-#include "core/questions/wording/doubts.h"
 #include "core/model/finding_codes.h"
+#include "core/questions/wording/doubts.h"
 
 #include <algorithm>
 #include <fmt/format.h>

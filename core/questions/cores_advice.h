@@ -1,8 +1,8 @@
 // The map's answer: which cores to keep threads on, and a table of the groups.
 #pragma once
 
-#include "core/questions/answer.h"
 #include "core/analysis/maps/core_groups.h"
+#include "core/questions/answer.h"
 
 namespace threadlat {
 

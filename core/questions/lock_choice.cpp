@@ -11,7 +11,8 @@ using Crowding = LockStanding::Crowding;
 const Measurement* crowded_row_of(const Measurements& measurements, const RowKey& key) {
     const std::size_t cpus = measurements.header().cpus.size();
     const std::vector<const Measurement*> teams = measurements.teams_like(key);
-    const auto found = std::ranges::find_if(teams, [cpus](const Measurement* row) { return row->key.is_crowded(cpus); });
+    const auto found =
+        std::ranges::find_if(teams, [cpus](const Measurement* row) { return row->key.is_crowded(cpus); });
     return found == teams.end() || key.is_crowded(cpus) ? nullptr : *found;
 }
 

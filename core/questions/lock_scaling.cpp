@@ -1,7 +1,7 @@
 #include "core/questions/lock_scaling.h"
 
-#include "core/questions/lock_choice.h"
 #include "core/model/finding_codes.h"
+#include "core/questions/lock_choice.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
+#include "core/analysis/stall_summary.h"
 #include "core/questions/card.h"
 #include "core/questions/comparison_findings.h"
-#include "core/analysis/stall_summary.h"
 #include "core/questions/wording/plain_names.h"
 #include "core/text/words.h"
 

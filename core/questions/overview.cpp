@@ -1,8 +1,8 @@
 #include "core/questions/overview.h"
 
 #include "core/questions/cores_advice.h"
-#include "core/questions/row_findings.h"
 #include "core/questions/maps/map_findings.h"
+#include "core/questions/row_findings.h"
 
 #include <algorithm>
 

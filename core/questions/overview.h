@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/analysis/maps/core_groups.h"
 #include "core/questions/headlines.h"
 #include "core/questions/ladder.h"
 #include "core/questions/scenario.h"
-#include "core/analysis/maps/core_groups.h"
 
 namespace threadlat {
 

@@ -1,9 +1,9 @@
 #include "core/questions/row_findings.h"
 
+#include "core/model/finding_codes.h"
 #include "core/questions/headlines.h"
 #include "core/questions/lock_scaling.h"
 #include "core/questions/wording/plain_names.h"
-#include "core/model/finding_codes.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
+#include "core/model/finding_codes.h"
 #include "core/questions/card.h"
 #include "core/questions/ranking.h"
 #include "core/questions/wording/doubts.h"
 #include "core/questions/wording/plain_names.h"
 #include "core/questions/wording/sentence.h"
-#include "core/model/finding_codes.h"
 #include "core/text/words.h"
 
 #include <algorithm>
@@ -148,7 +148,7 @@ std::string decision_line(const Answer& answer) {
 Card card_for(const Overview& overview) {
     const Scenario* asked = scenario_of(overview.header().options);
     const std::string question(asked != nullptr && !asked->recipe.is_measured_twice ? asked->question
-                                                                             : usual_scenario().question);
+                                                                                    : usual_scenario().question);
     // A run that asked no question keeps its headlines, even if some of its rows allow an answer.
     if (!overview.answers.empty() &&
         ((asked != nullptr && asked->answers != nullptr) || !has_most_headlines(overview))) {

@@ -1,9 +1,8 @@
 // A scenario is a question, the options that measure it, and its answer. Each is a file in scenarios/.
 #pragma once
 
-#include "core/questions/answer.h"
 #include "core/model/recipe.h"
-
+#include "core/questions/answer.h"
 
 namespace threadlat {
 

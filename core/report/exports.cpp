@@ -1,11 +1,11 @@
 #include "core/report/exports.h"
 
 #include "core/files/csv_writer.h"
+#include "core/files/output_file.h"
+#include "core/files/stalls_writer.h"
 #include "core/report/gbench_writer.h"
 #include "core/report/markdown_writer.h"
 #include "core/report/matrix_writer.h"
-#include "core/files/output_file.h"
-#include "core/files/stalls_writer.h"
 
 namespace threadlat {
 

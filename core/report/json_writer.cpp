@@ -1,11 +1,11 @@
 #include "core/report/json_writer.h"
 
-#include "core/questions/comparison_findings.h"
-#include "core/questions/wording/sentence.h"
 #include "core/files/csv_writer.h"
 #include "core/files/result_file.h"
-#include "core/text/quantities.h"
+#include "core/questions/comparison_findings.h"
+#include "core/questions/wording/sentence.h"
 #include "core/report/comparison_csv.h"
+#include "core/text/quantities.h"
 
 #include <nlohmann/json.hpp>
 

@@ -2,11 +2,11 @@
 
 // The --json output of each command.
 
-#include "core/questions/card.h"
-#include "core/questions/overview.h"
 #include "core/analysis/compare/comparison.h"
 #include "core/analysis/maps/advice.h"
 #include "core/files/columns.h"
+#include "core/questions/card.h"
+#include "core/questions/overview.h"
 
 namespace threadlat {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/questions/card.h"
 #include "core/files/export.h"
+#include "core/questions/card.h"
 
 namespace threadlat {
 

@@ -4,11 +4,11 @@
 #include "app/gui/plots/curve_chart.h"
 #include "app/gui/plots/theme.h"
 #include "core/files/input.h"
+#include "core/questions/scenario.h"
 #include "core/suites/stock_suites.h"
 #include "platform/environment.h"
 #include "platform/interrupt.h"
 #include "tests/gui/window.h"
-#include "core/questions/scenario.h"
 
 #include <QComboBox>
 #include <QLineEdit>

@@ -1,11 +1,11 @@
 // A reader may refuse its input with std::runtime_error. What it accepts must go through all that the commands do.
 
-#include "core/questions/overview.h"
 #include "core/analysis/maps/advice.h"
 #include "core/files/csv_reader.h"
 #include "core/files/csv_writer.h"
 #include "core/files/import/matrix_reader.h"
 #include "core/files/input.h"
+#include "core/questions/overview.h"
 #include "core/report/json_writer.h"
 
 namespace {

@@ -10,9 +10,9 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QMessageBox>
+#include <QPushButton>
 #include <QTimer>
 #include <fmt/format.h>
-#include <QPushButton>
 
 namespace threadlat::gui {
 namespace {

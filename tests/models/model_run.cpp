@@ -4,9 +4,9 @@
 #include "core/engine/protocol.h"
 #include "core/engine/remeasuring.h"
 #include "core/engine/self_checks.h"
+#include "core/questions/scenario.h"
 #include "core/suites/stock_suites.h"
 #include "tests/models/slices.h"
-#include "core/questions/scenario.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,12 +1,12 @@
 #include "tests/support/synthetic.h"
 
-#include "core/questions/wording/sentence.h"
 #include "core/files/csv_writer.h"
 #include "core/files/input.h"
 #include "core/files/result_file.h"
+#include "core/questions/scenario.h"
+#include "core/questions/wording/sentence.h"
 #include "core/suites/stock_suites.h"
 #include "core/topology/discovery.h"
-#include "core/questions/scenario.h"
 
 #include <algorithm>
 #include <fmt/format.h>

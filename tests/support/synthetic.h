@@ -2,11 +2,11 @@
 
 // Made-up machines and runs, for what two CPUs cannot show.
 
-#include "core/questions/comparison_findings.h"
-#include "core/questions/overview.h"
 #include "core/analysis/maps/latency_map.h"
 #include "core/harness/catalogue.h"
 #include "core/model/results.h"
+#include "core/questions/comparison_findings.h"
+#include "core/questions/overview.h"
 
 #include <filesystem>
 #include <functional>

@@ -2,11 +2,11 @@
 
 #include "app/gui/exports/html.h"
 #include "app/gui/plots/theme.h"
-#include "core/report/exports.h"
-#include "core/files/input.h"
-#include "core/report/markdown_writer.h"
-#include "core/files/output_file.h"
 #include "app/gui/session/wording.h"
+#include "core/files/input.h"
+#include "core/files/output_file.h"
+#include "core/report/exports.h"
+#include "core/report/markdown_writer.h"
 
 namespace threadlat::gui {
 namespace {

@@ -2,17 +2,17 @@
 
 #include "app/gui/exports/picture_files.h"
 #include "app/gui/plots/theme.h"
+#include "app/gui/session/wording.h"
 #include "app/gui/views/views.h"
-#include "core/questions/comparison_findings.h"
 #include "core/analysis/compare/changes.h"
 #include "core/analysis/compare/comparison.h"
+#include "core/model/finding_codes.h"
+#include "core/questions/comparison_findings.h"
 #include "core/questions/wording/display.h"
 #include "core/questions/wording/plain_names.h"
 #include "core/questions/wording/sentence.h"
-#include "core/model/finding_codes.h"
 #include "core/text/quantities.h"
 #include "core/text/words.h"
-#include "app/gui/session/wording.h"
 
 #include <fmt/format.h>
 
@@ -72,8 +72,7 @@ QString comparison_html(const Shown& two, Wording word) {
     std::ranges::copy_if(comparison.warnings, std::back_inserter(found),
                          [](const Notice& warning) { return warning.code == warnings::different_layouts; });
 
-    QList<QStringList> rows{
-        {qt("average of the runs"), base.name(), next.name(), qt("ratio"), qt("verdict")}};
+    QList<QStringList> rows{{qt("average of the runs"), base.name(), next.name(), qt("ratio"), qt("verdict")}};
     const std::vector<const ComparedRow*> notable = most_notable_first(comparison);
     for (const ComparedRow* row : std::span(notable).first(std::min(most_rows, notable.size()))) {
         rows.append({qt(short_title(*row, sides)), qt(format_value(*row, row->base_ns)),
@@ -84,8 +83,7 @@ QString comparison_html(const Shown& two, Wording word) {
     const QString unchanged = element("p", recorded ? qt("Nothing that is recorded.")
                                                     : qt("Not known: an imported file does not record it."));
     return list(qt("From %1 to %2").arg(base.name(), next.name()), found, word) +
-           element("h3", qt("What changed in the environment")) +
-           (changes.size() > 1 ? table(changes) : unchanged) +
+           element("h3", qt("What changed in the environment")) + (changes.size() > 1 ? table(changes) : unchanged) +
            (rows.size() > 1 ? element("h3", qt("Largest differences")) : QString()) + table(rows);
 }
 
@@ -157,8 +155,7 @@ QString image_html(const Picture& picture, const Framing& framing) {
 QString notes_html(const Shown& shown, Wording word) {
     QString html;
     if (std::ranges::any_of(shown, &Document::is_live)) {
-        html +=
-            element("p", qt("Measuring. The other tabs draw as results come, and findings follow at the end."));
+        html += element("p", qt("Measuring. The other tabs draw as results come, and findings follow at the end."));
     } else if (shown.size() == 2) {
         html += comparison_html(shown, word);
     }
@@ -194,8 +191,7 @@ QString environment_html(const std::vector<std::pair<QString, Facts>>& machines)
             rows.back() << (machine.second.contains(entry.first) ? qt(machine.second.at(entry.first)) : QString());
         }
     }
-    return keys.empty() ? element("p", qt("An imported file does not record where it was measured."))
-                        : table(rows);
+    return keys.empty() ? element("p", qt("An imported file does not record where it was measured.")) : table(rows);
 }
 
 QString report_html(const Shown& shown, Wanted wanted, const QString& title) {
@@ -233,9 +229,8 @@ QString report_html(const Shown& shown, Wanted wanted, const QString& title) {
                           "img{width:100%;margin:1em 0}table{font-size:13px;margin:1em 0}td,th{padding:2px 12px 2px "
                           "0;border-bottom:1px solid #e4e4e8}"
                           "</style></head><body>\n") +
-           image_html(pictures.front(), {.title = title}) + QStringLiteral("<nav>") +
-           element("h2", qt("Contents")) + QStringLiteral("<ol>%1</ol></nav>\n").arg(contents) + body +
-           QStringLiteral("</body></html>\n");
+           image_html(pictures.front(), {.title = title}) + QStringLiteral("<nav>") + element("h2", qt("Contents")) +
+           QStringLiteral("<ol>%1</ol></nav>\n").arg(contents) + body + QStringLiteral("</body></html>\n");
 }
 
 } // namespace threadlat::gui

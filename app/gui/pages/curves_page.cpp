@@ -2,10 +2,10 @@
 
 #include "app/gui/plots/suite_facts.h"
 #include "app/gui/plots/theme.h"
+#include "app/gui/session/wording.h"
 #include "core/questions/wording/display.h"
 #include "core/questions/wording/plain_names.h"
 #include "core/text/words.h"
-#include "app/gui/session/wording.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>

@@ -1,8 +1,8 @@
 #include "app/gui/pages/row_model.h"
 
 #include "app/gui/plots/theme.h"
-#include "core/questions/wording/display.h"
 #include "app/gui/session/wording.h"
+#include "core/questions/wording/display.h"
 
 #include <QPainter>
 #include <QPixmap>

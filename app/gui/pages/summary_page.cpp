@@ -42,8 +42,8 @@ void SummaryPage::offer_steps() {
     offer(qt("Details"), qt("Every finding and warning"), [this] { Q_EMIT details_wanted(); });
     for (const std::string_view id : card.next_scenarios) {
         const Scenario& next = *find_scenario(id);
-        const QString words =
-            next.recipe.is_measured_twice ? qt("Settle it: measure before and after") : qt("Next: %1").arg(qt(next.title));
+        const QString words = next.recipe.is_measured_twice ? qt("Settle it: measure before and after")
+                                                            : qt("Next: %1").arg(qt(next.title));
         offer(words, qt(next.question), [this, id] { Q_EMIT question_wanted(qt(id)); });
     }
     if (shown().front()->header().cpus.empty()) { // An import does not say how it was measured.

@@ -2,7 +2,6 @@
 
 #include "app/gui/session/wording.h"
 
-
 #include <QFileDialog>
 #include <QRegularExpression>
 #include <QSettings>
@@ -15,9 +14,9 @@ constexpr const char* folder_key = "window/folder";
 } // namespace
 
 QStringList ask_for_files_to_open(QWidget* parent, QSettings& settings) {
-    QStringList paths = QFileDialog::getOpenFileNames(
-        parent, qt("Open results"), settings.value(folder_key).toString(),
-        qt("Results and matrices (*.threadlat *.part *.csv *.tsv *.txt);;All files (*)"));
+    QStringList paths =
+        QFileDialog::getOpenFileNames(parent, qt("Open results"), settings.value(folder_key).toString(),
+                                      qt("Results and matrices (*.threadlat *.part *.csv *.tsv *.txt);;All files (*)"));
     if (!paths.empty()) {
         settings.setValue(folder_key, QFileInfo(paths.front()).path());
     }

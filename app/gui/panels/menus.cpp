@@ -35,9 +35,9 @@ void add_tabs(QMenu& menu, PageTabs& tabs) {
 
 void add_themes(QMenu& menu, QSettings& settings) {
     auto* themes = new QActionGroup(&menu);
-    for (const auto& [theme, key, title] : {std::tuple(Theme::system, "system", qt("&System colours")),
-                                            std::tuple(Theme::light, "light", qt("&Light")),
-                                            std::tuple(Theme::dark, "dark", qt("&Dark"))}) {
+    for (const auto& [theme, key, title] :
+         {std::tuple(Theme::system, "system", qt("&System colours")), std::tuple(Theme::light, "light", qt("&Light")),
+          std::tuple(Theme::dark, "dark", qt("&Dark"))}) {
         QAction* action = themes->addAction(menu.addAction(title, &menu, [&settings, chosen = theme, name = key] {
             apply_theme(chosen);
             settings.setValue(theme_key, name);

@@ -1,9 +1,9 @@
 #include "app/gui/panels/run_form.h"
 
 #include "app/gui/plots/theme.h"
+#include "app/gui/session/wording.h"
 #include "core/questions/scenario.h"
 #include "core/text/errors.h"
-#include "app/gui/session/wording.h"
 
 #include <QComboBox>
 #include <QScrollArea>

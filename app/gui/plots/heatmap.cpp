@@ -2,10 +2,10 @@
 
 #include "app/gui/plots/axis_ticks.h"
 #include "app/gui/plots/theme.h"
+#include "app/gui/session/wording.h"
 #include "core/analysis/maps/nesting.h"
 #include "core/analysis/maps/tier_matching.h"
 #include "core/stats/intervals.h"
-#include "app/gui/session/wording.h"
 
 namespace threadlat::gui {
 namespace {

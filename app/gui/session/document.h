@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/questions/card.h"
 #include "core/analysis/compare/comparison.h"
 #include "core/harness/catalogue.h"
+#include "core/questions/card.h"
 
 #include <QString>
 #include <map>

@@ -1,7 +1,7 @@
 #include "app/gui/session/run_store.h"
 
-#include "core/files/result_file.h"
 #include "app/gui/session/wording.h"
+#include "core/files/result_file.h"
 
 #include <QRegularExpression>
 #include <QStandardPaths>

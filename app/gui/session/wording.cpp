@@ -93,8 +93,7 @@ QString with_control(const std::string& sentence, const Remedy& remedy) {
     if (remedy.value.empty()) {
         return qt("%1 See “%2”.").arg(qt(sentence), option_title(remedy.option.text()));
     }
-    return qt("%1 Set “%2” to %3.")
-        .arg(qt(sentence), option_title(remedy.option.text()), qt(remedy.value.text()));
+    return qt("%1 Set “%2” to %3.").arg(qt(sentence), option_title(remedy.option.text()), qt(remedy.value.text()));
 }
 
 } // namespace threadlat::gui

@@ -2,9 +2,9 @@
 
 #include "app/gui/plots/bars.h"
 #include "app/gui/plots/theme.h"
+#include "app/gui/session/wording.h"
 #include "app/gui/views/views.h"
 #include "core/questions/wording/sentence.h"
-#include "app/gui/session/wording.h"
 
 #include <QRegularExpression>
 #include <algorithm>

@@ -3,8 +3,8 @@
 #include "core/questions/wording/display.h"
 #include "core/text/words.h"
 
-#include "core/questions/wording/doubts.h"
 #include "app/gui/session/wording.h"
+#include "core/questions/wording/doubts.h"
 
 #include <QApplication>
 #include <algorithm>

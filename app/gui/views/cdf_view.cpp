@@ -2,7 +2,6 @@
 
 #include "app/gui/session/wording.h"
 
-
 #include <QApplication>
 
 namespace threadlat::gui {
@@ -19,11 +18,10 @@ Plot cdf_plot(const RowView::Source& source) {
 } // namespace
 
 RowView cdf_view() {
-    return {
-        .id = views::cdf,
-        .variants = [](const Shown&, const RowFilter&) { return std::vector<RowView::Variant>{{qt("CDF")}}; },
-        .plot = cdf_plot,
-        .is_pictured = [](const Metric&, std::size_t, Extent) { return true; }};
+    return {.id = views::cdf,
+            .variants = [](const Shown&, const RowFilter&) { return std::vector<RowView::Variant>{{qt("CDF")}}; },
+            .plot = cdf_plot,
+            .is_pictured = [](const Metric&, std::size_t, Extent) { return true; }};
 }
 
 } // namespace threadlat::gui

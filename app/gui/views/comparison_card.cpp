@@ -2,8 +2,8 @@
 #include "app/gui/views/blocks.h"
 #include "app/gui/views/card.h"
 
-#include "core/questions/comparison_findings.h"
 #include "app/gui/session/wording.h"
+#include "core/questions/comparison_findings.h"
 
 #include <algorithm>
 #include <ranges>
@@ -144,9 +144,7 @@ Drawing change_table(const Comparison& comparison) {
 
 QStringList environment_of(const Comparison& comparison, const Shown& two) {
     constexpr std::size_t most_changes = 5;
-    const auto shown_as = [](const std::string& value) {
-        return value.empty() ? qt("not recorded") : qt(value);
-    };
+    const auto shown_as = [](const std::string& value) { return value.empty() ? qt("not recorded") : qt(value); };
     QStringList lines;
     for (const FactChange& change : comparison.changes | std::views::take(most_changes)) {
         lines << qt("%1: from %2 to %3")
@@ -166,7 +164,7 @@ Picture comparison_card(const Shown& two, const Card& card) {
     const Comparison comparison = comparison_of(two);
     Picture picture = titled(two, qt("From %1 to %2").arg(name_among(two, *two[0]), name_among(two, *two[1])),
                              qt("A time is the geometric mean of its runs' medians, means or percentiles. A bar "
-                                       "is the change, and its whisker the interval in which the true change lies."),
+                                "is the change, and its whisker the interval in which the true change lies."),
                              [](const RowKey&) { return false; }); // Every run counts, and each row has its caveat.
     picture.machine = two[0]->topology() == two[1]->topology() ? qt(describe(two[0]->topology())) : QString();
     picture.drawing =

@@ -3,8 +3,8 @@
 #include "app/gui/plots/heatmap_painter.h"
 #include "app/gui/plots/suite_facts.h"
 #include "app/gui/plots/theme.h"
-#include "core/questions/wording/plain_names.h"
 #include "app/gui/session/wording.h"
+#include "core/questions/wording/plain_names.h"
 
 #include <QApplication>
 #include <algorithm>
@@ -58,13 +58,12 @@ bool is_in_map(const Shown& shown, const MapChoice& choice, const RowKey& key) {
 Picture heatmap_picture(const Shown& shown, const MapChoice& choice, const MapZoom& zoom) {
     const std::vector<Heatmap> heatmaps = heatmaps_of(shown, choice);
     const bool imported = choice.test == imported_map_test;
-    Picture picture =
-        titled(shown,
-               imported ? qt("Core-to-core latency")
-                        : qt("Core-to-core latency, by %1").arg(qt(name_of_test(shown, choice.test))),
-               imported ? qt("From an imported matrix, taken to be in ns.")
-                        : explain(shown.front()->catalogue(), map_suite, metrics::latency),
-               [&](const RowKey& key) { return is_in_map(shown, choice, key); });
+    Picture picture = titled(shown,
+                             imported ? qt("Core-to-core latency")
+                                      : qt("Core-to-core latency, by %1").arg(qt(name_of_test(shown, choice.test))),
+                             imported ? qt("From an imported matrix, taken to be in ns.")
+                                      : explain(shown.front()->catalogue(), map_suite, metrics::latency),
+                             [&](const RowKey& key) { return is_in_map(shown, choice, key); });
     if (choice.difference) {
         picture.title += qt(": the second over the first");
     }

@@ -2,8 +2,8 @@
 
 #include "app/gui/plots/bars.h"
 #include "app/gui/plots/theme.h"
-#include "core/questions/ranking.h"
 #include "app/gui/session/wording.h"
+#include "core/questions/ranking.h"
 
 #include <algorithm>
 #include <set>
@@ -83,11 +83,9 @@ Plot ranking_plot(const RowView::Source& source) {
         }
     }
     const bool has_means = !all.empty() && all.front().row().main_figure() == Figure::mean;
-    const QString bars =
-        has_means ? qt("A bar is the mean, which gives the throughput") : qt("A bar is the median");
+    const QString bars = has_means ? qt("A bar is the mean, which gives the throughput") : qt("A bar is the median");
     const QString ties = has_places ? qt(" Those that share a place cannot be told apart.") : QString();
-    return {.caption =
-                count > all.size() ? qt("the fastest %1 of %2").arg(all.size()).arg(count) : qt("ranked"),
+    return {.caption = count > all.size() ? qt("the fastest %1 of %2").arg(all.size()).arg(count) : qt("ranked"),
             .hint = bars + qt(", on a logarithmic scale. Its whisker reaches the 99th percentile.") + ties,
             .setting = shared.text(),
             .drawing = bars_drawing(std::move(groups), BarAxis::logarithmic),
@@ -98,8 +96,7 @@ Plot ranking_plot(const RowView::Source& source) {
 
 RowView ranking_view() {
     return {.id = views::ranking,
-            .variants = [](const Shown&,
-                           const RowFilter&) { return std::vector<RowView::Variant>{{qt("Ranking")}}; },
+            .variants = [](const Shown&, const RowFilter&) { return std::vector<RowView::Variant>{{qt("Ranking")}}; },
             .plot = ranking_plot,
             .is_pictured = [](const Metric&, std::size_t rank,
                               Extent extent) { return extent == Extent::report && rank == 0; }};

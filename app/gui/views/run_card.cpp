@@ -7,8 +7,8 @@
 #include "core/text/words.h"
 
 #include "app/gui/plots/timeline.h"
-#include "core/questions/wording/doubts.h"
 #include "app/gui/session/wording.h"
+#include "core/questions/wording/doubts.h"
 
 #include <algorithm>
 
@@ -65,8 +65,7 @@ Bar distance_bar(double ns, bool is_far, bool is_ours, const QString& remark = {
 
 /// This map's two headlines, beside published ones.
 Drawing scale_of_map(const Document& document, int width) {
-    BarGroup ours{.label = document.topology().cpus.empty() ? qt("This map") : qt("This machine"),
-                  .stands_out = true};
+    BarGroup ours{.label = document.topology().cpus.empty() ? qt("This map") : qt("This machine"), .stands_out = true};
     for (const Headline& headline : document.overview().headlines) {
         if (headline.is_of_map() && headline.ns) {
             ours.bars.push_back(distance_bar(*headline.ns, !ours.bars.empty(), true, qt(headline.doubt())));
@@ -84,7 +83,7 @@ Drawing scale_of_map(const Document& document, int width) {
         }
     }
     const QString credit = qt("Blue: the nearest cores. Orange: the farthest. The pale bars are one published "
-                                     "system each, from contributors to %1.")
+                              "system each, from contributors to %1.")
                                .arg(qt(published_chips_source));
     const Drawing body = stacked({{bars_drawing(groups, BarAxis::linear), true}, {footnote(credit, width)}});
     return headed(qt("Moving a cache line between cores"), body, width);
@@ -103,9 +102,9 @@ Drawing small_ladder(const Document& document) {
     const Drawing bars = groups.size() > 1 ? bars_drawing(groups, BarAxis::logarithmic) : Drawing{};
     const int width = left_width - 20;
     const Drawing note = footnote(qt("The typical test at each level of cost, on a logarithmic scale."), width);
-    return bars.empty() ? bars
-                        : headed(qt("Incrementing a counter, by what it pays for"),
-                                 stacked({{bars, true}, {note}}), width);
+    return bars.empty()
+               ? bars
+               : headed(qt("Incrementing a counter, by what it pays for"), stacked({{bars, true}, {note}}), width);
 }
 
 Drawing map_pictures(const Shown& shown) {

@@ -3,8 +3,8 @@
 #include "app/gui/plots/curve_chart.h"
 #include "app/gui/plots/suite_facts.h"
 #include "app/gui/plots/theme.h"
-#include "core/questions/wording/plain_names.h"
 #include "app/gui/session/wording.h"
+#include "core/questions/wording/plain_names.h"
 
 #include <QApplication>
 #include <algorithm>

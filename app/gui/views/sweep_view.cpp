@@ -2,9 +2,9 @@
 
 #include "app/gui/plots/bars.h"
 #include "app/gui/plots/theme.h"
-#include "core/questions/wording/plain_names.h"
-#include "core/model/cost_level.h"
 #include "app/gui/session/wording.h"
+#include "core/model/cost_level.h"
+#include "core/questions/wording/plain_names.h"
 
 #include <QApplication>
 #include <ranges>
@@ -114,7 +114,7 @@ Plot as_bars(const Shown& shown, const std::vector<Line>& lines, const Sweep& sw
         }
     }
     return {.hint = qt("A bar is the median, on a logarithmic scale. Its whisker reaches the 99th percentile, "
-                              "and the dots the 99.9th."),
+                       "and the dots the 99.9th."),
             .setting = shared.text(),
             .drawing = bars_drawing(std::move(groups), BarAxis::logarithmic)};
 }

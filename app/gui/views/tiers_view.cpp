@@ -2,8 +2,8 @@
 
 #include "app/gui/plots/bars.h"
 #include "app/gui/plots/theme.h"
-#include "core/analysis/maps/tier_matching.h"
 #include "app/gui/session/wording.h"
+#include "core/analysis/maps/tier_matching.h"
 
 namespace threadlat::gui {
 namespace {
@@ -43,8 +43,7 @@ Picture tiers_picture(const Shown& shown, const std::string& test) {
     }
     Picture picture = titled(
         shown, qt("Core-to-core latency, tier by tier"),
-        qt(
-            "Half a round trip between two CPUs, and shorter is faster. Each bar is the median over a tier's pairs."),
+        qt("Half a round trip between two CPUs, and shorter is faster. Each bar is the median over a tier's pairs."),
         [&](const RowKey& key) { return is_in_map(shown, {.test = test}, key); });
     picture.tests = {test};
     picture.drawing = bars_drawing(std::move(groups), BarAxis::linear);

@@ -2,8 +2,8 @@
 
 #include "app/gui/plots/theme.h"
 #include "app/gui/plots/timeline.h"
-#include "core/questions/wording/plain_names.h"
 #include "app/gui/session/wording.h"
+#include "core/questions/wording/plain_names.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -42,7 +42,7 @@ Plot timeline_plot(const RowView::Source& source) {
     const std::size_t place = std::stoul(source.variant);
     return {.caption = with_run(source.shown, place, qt("over time").toStdString()),
             .hint = qt("A mark's height is a stall's length, and its colour the likely cause. A CPU is watched "
-                              "where its lane is shaded, but for short rests.") +
+                       "where its lane is shaded, but for short rests.") +
                     remark_on_settings(source.shown.at(place)->overview()),
             .drawing = timeline_drawing(source.shown.at(place)),
             .tests = {std::string(stalls_test)}};

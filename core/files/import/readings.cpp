@@ -357,9 +357,10 @@ void trim_margins(std::vector<GridRow>& rows) {
 /// A second matrix would begin with a row like the first: the same name, and the same gaps. In a table with no gap,
 /// every row would.
 bool could_begin_again(const GridRow& row, const GridRow& first) {
-    return !std::ranges::all_of(first.cells, &GridCell::has_latency) && std::ranges::equal(row.cells, first.cells, [](const GridCell& a, const GridCell& b) {
-        return a.has_latency() == b.has_latency() && (a.kind != Kind::label || a.value == b.value);
-    });
+    return !std::ranges::all_of(first.cells, &GridCell::has_latency) &&
+           std::ranges::equal(row.cells, first.cells, [](const GridCell& a, const GridCell& b) {
+               return a.has_latency() == b.has_latency() && (a.kind != Kind::label || a.value == b.value);
+           });
 }
 
 } // namespace

@@ -1,8 +1,8 @@
 #include "core/questions/maps/map_findings.h"
 
 #include "core/analysis/maps/nesting.h"
-#include "core/questions/maps/uneven_cores.h"
 #include "core/model/finding_codes.h"
+#include "core/questions/maps/uneven_cores.h"
 #include "core/stats/intervals.h"
 #include "core/text/quantities.h"
 

@@ -225,7 +225,11 @@ std::vector<Answer> load_effects(const Measurements& measurements, bool was_aske
 } // namespace
 
 Scenario busy_scenario() {
-    return {.recipe = {.id = "busy", .options = busy_options}, .title = "Busy machine", .question = "What happens to wake-ups and timers when the machine is busy?", .inputs = {sweeps::gap.option, sweeps::period.option}, .answers = load_effects};
+    return {.recipe = {.id = "busy", .options = busy_options},
+            .title = "Busy machine",
+            .question = "What happens to wake-ups and timers when the machine is busy?",
+            .inputs = {sweeps::gap.option, sweeps::period.option},
+            .answers = load_effects};
 }
 
 } // namespace threadlat

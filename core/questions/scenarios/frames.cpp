@@ -130,7 +130,11 @@ std::vector<Answer> advice_on_frames(const Measurements& measurements, bool was_
 } // namespace
 
 Scenario frames_scenario() {
-    return {.recipe = {.id = "frames", .options = frame_options, .parts = frame_parts}, .title = "Frames", .question = "How should a loop wait for its next frame?", .inputs = {sweeps::period.option}, .answers = advice_on_frames};
+    return {.recipe = {.id = "frames", .options = frame_options, .parts = frame_parts},
+            .title = "Frames",
+            .question = "How should a loop wait for its next frame?",
+            .inputs = {sweeps::period.option},
+            .answers = advice_on_frames};
 }
 
 } // namespace threadlat

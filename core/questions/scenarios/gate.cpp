@@ -66,7 +66,15 @@ std::vector<ScenarioPart> gate_parts(const ScenarioContext& context) {
 } // namespace
 
 Scenario gate_scenario() {
-    return {.recipe = {.id = "gate", .options = gate_options, .parts = gate_parts, .time_limit = time_of_a_gate, .largest_map = largest_map_of_a_gate, .is_measured_twice = true}, .title = "Before and after", .question = "Did my change make anything slower?", .inputs = {options::label}};
+    return {.recipe = {.id = "gate",
+                       .options = gate_options,
+                       .parts = gate_parts,
+                       .time_limit = time_of_a_gate,
+                       .largest_map = largest_map_of_a_gate,
+                       .is_measured_twice = true},
+            .title = "Before and after",
+            .question = "Did my change make anything slower?",
+            .inputs = {options::label}};
 }
 
 } // namespace threadlat

@@ -316,7 +316,11 @@ std::vector<Answer> advice_on_locks(const Measurements& measurements, bool was_a
 } // namespace
 
 Scenario locks_scenario() {
-    return {.recipe = {.id = "locks", .options = lock_options, .parts = lock_parts, .time_limit = time_for_locks}, .title = "Locks", .question = "Which lock suits my critical section?", .inputs = {sweeps::threads.option, sweeps::hold.option, sweeps::think.option, sweeps::reads.option}, .answers = advice_on_locks};
+    return {.recipe = {.id = "locks", .options = lock_options, .parts = lock_parts, .time_limit = time_for_locks},
+            .title = "Locks",
+            .question = "Which lock suits my critical section?",
+            .inputs = {sweeps::threads.option, sweeps::hold.option, sweeps::think.option, sweeps::reads.option},
+            .answers = advice_on_locks};
 }
 
 } // namespace threadlat

@@ -4,7 +4,12 @@
 namespace threadlat {
 
 Scenario map_scenario() {
-    return {.recipe = {.id = "map", .options = [](const ScenarioContext&) { return Facts{{"tests", std::string(usual_map_test)}}; }}, .title = "Core map", .question = "Which cores belong together?", .inputs = {options::cpus}, .shows_tables = true};
+    return {.recipe = {.id = "map",
+                       .options = [](const ScenarioContext&) { return Facts{{"tests", std::string(usual_map_test)}}; }},
+            .title = "Core map",
+            .question = "Which cores belong together?",
+            .inputs = {options::cpus},
+            .shows_tables = true};
 }
 
 } // namespace threadlat

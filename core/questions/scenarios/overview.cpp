@@ -22,7 +22,12 @@ std::vector<ScenarioPart> overview_parts(const ScenarioContext& context) {
 } // namespace
 
 Scenario overview_scenario() {
-    return {.recipe = {.id = "overview", .options = [](const ScenarioContext&) { return Facts{}; }, .parts = overview_parts}, .title = "Overview", .question = "What does concurrency cost here?", .inputs = {options::cpus}};
+    return {.recipe = {.id = "overview",
+                       .options = [](const ScenarioContext&) { return Facts{}; },
+                       .parts = overview_parts},
+            .title = "Overview",
+            .question = "What does concurrency cost here?",
+            .inputs = {options::cpus}};
 }
 
 } // namespace threadlat

@@ -311,7 +311,11 @@ std::vector<Answer> advice_on_pools(const Measurements& measurements, bool was_a
 } // namespace
 
 Scenario pool_scenario() {
-    return {.recipe = {.id = "pool", .options = pool_options, .parts = pool_parts, .time_limit = time_for_pools}, .title = "Thread pool", .question = "How long should a pool's workers spin, and how should it wake them?", .inputs = {sweeps::threads.option, sweeps::gap.option}, .answers = advice_on_pools};
+    return {.recipe = {.id = "pool", .options = pool_options, .parts = pool_parts, .time_limit = time_for_pools},
+            .title = "Thread pool",
+            .question = "How long should a pool's workers spin, and how should it wake them?",
+            .inputs = {sweeps::threads.option, sweeps::gap.option},
+            .answers = advice_on_pools};
 }
 
 } // namespace threadlat

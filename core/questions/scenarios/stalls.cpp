@@ -1,9 +1,9 @@
 // Whether each CPU is quiet enough to pin a thread to, and if not, what disturbs it and how often.
-#include "core/questions/scenarios/list.h"
 #include "core/analysis/stall_summary.h"
+#include "core/model/finding_codes.h"
+#include "core/questions/scenarios/list.h"
 #include "core/questions/wording/plain_names.h"
 #include "core/questions/wording/sentence.h"
-#include "core/model/finding_codes.h"
 
 #include <algorithm>
 #include <cmath>
@@ -310,7 +310,11 @@ std::vector<Answer> stall_verdicts(const Measurements& measurements, bool was_as
 } // namespace
 
 Scenario stalls_scenario() {
-    return {.recipe = {.id = "stalls", .options = stall_options, .takes_isolated_cpus = true}, .title = "Stalls", .question = "Is each CPU quiet enough to pin to, and what disturbs it?", .inputs = {options::cpus, options::time}, .answers = stall_verdicts};
+    return {.recipe = {.id = "stalls", .options = stall_options, .takes_isolated_cpus = true},
+            .title = "Stalls",
+            .question = "Is each CPU quiet enough to pin to, and what disturbs it?",
+            .inputs = {options::cpus, options::time},
+            .answers = stall_verdicts};
 }
 
 } // namespace threadlat

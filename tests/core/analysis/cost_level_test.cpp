@@ -1,5 +1,5 @@
-#include "core/questions/overview.h"
 #include "core/model/cost_level.h"
+#include "core/questions/overview.h"
 #include "core/stats/intervals.h"
 #include "core/text/quantities.h"
 #include "core/text/words.h"

@@ -1,9 +1,9 @@
 // What is concluded from stalls: who makes them, how often, and whether a change has helped.
 
+#include "core/files/stalls_writer.h"
 #include "core/questions/card.h"
 #include "core/questions/wording/sentence.h"
 #include "core/report/markdown_writer.h"
-#include "core/files/stalls_writer.h"
 #include "tests/support/synthetic.h"
 
 #include <gmock/gmock.h>

@@ -174,7 +174,8 @@ TEST(Scenarios, AreEstimatedWithinAMinuteOn64CpusAndYieldToTypedOptions) {
                           .online = topology.cpus,
                           .overheads = {.thread = 80us, .wake = 10us, .record = 6us, .tick = 4ms}};
     for (const Scenario& scenario : all_scenarios()) {
-        EXPECT_LE(prepare_run({{"scenario", std::string(scenario.recipe.id)}}, machine, test::catalogue()).estimate, 60s)
+        EXPECT_LE(prepare_run({{"scenario", std::string(scenario.recipe.id)}}, machine, test::catalogue()).estimate,
+                  60s)
             << scenario.recipe.id;
     }
     const Facts options =

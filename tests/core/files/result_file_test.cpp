@@ -1,5 +1,5 @@
-#include "core/questions/overview.h"
 #include "core/files/result_file.h"
+#include "core/questions/overview.h"
 #include "core/stats/bucket_code.h"
 #include "core/topology/discovery.h"
 #include "tests/support/matchers.h"
