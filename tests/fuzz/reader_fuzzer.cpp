@@ -6,6 +6,7 @@
 #include "core/files/import/matrix_reader.h"
 #include "core/files/input.h"
 #include "core/questions/overview.h"
+#include "core/report/exports.h"
 #include "core/report/json_writer.h"
 
 namespace {
