@@ -6,6 +6,7 @@
 #include "core/files/input.h"
 #include "core/files/output_file.h"
 #include "core/report/comparison_csv.h"
+#include "core/report/exports.h"
 #include "core/report/json_writer.h"
 #include "core/report/markdown_writer.h"
 #include "core/report/matrix_writer.h"

@@ -164,10 +164,11 @@ void note_what_has_no_like(Comparison& comparison, const TieredMap& base, const 
 
 /// A CPU's number does not mean the same in both maps, so each is summed up by its own tiers.
 std::vector<Match> match_like_tiers(const SideMap& base, const SideMap& next, Match blank, Comparison& comparison) {
-    warn_once(comparison.warnings,
-              {.code = warnings::different_layouts,
-               .text = "The two maps have different layouts, so a CPU's number does not mean the same in both. Each "
-                       "is summed up by its own tiers."});
+    static const Notice differ{
+        .code = warnings::different_layouts,
+        .text = "The two maps have different layouts, so a CPU's number does not mean the same in both. Each "
+                "is summed up by its own tiers."};
+    warn_once(comparison.warnings, differ);
     const std::vector<std::optional<std::size_t>> like = match_tiers(base.map(), next.map());
     note_what_has_no_like(comparison, base.map(), next.map(), like);
     const auto by_like_tiers = [&](Side side, CpuId a, CpuId b) {

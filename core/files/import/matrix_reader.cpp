@@ -88,9 +88,10 @@ TitledReading read_grid(LineReader& lines) {
     TitledReading table{.reading = {}, .title = grid.title};
     table.reading = best_reading(std::move(grid));
     if (names_nodes) {
-        table.reading.warnings.push_back({.code = warnings::not_cpus,
-                                          .text = "The table's header speaks of NUMA nodes or sockets. What is called "
-                                                  "a CPU here is then one of those."});
+        static const Notice of_nodes{.code = warnings::not_cpus,
+                                     .text = "The table's header speaks of NUMA nodes or sockets. What is called "
+                                             "a CPU here is then one of those."};
+        table.reading.warnings.push_back(of_nodes);
     }
     return table;
 }

@@ -1,6 +1,7 @@
 // Which cores to pin to: groups, kinds of core, and what a sample of a large machine can still tell.
 #include "core/analysis/maps/advice.h"
 #include "core/files/input.h"
+#include "core/questions/card.h"
 #include "core/suites/c2c/map_sample.h"
 #include "core/topology/discovery.h"
 #include "tests/support/matchers.h"
