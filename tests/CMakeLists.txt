@@ -49,16 +49,13 @@ file(GLOB sources CONFIGURE_DEPENDS core/text/*.cpp core/stats/*.cpp core/topolo
     core/files/*.cpp core/analysis/*.cpp core/engine/*.cpp)
 threadlat_test_program(threadlat_core_tests ${sources})
 
-# The model machines' reports name Linux's primitives, and take long under an emulator or a sanitizer.
-if(NOT WIN32 AND NOT CMAKE_CROSSCOMPILING AND NOT THREADLAT_SANITIZE)
-    add_subdirectory(models)
-endif()
+add_subdirectory(models)
 
 if(THREADLAT_GUI)
     find_package(Qt6 REQUIRED COMPONENTS Test)
     file(GLOB sources CONFIGURE_DEPENDS gui/*.cpp)
     threadlat_test_program(threadlat_gui_tests ${sources})
-    target_link_libraries(threadlat_gui_tests PRIVATE threadlat_gui Qt6::Test)
+    target_link_libraries(threadlat_gui_tests PRIVATE threadlat_gui threadlat_model_machines Qt6::Test)
 
     threadlat_test_program(threadlat_session_tests session/run_session_test.cpp)
     target_link_libraries(threadlat_session_tests PRIVATE threadlat_session Qt6::Test)
@@ -71,7 +68,7 @@ if(THREADLAT_GUI)
     endforeach()
 
     add_executable(threadlat_bench bench/window_bench.cpp)
-    target_link_libraries(threadlat_bench PRIVATE threadlat_gui threadlat_test_support)
+    target_link_libraries(threadlat_bench PRIVATE threadlat_gui threadlat_model_machines threadlat_test_support)
 endif()
 
 foreach(name baseline engine_bench)

@@ -21,14 +21,18 @@ refuse "core cannot depend on app" '#\s*include\s*"app/' core platform
 refuse "platform cannot depend on core" '#\s*include\s*"core/' platform
 # refuse_includes FOLDER 'OTHER|OTHER': among the folders of core.
 refuse_includes() { refuse "core/$1 cannot include from $2" "#\s*include\s*\"core/($2)/" "core/$1"; }
-refuse_includes model 'analysis|questions|report|suites|engine|harness|files'
-refuse_includes analysis 'questions|report|suites|engine|harness|files'
-refuse_includes questions 'report|suites|engine|harness|files'
-refuse_includes report 'suites|engine|harness'
-refuse_includes files 'analysis|questions|report|suites|engine|harness'
-refuse_includes harness 'analysis|questions|report|suites|engine|files'
-refuse_includes suites 'analysis|questions|report|engine|files'
-refuse_includes engine 'analysis|questions|report|suites|primitives'
+above_analysis='wording|report|questions|exports'
+refuse_includes model "analysis|$above_analysis|suites|engine|harness|files"
+refuse_includes analysis "$above_analysis|suites|engine|harness|files"
+refuse_includes wording 'report|questions|exports|suites|engine|harness|files'
+refuse_includes report 'questions|exports|suites|engine|harness|files'
+refuse_includes questions 'exports|suites|engine|harness|files'
+refuse_includes exports 'suites|engine|harness'
+refuse_includes files "analysis|$above_analysis|suites|engine|harness"
+refuse_includes harness "analysis|$above_analysis|suites|engine|files"
+refuse_includes suites "analysis|$above_analysis|engine|files"
+refuse_includes engine "analysis|$above_analysis|suites|primitives"
+refuse "core/analysis gives figures, and core/questions and core/wording word them" '#\s*include\s*"core/model/finding' core/analysis
 # refuse_upward FOLDER PART...: each part of the folder may include only from those before it.
 refuse_upward() {
     local folder=$1 part

@@ -107,7 +107,7 @@ int run_ab(const Program& program, const Arguments& arguments) {
     for (Recording* side : {&base, &next}) {
         side->fold.finish();
         if (!side->fold.results().runs.empty()) {
-            side->outputs.finish(side->fold.results(), judging.known_tests, is_complete);
+            side->outputs.finish(to_export(side->fold.results(), judging.known_tests), is_complete);
         }
     }
     if (failure) {

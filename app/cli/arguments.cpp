@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "core/engine/request.h"
+#include "core/exports/exports.h"
 #include "core/files/output_file.h"
-#include "core/report/exports.h"
 #include "core/text/errors.h"
 #include "core/text/words.h"
 
@@ -51,15 +51,21 @@ void add_batch_options(CLI::App& app, Arguments& arguments, const Catalogue& cat
 
 void add_plot_options(CLI::App& plot, Arguments& arguments) {
     add_text(plot, "-o,--output", arguments.output, "OUT", "A .png, .svg or .html file")->required();
-    const std::array<OptionHelp, 4> all{{
-        {"view", "NAME", "card, ranking, cdf, tail, sweep, map, tiers, timeline or ladder"},
+    const std::array<OptionHelp, 7> all{{
+        {"view", "NAME", "card, overview, ranking, cdf, tail, sweep, map, groups, tiers, timeline or ladder"},
+        {"metric", "A,B", "Which metrics to draw. Several share one chart"},
+        {"range", "LOW,HIGH", "The ends of a map's colours or of a chart's time axis, as in 20ns,60ns"},
         {"title", "TEXT", "The picture's title"},
+        {"credit", "TEXT", "A line of credit under the picture"},
         {"size", "WxH", "The picture's size in pixels, from 320x200 to 8192x8192"},
         {"scale", "shared|separate", "Whether several maps have one colour scale. Default: shared"},
     }};
     for (const OptionHelp& option : all) {
         add_fact(plot, option, arguments.plot_options);
     }
+    plot.add_option("--where", arguments.conditions, "Only rows with this setting, as in threads=2. It can be repeated")
+        ->type_name("COLUMN=VALUE")
+        ->allow_extra_args(false);
 }
 
 void add_verdict_options(CLI::App& command, Arguments& arguments) {
@@ -101,7 +107,7 @@ void add_commands(CLI::App& app, Arguments& arguments, const Catalogue& catalogu
         CLI::App& sub = *app.add_subcommand(name, help)->callback([&arguments, kind] { arguments.command = kind; });
         sub.add_option("FILE", arguments.files,
                        kind == Command::topology ? "XML from lstopo"
-                                                 : "A result file, threadlat's CSV, or another tool's matrix")
+                                                 : "A result file, threadlat's CSV, a matrix, or samples")
             ->type_name("")
             ->expected(std::max(least_files, 1), most_files)
             ->required(least_files > 0)

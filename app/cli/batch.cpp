@@ -78,13 +78,14 @@ int run_batch(const Program& program, const Arguments& arguments) {
     });
     fold.finish();
     const Results& results = fold.results();
+    const Exported from = to_export(results, program.catalogue.test_list());
     if (!results.runs.empty()) {
-        outputs.finish(results, program.catalogue.test_list(), complete);
+        outputs.finish(from, complete);
     }
     if (arguments.quiet || outputs.takes_stdout() || results.runs.empty()) {
         print_warnings(not_yet_given(results.warnings));
     } else {
-        const Overview overview = overview_of(results, program.catalogue.test_list());
+        const Overview& overview = from.overview();
         length.lines_used += print_warnings(not_yet_given(overview.warnings));
         outputs.attempt([&] { print(results_report(overview, program.catalogue, length)); });
     }

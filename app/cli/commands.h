@@ -4,7 +4,7 @@
 
 #include "app/cli/program.h"
 #include "core/analysis/compare/comparison.h"
-#include "core/questions/wording/comparison_words.h"
+#include "core/wording/comparison_words.h"
 
 namespace threadlat::cli {
 
@@ -51,6 +51,7 @@ struct Arguments {
     SideArguments base;
     SideArguments next;
     Facts plot_options; ///< Those that only the program that draws can check, by name without the dashes.
+    std::vector<std::string> conditions; ///< Those of --where.
     bool json = false;
     bool quiet = false;
     bool details = false;

@@ -2,28 +2,22 @@
 #include "app/cli/reports.h"
 #include "app/cli/terminal.h"
 #include "core/engine/topology_trial.h"
+#include "core/exports/comparison_csv.h"
+#include "core/exports/exports.h"
+#include "core/exports/json_writer.h"
 #include "core/files/csv_writer.h"
 #include "core/files/input.h"
 #include "core/files/output_file.h"
-#include "core/report/comparison_csv.h"
-#include "core/report/exports.h"
-#include "core/report/json_writer.h"
 #include "core/report/markdown_writer.h"
-#include "core/report/matrix_writer.h"
 #include "core/text/errors.h"
 #include "core/text/words.h"
 #include "core/topology/discovery.h"
+#include "core/wording/advice_words.h"
 
 #include <fmt/format.h>
 
 namespace threadlat::cli {
 namespace {
-
-void write_to(const std::string& name, const std::function<void(const Sink&)>& write) {
-    OutputFile file(name);
-    write([&file](std::string_view text) { file.write(text); });
-    file.commit();
-}
 
 Results load_with_topology(const Program& program, const Arguments& arguments) {
     Results results = load_results(arguments.files.front());
@@ -45,8 +39,8 @@ Topology topology_here() {
     return std::move(found.topology);
 }
 
-void require(const Export::Need& need, const Results& results, const std::string& file) {
-    if (!need.is_met(results)) {
+void require(const Export::Need& need, const Exported& from, const std::string& file) {
+    if (!need.is_met(from)) {
         throw std::runtime_error(
             fmt::format("{} holds no {}; measure one with: threadlat --batch --tests {} --save FILE", file, need.what,
                         need.usual_test));
@@ -64,21 +58,22 @@ int run_topology(const Program& program, const Arguments& arguments) {
 
 int run_show(const Program& program, const Arguments& arguments) {
     const Results results = load_with_topology(program, arguments);
-    Overview overview = overview_of(results, program.catalogue.test_list());
-    for (const Export& format : export_formats()) {
-        if (const auto name = arguments.exports.find(format.option); name != arguments.exports.end()) {
-            if (format.need) {
-                require(*format.need, results, arguments.files.front());
-            }
-            export_to_file(format, results, program.catalogue.test_list(), name->second);
-            for (Notice& caveat : format.caveats != nullptr ? format.caveats(results) : std::vector<Notice>{}) {
-                warn_once(overview.warnings, std::move(caveat));
-            }
+    const Exported from = to_export(results, program.catalogue.test_list());
+    const Overview& overview = from.overview();
+    std::vector<Notice> warnings = overview.warnings;
+    for (const auto& [option, file] : arguments.exports) {
+        const Export& format = export_format(option);
+        if (format.need) {
+            require(*format.need, from, arguments.files.front());
+        }
+        write_file(file, [&](const Sink& out) { format.write(from, out); });
+        for (Notice& caveat : format.caveats != nullptr ? format.caveats(overview) : std::vector<Notice>{}) {
+            warn_once(warnings, std::move(caveat));
         }
     }
-    const std::size_t warning_lines = print_warnings(overview.warnings);
+    const std::size_t warning_lines = print_warnings(warnings);
     if (arguments.json) {
-        write_to("-", [&](const Sink& out) { write_results_json(results, overview, out); });
+        write_file("-", [&](const Sink& out) { write_results_json(results, overview, out); });
     } else if (arguments.exports.empty()) {
         print(results_report(overview, program.catalogue,
                              {.has_details = arguments.details, .lines_used = warning_lines}));
@@ -128,19 +123,20 @@ int report_comparison(const Results& base, const Results& next, const SideNames&
         before = overview_of(base, options.known_tests);
         after = overview_of(next, options.known_tests);
     }
-    const Card card =
-        card_for(comparison, {.name = names.base, .overview = before}, {.name = names.next, .overview = after});
+    const Report report =
+        report_of(comparison, {{.name = names.base, .overview = before}, {.name = names.next, .overview = after}});
     const std::size_t warning_lines = print_warnings(comparison.warnings);
     if (arguments.comparison_csv) {
-        write_to(*arguments.comparison_csv, [&comparison](const Sink& out) { write_comparison_csv(comparison, out); });
+        write_file(*arguments.comparison_csv,
+                   [&comparison](const Sink& out) { write_comparison_csv(comparison, out); });
     }
     if (arguments.comparison_markdown) {
-        write_to(*arguments.comparison_markdown, [&](const Sink& out) { out(markdown_of(card, {&before, &after})); });
+        write_file(*arguments.comparison_markdown, [&](const Sink& out) { out(markdown_of(report)); });
     }
     if (arguments.json) {
-        write_to("-", [&](const Sink& out) { write_comparison_json(comparison, card, out); });
+        write_file("-", [&](const Sink& out) { write_comparison_json(comparison, report, out); });
     } else if (stdout_is_free && arguments.comparison_csv != "-" && arguments.comparison_markdown != "-") {
-        print(comparison_report(comparison, card, {.has_details = arguments.details, .lines_used = warning_lines}));
+        print(comparison_report(comparison, report, {.has_details = arguments.details, .lines_used = warning_lines}));
     }
     if (!arguments.fail_above || comparison.gate == Gate::pass) {
         return done;
@@ -151,13 +147,13 @@ int report_comparison(const Results& base, const Results& next, const SideNames&
 int run_advise(const Program& program, const Arguments& arguments) {
     const auto count = parse_count("count", arguments.count.value_or(""), 1, LatencyMap::most_cpus);
     const Results results = load_with_topology(program, arguments);
-    require(matrix_export().need.value(), results, arguments.files.front());
-    const Measurements measurements = measurements_of(results);
-    const TieredMap map = tiered_map(measurements, measurements.map_tests.front());
-    const Advice advice = advise(map, measurements.header(), count);
-    print_warnings(measurements.warnings);
-    print_warnings(warnings_of(map));
-    print(arguments.json ? advice_json(advice) : advice_report(advice));
+    const Exported from = to_export(results, program.catalogue.test_list());
+    require(export_format("matrix").need.value(), from, arguments.files.front());
+    const Overview& overview = from.overview();
+    const Advice advice = advise(*overview.map(), overview.header(), count);
+    const std::string reason = explain(advice, *overview.map(), overview.header());
+    print_warnings(overview.warnings);
+    print(arguments.json ? advice_json(advice, reason) : advice_report(advice, reason));
     return done;
 }
 

@@ -36,6 +36,9 @@ int run_gui(const Program& program, const Arguments& arguments) {
         if (arguments.topology) {
             command.arguments.push_back("--topology=" + *arguments.topology);
         }
+        for (const std::string& condition : arguments.conditions) {
+            command.arguments.push_back("--where=" + condition);
+        }
         for (const auto& [name, text] : arguments.plot_options) {
             command.arguments.push_back(fmt::format("--{}={}", name, text));
         }

@@ -2,6 +2,8 @@
 
 #include "app/cli/terminal.h"
 #include "core/questions/cores_advice.h"
+#include "core/questions/tables.h"
+#include "core/wording/sentence.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -20,11 +22,25 @@ std::string announcement_of(const PreparedRun& run) {
                                    format_wait(run.estimate), run.hint ? " " + with_flag(*run.hint) : ""));
 }
 
-std::string advice_report(const Advice& advice) {
+std::string comparison_report(const Comparison& comparison, const Report& report, ReportLength length) {
+    const std::string text = wrapped_heading(decision_of(report.finding)) + wrapped("", reason_of(report.finding)) +
+                             text_of(comparison_notes(comparison, {}));
+    std::vector<const ComparedRow*> rows;
+    std::ranges::transform(comparison.rows, std::back_inserter(rows), [](const ComparedRow& row) { return &row; });
+    const std::string all = text_of(compared_rows_table(comparison, rows, {}));
+    if (length.has_details || !comparison.has_verdict || length.fits(text + all)) {
+        return text + all;
+    }
+    const std::string note = fmt::format("\n--details prints all {} rows.\n", comparison.rows.size());
+    const std::string leading = text_of(compared_rows_table(comparison, leading_rows(comparison), {}));
+    return text + (length.fits(text + leading + note) ? leading : "") + note;
+}
+
+std::string advice_report(const Advice& advice, const std::string& reason) {
     const std::string cpus = format_cpus(advice.cpus);
     const std::string on_linux = advice.has_isolated_cpus ? "pthread_setaffinity_np for each thread, to one of " + cpus
                                                           : fmt::format("taskset -c {} PROGRAM", cpus);
-    return wrapped("", advice.reason) +
+    return wrapped("", reason) +
            fmt::format("\n  Linux:    {}\n  Windows:  affinity mask {}\n", on_linux, windows_affinity(advice.cpus));
 }
 
@@ -44,8 +60,7 @@ std::string topology_report(const Topology& topology) {
     for (std::size_t kind = 0; topology.kinds.size() > 1 && kind < topology.kinds.size(); ++kind) {
         add(topology.kind_names[kind], {topology.kinds[kind]});
     }
-    const Table groups = table_of(groups_of(topology));
-    return text + "\n" + table(groups.titles, groups.rows);
+    return text + text_of(table_of(groups_of(topology)));
 }
 
 std::string catalogue_report(const Catalogue& catalogue) {

@@ -6,7 +6,7 @@
 #include "core/analysis/maps/advice.h"
 #include "core/engine/prepared_run.h"
 #include "core/harness/catalogue.h"
-#include "core/questions/card.h"
+#include "core/questions/reports.h"
 
 namespace threadlat::cli {
 
@@ -21,12 +21,12 @@ struct ReportLength {
 std::string results_report(const Overview& overview, const Catalogue& catalogue, ReportLength length);
 
 /// The verdict and the largest sure changes first.
-std::string comparison_report(const Comparison& comparison, const Card& card, ReportLength length);
+std::string comparison_report(const Comparison& comparison, const Report& report, ReportLength length);
 
 /// What is about to be measured, and for how long.
 std::string announcement_of(const PreparedRun& run);
 
-std::string advice_report(const Advice& advice);
+std::string advice_report(const Advice& advice, const std::string& reason);
 std::string topology_report(const Topology& topology);
 std::string catalogue_report(const Catalogue& catalogue);
 

@@ -27,18 +27,17 @@ void commit(OutputFile& file, bool complete) {
     }
 }
 
-void write_export(const Export& format, const Results& results, const TestList& known, OutputFile& file,
-                  bool complete) {
-    if (format.need && !format.need->is_met(results)) {
+void write_export(const Export& format, const Exported& from, OutputFile& file, bool complete) {
+    if (format.need && !format.need->is_met(from)) {
         print_warnings(
             {{.code = format.need->warning,
               .text = fmt::format("No {} was measured, so {} is not written.", format.need->what, file.name())}});
         return;
     }
     if (format.caveats != nullptr) {
-        print_warnings(format.caveats(results));
+        print_warnings(format.caveats(from.overview()));
     }
-    format.write(results, known, sink(file));
+    format.write(from, sink(file));
     commit(file, complete);
 }
 
@@ -77,7 +76,7 @@ void RunOutputs::flush() {
     }
 }
 
-void RunOutputs::finish(const Results& results, const TestList& known, bool complete) {
+void RunOutputs::finish(const Exported& from, bool complete) {
     const auto commit_file = [complete](OutputFile& file) { commit(file, complete); };
     drop_if_empty(raw_);
     begin_raw();
@@ -88,7 +87,7 @@ void RunOutputs::finish(const Results& results, const TestList& known, bool comp
         if (!format.need) {
             drop_if_empty(entry.second);
         }
-        use(entry.second, [&](OutputFile& file) { write_export(format, results, known, file, complete); });
+        use(entry.second, [&](OutputFile& file) { write_export(format, from, file, complete); });
     }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/cli/commands.h"
+#include "core/exports/exports.h"
 #include "core/files/output_file.h"
-#include "core/report/exports.h"
 
 #include <functional>
 
@@ -23,7 +23,7 @@ public:
     void stream(const Record& record, const Results& so_far);
     void flush();
 
-    void finish(const Results& results, const TestList& known, bool complete);
+    void finish(const Exported& from, bool complete);
 
     /// Reports what it throws, and notes the exit code.
     void attempt(const std::function<void()>& action);

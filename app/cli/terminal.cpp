@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <fmt/format.h>
 #include <map>
+#include <ranges>
 
 namespace threadlat::cli {
 namespace {
@@ -30,6 +31,30 @@ std::vector<std::string> unbreakable_pieces(std::string_view text) {
         }
     }
     return pieces;
+}
+
+/// Columns as wide as their widest cell, without those whose cells are all empty.
+std::string aligned(const Table& table) {
+    const std::vector<std::string> titles = table.column_titles();
+    std::vector<std::string> lines(table.rows.size() + 1);
+    for (std::size_t column = 0; column < titles.size(); ++column) {
+        std::vector<std::string> cells{printable(titles[column])};
+        std::ranges::transform(table.rows, std::back_inserter(cells),
+                               [column](const auto& row) { return printable(row.at(column)); });
+        if (std::all_of(cells.begin() + 1, cells.end(), std::mem_fn(&std::string::empty))) {
+            continue;
+        }
+        const std::size_t width = std::ranges::max(cells | std::views::transform(display_width));
+        for (std::size_t line = 0; line < lines.size(); ++line) {
+            const std::string padding(width - display_width(cells[line]), ' ');
+            lines[line] += "  " + (table.has_figures_in(column) ? padding + cells[line] : cells[line] + padding);
+        }
+    }
+    std::string text;
+    for (const std::string& line : lines) {
+        text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+    }
+    return text;
 }
 
 } // namespace
@@ -113,25 +138,29 @@ std::string wrapped_heading(std::string_view text) {
 
 std::size_t count_lines(std::string_view text) { return static_cast<std::size_t>(std::ranges::count(text, '\n')); }
 
-std::string table(const std::vector<std::string>& titles, const Lines& rows) {
-    std::vector<std::string> lines(rows.size() + 1);
-    for (std::size_t column = 0; column < titles.size(); ++column) {
-        const bool right = titles[column].starts_with('>');
-        std::vector<std::string> cells{titles[column].substr(right ? 1 : 0)};
-        std::ranges::transform(rows, std::back_inserter(cells),
-                               [column](const auto& row) { return printable(row.at(column)); });
-        if (std::all_of(cells.begin() + 1, cells.end(), std::mem_fn(&std::string::empty))) {
-            continue;
+std::string text_of(const Block& block) {
+    std::string title;
+    std::string body;
+    if (const auto* table = std::get_if<Table>(&block);
+        table != nullptr && (!table->rows.empty() || !table->notes.empty())) {
+        title = table->title;
+        body = aligned(*table);
+        for (const Notice& note : table->notes) {
+            body += wrapped("  ", with_flag(note));
         }
-        const std::size_t width = display_width(*std::ranges::max_element(cells, {}, display_width));
-        for (std::size_t line = 0; line < lines.size(); ++line) {
-            const std::string padding(width - display_width(cells[line]), ' ');
-            lines[line] += "  " + (right ? padding + cells[line] : cells[line] + padding);
+    } else if (const auto* bullets = std::get_if<Bullets>(&block)) {
+        title = bullets->title;
+        for (const Notice& line : bullets->lines) {
+            body += bullet(with_flag(line));
         }
     }
+    return title.empty() && body.empty() ? "" : "\n" + (title.empty() ? "" : heading(title)) + body;
+}
+
+std::string text_of(const std::vector<Block>& blocks) {
     std::string text;
-    for (const std::string& line : lines) {
-        text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+    for (const Block& block : blocks) {
+        text += text_of(block);
     }
     return text;
 }

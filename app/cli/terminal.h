@@ -3,6 +3,7 @@
 // Standard error, and text laid out for a terminal.
 
 #include "core/engine/supervisor.h"
+#include "core/report/report.h"
 
 namespace threadlat::cli {
 
@@ -28,11 +29,9 @@ std::string wrapped_heading(std::string_view text);
 std::string wrapped(std::string_view lead, std::string_view text);
 std::size_t count_lines(std::string_view text);
 
-using Lines = std::vector<std::vector<std::string>>;
-
-/// Columns as wide as their widest cell. One whose title starts with `>` is right-aligned, and one whose cells are all
-/// empty is left out.
-std::string table(const std::vector<std::string>& titles, const Lines& rows);
+/// After an empty line. A terminal has tables and bullets, and leaves out what must be drawn.
+std::string text_of(const Block& block);
+std::string text_of(const std::vector<Block>& blocks);
 
 /// An item of a list, wrapped.
 inline std::string bullet(std::string_view text) { return wrapped("  - ", text); }

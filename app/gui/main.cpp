@@ -27,12 +27,6 @@ bool is_for_the_command(const std::vector<std::string>& words) {
 /// be UTF-8, so none of this goes through QString.
 PlotRequest read_words(const std::vector<std::string>& words) {
     PlotRequest request;
-    const std::map<std::string, std::string*> options{{"--plot", &request.output},
-                                                      {"--tests", &request.tests},
-                                                      {"--topology", &request.topology_file},
-                                                      {"--title", &request.title}};
-    const std::map<std::string, std::optional<std::string>*> choices{
-        {"--view", &request.view}, {"--size", &request.size}, {"--scale", &request.scale}};
     bool only_files = false;
     for (const std::string& word : words) {
         const auto equals = word.find('=');
@@ -40,10 +34,8 @@ PlotRequest read_words(const std::vector<std::string>& words) {
             request.files.push_back(word);
         } else if (word == "--") {
             only_files = true;
-        } else if (equals != std::string::npos && options.contains(word.substr(0, equals))) {
-            *options.at(word.substr(0, equals)) = word.substr(equals + 1);
-        } else if (equals != std::string::npos && choices.contains(word.substr(0, equals))) {
-            *choices.at(word.substr(0, equals)) = word.substr(equals + 1);
+        } else if (equals != std::string::npos) {
+            request.options.emplace(word.substr(2, equals - 2), word.substr(equals + 1));
         } else {
             throw UsageError("see threadlat --help");
         }

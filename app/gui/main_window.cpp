@@ -19,10 +19,13 @@
 #include <QScreen>
 #include <QSettings>
 #include <QSplitter>
+#include <QStatusBar>
 
 namespace threadlat::gui {
 
 namespace {
+
+constexpr const char* runs_key = "window/runs";
 
 /// Paints while the worker rests, and not when the event loop next comes round to it. A chart asks for its layout and
 /// then for its paint, each by a posted event.
@@ -40,32 +43,37 @@ void paint_now() {
 MainWindow::MainWindow(const Catalogue& catalogue, platform::Command worker, QSettings& settings, const RunStore& store)
     : catalogue_(catalogue), settings_(settings), session_(catalogue, std::move(worker), store),
       form_(new RunForm(catalogue, session_.machine().inherited.size())), runs_(new RunsList(catalogue, store)),
-      banner_(new Banner), tabs_(new PageTabs(catalogue, session_.machine())), status_(new RunStatus(session_)),
+      banner_(new Banner), start_(new StartPage(*form_, session_.machine())),
+      tabs_(new PageTabs(catalogue, session_.machine(), start_)), status_(new RunStatus(session_)),
       top_bar_(new TopBar(*form_, session_)) {
     connect_session(); // Before the bar below, which takes over from it at the end of a run.
     before_after_ = new BeforeAfterBar(session_, *runs_, settings_);
     auto* central = new QWidget;
     auto* layout = new QVBoxLayout(central);
-    layout->setContentsMargins(8, 4, 8, 0);
+    layout->setContentsMargins(0, 2, 0, 0);
+    layout->setSpacing(4);
     setCentralWidget(central);
     layout->addWidget(top_bar_);
-    layout->addWidget(banner_);
-    layout->addWidget(before_after_);
     layout->addWidget(build_body(), 1);
-    setStatusBar(status_);
+    build_status_bar();
     build_file_menu();
     build_run_menu();
-    fill_view_menu(*menuBar()->addMenu(qt("&View")), *tabs_, settings_);
+    QMenu* view = menuBar()->addMenu(qt("&View"));
+    view->addAction(runs_toggle_);
+    view->addSeparator();
+    fill_view_menu(*view, *tabs_, settings_);
     fill_help_menu(*menuBar()->addMenu(qt("&Help")), *this);
     setAcceptDrops(true);
 
     form_->restore(settings_);
     runs_->restore(settings_);
+    runs_toggle_->setChecked(settings_.value(runs_key, runs_->count() > 1).toBool());
     if (!restoreGeometry(settings_.value("window/geometry").toByteArray())) {
         resize(QSize(1280, 800).boundedTo(screen()->availableSize() - QSize(0, 40))); // Leaves room for a title bar.
     }
     connect(form_, &RunForm::changed, this, &MainWindow::update_estimate);
     connect(runs_, &RunsList::shown_changed, this, &MainWindow::update_views);
+    connect(runs_, &RunsList::chosen, banner_, &QWidget::hide);
     connect(runs_, &RunsList::failed, banner_, &Banner::report);
     connect(runs_, &RunsList::informed, banner_, &Banner::inform);
     connect(runs_, &RunsList::renamed, this, [this] { runs_->remember(settings_); });
@@ -74,10 +82,6 @@ MainWindow::MainWindow(const Catalogue& catalogue, platform::Command worker, QSe
     connect(top_bar_, &TopBar::warnings_wanted, tabs_, &PageTabs::show_notes);
     connect(before_after_, &BeforeAfterBar::second_half_wanted, this, &MainWindow::run_half);
     connect(before_after_, &BeforeAfterBar::compared, tabs_, &PageTabs::show_summary);
-    connect(&tabs_->start_page(), &StartPage::chosen, form_->scenario_box(), &QComboBox::setCurrentIndex);
-    connect(&tabs_->machine_page(), &MachinePage::picked, this, [this](const CpuList& cpus) {
-        form_->set_option("cpus", cpus == session_.machine().inherited ? QString() : qt(format_cpus(cpus)));
-    });
     update_estimate();
     update_views();
     top_bar_->setFocus();
@@ -86,24 +90,19 @@ MainWindow::MainWindow(const Catalogue& catalogue, platform::Command worker, QSe
 }
 
 void MainWindow::connect_session() {
-    connect(&session_, &RunSession::started, this, [this] {
-        banner_->hide();
-        tabs_->start_leading();
-    });
+    connect(&session_, &RunSession::started, banner_, &QWidget::hide);
     connect(&session_, &RunSession::document_added, this,
             [this](const std::shared_ptr<Document>& document, const QString& path) {
                 runs_->add(document, path, !path.isEmpty(), false);
             });
+    connect(&session_, &RunSession::document_dropped, runs_, &RunsList::drop);
     connect(&session_, &RunSession::file_lost, runs_, &RunsList::forget_file_of);
     connect(&session_, &RunSession::failed, banner_, &Banner::report);
     connect(&session_, &RunSession::grew, this, [this] {
         update_views();
         paint_now();
     });
-    connect(&session_, &RunSession::ended, this, [this] {
-        update_views();
-        tabs_->stop_leading();
-    });
+    connect(&session_, &RunSession::ended, this, &MainWindow::update_views);
 }
 
 void MainWindow::connect_next_steps() {
@@ -132,18 +131,47 @@ void MainWindow::connect_next_steps() {
 QWidget* MainWindow::build_body() {
     auto* side = new QWidget;
     auto* side_layout = new QVBoxLayout(side);
-    side_layout->setContentsMargins({});
-    auto* runs_title = new QLabel(qt("R&uns (tick several to compare)"));
+    side_layout->setContentsMargins(6, 4, 0, 0);
+    auto* runs_title = new QLabel(qt("Tick several r&uns to compare"));
     runs_title->setBuddy(runs_);
-    side_layout->addWidget(form_, 3);
     side_layout->addWidget(runs_title);
-    side_layout->addWidget(runs_, 2);
+    side_layout->addWidget(runs_);
     auto* splitter = new QSplitter;
     splitter->addWidget(side);
     splitter->addWidget(tabs_);
     splitter->setStretchFactor(1, 1);
-    splitter->setSizes({225, 790});
-    return splitter;
+    splitter->setSizes({190, 830});
+
+    side->hide();
+    runs_toggle_ = new QAction(qt("Runs"), this);
+    runs_toggle_->setCheckable(true);
+    runs_toggle_->setShortcut(qt("Ctrl+R"));
+    runs_toggle_->setToolTip(qt("The saved runs and opened files"));
+    top_bar_->add_button(runs_toggle_);
+    connect(runs_toggle_, &QAction::triggered, this, [this](bool is_shown) { settings_.setValue(runs_key, is_shown); });
+    connect(runs_toggle_, &QAction::toggled, side, &QWidget::setVisible);
+    connect(runs_->model(), &QAbstractItemModel::rowsInserted, this, [this] {
+        if (runs_->count() == 2 && !settings_.contains(runs_key)) { // Now there is something to compare.
+            runs_toggle_->setChecked(true);
+        }
+    });
+
+    auto* body = new QWidget;
+    auto* layers = new QGridLayout(body);
+    layers->setContentsMargins({});
+    layers->addWidget(splitter, 0, 0);
+    layers->addWidget(banner_, 0, 0, Qt::AlignBottom);
+    return body;
+}
+
+void MainWindow::build_status_bar() {
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->setContentsMargins(6, 0, 4, 0);
+    status_->setMinimumHeight(before_after_->sizeHint().height()); // So that the bar moves nothing when it comes.
+    statusBar()->addWidget(status_, 1);
+    const bool is_waiting = !before_after_->isHidden();
+    statusBar()->addPermanentWidget(before_after_);
+    before_after_->setVisible(is_waiting);
 }
 
 void MainWindow::build_file_menu() {
@@ -167,17 +195,19 @@ void MainWindow::build_file_menu() {
         }
     }
     need_results_ << file->addAction(qt("Co&py image"), qt("Ctrl+Shift+C"), this, [this] {
-        attempt([this] { QApplication::clipboard()->setImage(to_image({tabs_->picture()})); });
+        attempt([this] { QApplication::clipboard()->setImage(to_image({tabs_->picture()}, framing_)); });
     });
     with_buttons.prepend(need_results_.back());
     need_results_ << file->addAction(qt("Copy as &text"), qt("Ctrl+Shift+T"), this, [this] {
         attempt([this] {
-            QApplication::clipboard()->setText(card_as_text(runs_->shown()));
-            status_->say(qt("Copied the card as Markdown"));
+            QApplication::clipboard()->setText(tabs_->text());
+            status_->setText(qt("Copied what this tab shows"));
         });
     });
     need_results_.back()->setObjectName(QStringLiteral("copy-text"));
     with_buttons.prepend(need_results_.back());
+    file->addAction(qt("Tit&le and credit…"), this, [this] { ask_for_framing(this, framing_); })
+        ->setObjectName(QStringLiteral("framing"));
     file->addSeparator();
     file->addAction(qt("&Quit"), qt("Ctrl+Q"), this, &QWidget::close);
 
@@ -195,7 +225,7 @@ void MainWindow::build_run_menu() {
                     [this] {
                         const QString command = qt(as_command(form_->options(), catalogue_));
                         QApplication::clipboard()->setText(command);
-                        status_->say(qt("Copied: %1").arg(command));
+                        status_->setText(qt("Copied: %1").arg(command));
                     })
         ->setObjectName(QStringLiteral("copy-command"));
     measure->addSeparator();
@@ -229,7 +259,7 @@ void MainWindow::estimate_questions() {
         attempt([&] {
             const QString time = qt(format_wait(
                 session_.prepare({{std::string(options::scenario), std::string(scenario.recipe.id)}}).estimate));
-            tabs_->start_page().set_estimate(place,
+            form_->questions()->set_estimate(place,
                                              scenario.recipe.is_measured_twice ? qt("%1, twice").arg(time) : time);
         });
         ++place;
@@ -237,9 +267,8 @@ void MainWindow::estimate_questions() {
 }
 
 void MainWindow::update_estimate() {
-    tabs_->start_page().set_chosen(form_->scenario_box()->currentIndex());
     if (const auto cpus = top_bar_->update_estimate()) {
-        tabs_->machine_page().set_picked(*cpus);
+        start_->set_cpus(*cpus);
     }
 }
 
@@ -270,7 +299,7 @@ void MainWindow::rerun(const Remedy& change) {
 }
 
 Facts MainWindow::options_of_shown_run() const {
-    const RunHeader& header = runs_->shown().at(0)->header();
+    const RunHeader& header = runs_->shown().front()->header();
     if (header.topology.model != session_.machine().topology.model) {
         throw std::runtime_error(
             qt("That run is from another machine, so it cannot be measured again here.").toStdString());
@@ -336,7 +365,10 @@ void MainWindow::open_files(const std::vector<std::string>& paths) {
 }
 
 WindowExport::Source MainWindow::export_source() const {
-    return {.shown = runs_->shown(), .file = runs_->shown_path(), .picture = [this] { return tabs_->picture(); }};
+    return {.shown = runs_->shown(),
+            .file = runs_->shown_path(),
+            .picture = [this] { return tabs_->picture(); },
+            .framing = framing_};
 }
 
 void MainWindow::export_as(const WindowExport& format) {
@@ -356,7 +388,7 @@ void MainWindow::export_to(const QString& path, const WindowExport* format) {
         } else {
             export_by_ending(export_source(), path);
         }
-        status_->say(qt("Wrote %1").arg(path));
+        status_->setText(qt("Wrote %1").arg(path));
     });
 }
 

@@ -7,6 +7,7 @@
 #include "app/gui/panels/run_form.h"
 #include "app/gui/panels/run_status.h"
 #include "app/gui/panels/runs_list.h"
+#include "app/gui/panels/start_page.h"
 #include "app/gui/panels/top_bar.h"
 
 #include <QMainWindow>
@@ -38,6 +39,7 @@ protected:
 
 private:
     QWidget* build_body();
+    void build_status_bar();
     void build_file_menu();
     void build_run_menu();
 
@@ -68,11 +70,14 @@ private:
     RunForm* form_;
     RunsList* runs_;
     Banner* banner_;
+    StartPage* start_;
     PageTabs* tabs_;
     RunStatus* status_;
     TopBar* top_bar_;
     BeforeAfterBar* before_after_ = nullptr;
+    QAction* runs_toggle_ = nullptr;
     QList<QAction*> need_results_;
+    Framing framing_;
 };
 
 } // namespace threadlat::gui

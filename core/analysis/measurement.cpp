@@ -36,7 +36,7 @@ TestInfo info_of(const RunRow& one, const TestList& known) {
         }
     }
     if (info.action.empty()) {
-        info.action = key.test;
+        info.action = key.suite() == samples_suite ? info.name : key.test;
     }
     return info;
 }

@@ -162,17 +162,23 @@ Row Repeats::pooled() const {
     for (const RunRow& one : std::span(used).subspan(1)) {
         all.histogram.merge(one.row->histogram);
     }
-    for (std::size_t index = 0; index < figure_names.size(); ++index) {
-        const auto figure = static_cast<Figure>(index);
+    const auto values_of = [this](std::string_view name) {
         std::vector<double> values;
         for (const RunRow& one : used) {
-            if (const auto value = one.row->figures[figure]) {
+            if (const auto value = one.row->figures[name]) {
                 values.push_back(*value);
             }
         }
-        if (!values.empty()) {
+        return values;
+    };
+    for (std::size_t index = 0; index < stock_figures.size(); ++index) {
+        const auto figure = static_cast<Figure>(index);
+        if (const std::vector<double> values = values_of(column_of(figure).name); !values.empty()) {
             all.figures.set(figure, pooled_figure(figure, values));
         }
+    }
+    for (const std::string_view name : first.figures.own_names()) {
+        all.figures.set(name, median(values_of(name)));
     }
     if (!all.histogram.empty()) {
         set_distribution(all.figures, all.histogram);

@@ -22,7 +22,7 @@ Nanoseconds usual_time(std::size_t tries, const std::function<void()>& action) {
     return Nanoseconds(static_cast<std::int64_t>(median(times)));
 }
 
-Nanoseconds time_wake(const Seats& seats) {
+Nanoseconds time_wake(const Affinities& affinities) {
     enum Turn : std::uint8_t { asker, answerer, over };
     platform::WaitWord turn = asker;
     const auto give = [&turn](Turn next) {
@@ -30,7 +30,7 @@ Nanoseconds time_wake(const Seats& seats) {
         platform::address_wake_one(turn);
     };
     Nanoseconds trip{};
-    run_team(seats, [&](std::size_t side) {
+    run_team(affinities, [&](std::size_t side) {
         if (side == answerer) {
             while (platform::sleep_while_equal(turn, asker) != over) {
                 give(asker);
@@ -67,10 +67,10 @@ Nanoseconds Overheads::time_of(const Cost& cost) const {
 Overheads measure_overheads(const CpuList& cpus) {
     Overheads overheads{.record = time_record(),
                         .tick = platform::time_slice_factor() * platform::tick_accounting().tick};
-    const Seats seats{cpus, cpus};
+    const Affinities affinities{cpus, cpus};
     try {
-        overheads.wake = time_wake(seats);
-        overheads.thread = usual_time(3, [&seats] { run_team(seats, [](std::size_t) {}); }) / 2;
+        overheads.wake = time_wake(affinities);
+        overheads.thread = usual_time(3, [&affinities] { run_team(affinities, [](std::size_t) {}); }) / 2;
     } catch (const std::runtime_error&) { // NOLINT(bugprone-empty-catch): the run meets the same, and reports it
     }
     return overheads;

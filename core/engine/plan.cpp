@@ -226,7 +226,8 @@ void check_length(const std::vector<Stint>& stints) {
 
 /// Each job's slices are spread over the whole run, in random order, so that heat and load fall on all alike. Blocks
 /// keep their order, which is what keeps their cores warm.
-std::vector<PlacedStep> slices_of(const std::vector<Stint>& stints, const std::vector<Job>& jobs, std::uint64_t seed) {
+std::vector<PlacedStep> slices_of(const std::vector<Stint>& stints, const std::vector<Job>& jobs, const Recipe& recipe,
+                                  std::uint64_t seed) {
     std::mt19937_64 random(seed);
     std::vector<PlacedStep> placed;
     for (const auto& [whole, slices] : stints) {
@@ -240,7 +241,8 @@ std::vector<PlacedStep> slices_of(const std::vector<Stint>& stints, const std::v
             const Job& job = jobs[step.first_job];
             const double offset = job.block ? 0 : random_share(random);
             const double place_in_shift = (static_cast<double>(slice) + offset) / static_cast<double>(slices);
-            placed.emplace_back((job.shift + place_in_shift) / job.shifts, step);
+            const bool opens_the_run = slice == 0 && recipe.goes_first != nullptr && recipe.goes_first(job.key);
+            placed.emplace_back(opens_the_run ? -1 : (job.shift + place_in_shift) / job.shifts, step);
         }
     }
     return placed;
@@ -282,7 +284,7 @@ Plan make_plan(const Request& request, const Topology& topology, const CpuList& 
         std::ranges::move(stints_of(plan, first_job, part, cpus.size()), std::back_inserter(stints));
     }
     check_length(stints);
-    std::vector<PlacedStep> placed = slices_of(stints, plan.jobs, seed);
+    std::vector<PlacedStep> placed = slices_of(stints, plan.jobs, request.recipe, seed);
     std::ranges::stable_sort(placed, {}, &PlacedStep::first);
     std::ranges::transform(placed, std::back_inserter(plan.steps), &PlacedStep::second);
     return plan;

@@ -4,6 +4,7 @@
 #include "core/engine/program_times.h"
 #include "core/engine/protocol.h"
 #include "core/engine/watchdog.h"
+#include "core/engine/worker_records.h"
 #include "core/files/result_file.h"
 #include "core/text/words.h"
 #include "platform/entropy.h"
@@ -21,10 +22,6 @@ using Wait = platform::ChildProcess::Wait;
 
 /// Far more than a worker sends between two rests, unless it sends each sample.
 constexpr std::size_t most_unread_bytes = std::size_t{32} << 20U;
-
-[[noreturn]] void refuse_output() {
-    throw std::runtime_error("something besides the worker writes to its standard output, which must stay free");
-}
 
 /// What has befallen a request's repeats so far.
 struct Incidents {
@@ -54,22 +51,37 @@ public:
     }
 
     bool run() {
-        records_.emplace_back(header_);
-        records_.insert(records_.end(), run_.warnings.begin(), run_.warnings.end());
+        records_.add(header_);
+        for (const Notice& warning : run_.warnings) {
+            records_.add(warning);
+        }
         for (const auto& [job, verdict] : plan_.skipped) {
             add_verdict(job, verdict);
         }
-        while (!done_ && !stopped_) {
+        while (is_under_way()) {
             watch_one_worker();
         }
-        read_confirmed();
-        records_.emplace_back(
-            RunEnd{.complete = done_, .busy_program = was_disturbed_ ? program_times_.busiest_since() : ""});
+        records_.read();
+        const bool is_complete = state_ == State::done;
+        records_.add(RunEnd{.complete = is_complete,
+                            .busy_program = records_.tell_of_other_load() ? program_times_.busiest_since() : ""});
         const bool go_on = deliver();
-        return done_ && (go_on || number_ + 1 == run_.request.repeat);
+        return is_complete && (go_on || number_ + 1 == run_.request.repeat);
     }
 
 private:
+    enum class State : std::uint8_t {
+        working,
+        resting, ///< The slice that was announced last has been reported.
+        done,
+        stopped, ///< By the user, or by a front end that can take no more.
+    };
+
+    [[nodiscard]] bool is_under_way() const { return state_ == State::working || state_ == State::resting; }
+
+    /// Once it is over, a run stays so.
+    void move_to(State next) { state_ = is_under_way() ? next : state_; }
+
     void watch_one_worker() {
         platform::ChildProcess worker(supervision_.worker);
         const Nanoseconds planned = orders_.first_step == 0 ? estimate_.whole() : estimate_.from(orders_.first_step);
@@ -79,13 +91,12 @@ private:
         std::size_t scanned = 0;
         measuring_.reset();
         start_watchdog();
-        dozes_.restart();
+        polls_.restart();
         Wait wait = Wait::data;
-        while (wait != Wait::ended && watchdog_.state() == Watchdog::State::waiting && !done_ && !stopped_) {
-            wait = worker.receive(received, longest_doze, stop_);
-            stopped_ = wait == Wait::stopped;
-            count_doze();
-            // Records are only set aside here. Reading them waits for the rest, when it disturbs nothing.
+        while (wait != Wait::ended && watchdog_.state() == Watchdog::State::waiting && is_under_way()) {
+            wait = worker.receive(received, longest_poll, stop_);
+            move_to(wait == Wait::stopped ? State::stopped : state_);
+            count_poll();
             std::size_t start = 0;
             for (auto end = received.find('\n', scanned); end != std::string::npos; end = received.find('\n', start)) {
                 take_line(std::string_view(received).substr(start, end - start), worker);
@@ -93,51 +104,51 @@ private:
             }
             received.erase(0, start);
             scanned = received.size();
-            if (!supervision_.raw && received.size() + unconfirmed_.size() + confirmed_.size() > most_unread_bytes) {
+            if (!supervision_.raw && received.size() + records_.unread_bytes() > most_unread_bytes) {
                 refuse_output();
             }
         }
         const std::string ending = worker.end(supervision_.time_to_end);
-        unconfirmed_.clear();
-        if (!done_ && !stopped_) {
+        records_.drop_unconfirmed();
+        if (is_under_way()) {
             recover(wait == Wait::ended ? Watchdog::State::waiting : watchdog_.state(), ending);
-            stopped_ = !done_ && !deliver(); // The next worker may not start.
+            if (is_under_way() && !deliver()) { // The next worker may not start.
+                state_ = State::stopped;
+            }
         }
     }
 
-    void count_doze() {
-        const Doze doze = dozes_.lap();
-        watchdog_.count(doze);
-        if (doze.held_pause()) {
+    void count_poll() {
+        const PollInterval poll = polls_.lap();
+        watchdog_.count(poll);
+        if (poll.held_pause()) {
             last_paused_ = platform::monotonic_now();
-            began_ += doze.overslept() ? doze.elapsed : 0ns; // So that the time left does not grow by it.
+            began_ += poll.overslept() ? poll.elapsed : 0ns; // So that the time left does not grow by it.
             warn_of_pause();
         }
     }
 
     void warn_of_pause() {
         if (!std::exchange(incidents_.paused, true)) {
-            records_.emplace_back(Notice{.code = warnings::paused,
-                                         .text = "The run was paused: stopped, frozen or suspended. What it was "
-                                                 "measuring at the time was measured again."});
+            records_.add(Notice{.code = warnings::paused,
+                                .text = "The run was paused: stopped, frozen or suspended. What it was "
+                                        "measuring at the time was measured again."});
         }
     }
 
     void take_line(std::string_view line, platform::ChildProcess& worker) {
         if (line.starts_with('{')) {
-            unconfirmed_.append(line).push_back('\n');
+            records_.add_line(line);
             return;
         }
-        confirmed_ += unconfirmed_;
-        unconfirmed_.clear();
+        records_.confirm();
         if (line == done_mark) {
-            done_ = true;
+            state_ = State::done;
         } else if (line == rest_mark) {
-            resting_ = true;
-            stopped_ = stopped_ || !deliver();
+            move_to(is_under_way() && deliver() ? State::resting : State::stopped);
             worker.send("\n");
             start_watchdog();
-            dozes_.restart();
+            polls_.restart();
         } else if (line.starts_with(plan_mark)) {
             if (line.substr(plan_mark.size()) != std::to_string(digest_)) {
                 refuse_plan();
@@ -166,7 +177,7 @@ private:
                 orders_.stepped.clear();
             }
             measuring_ = Step{.first_job = number(1), .job_count = number(2)};
-            resting_ = false;
+            move_to(State::working);
             start_watchdog();
         }
     }
@@ -224,20 +235,20 @@ private:
                                           : "the worker process ended before it measured, with " + ending);
         }
         const Step in_flight = *measuring_;
-        read_confirmed();
+        records_.read();
         if (in_flight.job_count == 0) {
             for (const Suite* suite : run_.request.suites) {
                 if (suite->final_check != nullptr) {
-                    records_.emplace_back(suite->if_final_check_is_lost);
+                    records_.add(suite->if_final_check_is_lost);
                 }
             }
-            done_ = true;
+            state_ = State::done;
             return;
         }
         const std::vector<Job> jobs = make_plan(run_.request, header_.topology, header_.cpus, orders_.seed).jobs;
-        std::ranges::sort(finished_);
+        const std::vector<std::uint64_t>& finished = records_.finished_jobs();
         const auto is_finished = [&](std::uint32_t job) {
-            return std::ranges::binary_search(finished_, hash_of_job(jobs[job].key));
+            return std::ranges::binary_search(finished, hash_of_job(jobs[job].key));
         };
         // The new worker must not take up again what the old one had given up.
         for (std::uint32_t job = 0; job < jobs.size(); ++job) {
@@ -254,7 +265,7 @@ private:
         const bool is_excused = hung && watchdog_.saw_suspend();
         // One bad pair need not fail its whole block, so a map's pairs are tried again one at a time.
         const bool has_several_pairs = in_flight.job_count > 1 && jobs[in_flight.first_job].key.cpu_b;
-        if ((has_several_pairs || is_excused) && !resting_) {
+        if ((has_several_pairs || is_excused) && state_ != State::resting) {
             return;
         }
         for (std::uint32_t job = in_flight.first_job; job < in_flight.first_job + in_flight.job_count; ++job) {
@@ -266,52 +277,13 @@ private:
     }
 
     void add_verdict(const Job& job, const Verdict& verdict) {
-        std::ranges::move(slices_without_figures(job, verdict), std::back_inserter(records_));
-    }
-
-    /// The first worker's header comes before the first rest, while ours is still waiting to be delivered.
-    void take_build_from(RunHeader described) {
-        if (auto* waiting = records_.empty() ? nullptr : std::get_if<RunHeader>(records_.data())) {
-            waiting->machine = std::move(described.machine);
-            waiting->tests = std::move(described.tests);
-        }
-    }
-
-    void read_confirmed() {
-        std::vector<std::string_view> lines = split(confirmed_, '\n');
-        lines.pop_back(); // The text ends in a newline, so its last piece is empty.
-        records_.reserve(records_.size() + lines.size());
-        for (const std::string_view line : lines) {
-            std::optional<Record> record = decode_record(line);
-            if (!record) {
-                refuse_output();
-            }
-            take_record(std::move(*record));
-        }
-        confirmed_.clear();
-    }
-
-    void take_record(Record&& record) {
-        if (const auto* slice = std::get_if<Slice>(&record)) {
-            was_disturbed_ = was_disturbed_ || slice->verdict.reason == reasons::shared_cpu;
-            if (!slice->more) {
-                finished_.push_back(hash_of_job(slice->key));
-            }
-        } else if (const auto* warning = std::get_if<Notice>(&record)) {
-            was_disturbed_ = was_disturbed_ || warning->code == warnings::other_load;
-        }
-        if (auto* described = std::get_if<RunHeader>(&record)) {
-            take_build_from(std::move(*described));
-            return;
-        }
-        // Rows are judged by one calibration, whichever worker measured them.
-        if (!std::holds_alternative<Calibration>(record) || !std::exchange(calibrated_, true)) {
-            records_.push_back(std::move(record));
+        for (Slice& slice : slices_without_figures(job, verdict)) {
+            records_.add(std::move(slice));
         }
     }
 
     bool deliver() {
-        read_confirmed();
+        records_.read();
         using Seconds = std::chrono::duration<double>;
         // A rest follows the step that was announced last.
         const std::size_t next = orders_.first_step + (measuring_ && measuring_->job_count != 0 ? 1 : 0);
@@ -324,7 +296,7 @@ private:
             progress.test = test.id;
             progress.action = test.action;
         }
-        return supervision_.deliver(std::exchange(records_, {}), progress);
+        return supervision_.deliver(records_.take(), progress);
     }
 
     const PreparedRun& run_;
@@ -338,20 +310,13 @@ private:
     std::uint64_t digest_;
     Estimate estimate_;
     Watchdog watchdog_;
-    DozeTimer dozes_;
+    PollTimer polls_;
     Nanoseconds last_paused_{};
     Nanoseconds began_ = platform::monotonic_now();
-    std::string unconfirmed_; ///< Lines since the last mark. A worker that dies now may have torn the set.
-    std::string confirmed_;
-    std::vector<Record> records_;
-    std::vector<std::uint64_t> finished_; ///< The hashes of the jobs that have had their last slice.
-    std::optional<Step> measuring_;
+    WorkerRecords records_;
+    std::optional<Step> measuring_; ///< The slice that the present worker announced last.
     ProgramTimes program_times_;
-    bool was_disturbed_ = false; ///< By other programs.
-    bool resting_ = false;
-    bool calibrated_ = false;
-    bool done_ = false;
-    bool stopped_ = false;
+    State state_ = State::working;
 };
 
 } // namespace

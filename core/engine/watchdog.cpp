@@ -14,22 +14,22 @@ Nanoseconds queue_time() { return platform::thread_queue_time().value_or(Nanosec
 
 } // namespace
 
-void DozeTimer::restart() {
+void PollTimer::restart() {
     queued_ = queue_time();
     suspended_ = platform::time_suspended();
     awake_at_ = platform::monotonic_now();
 }
 
-Doze DozeTimer::lap() {
+PollInterval PollTimer::lap() {
     const Nanoseconds now = platform::monotonic_now();
     const Nanoseconds suspended = platform::time_suspended();
-    Doze doze{.elapsed = now - std::exchange(awake_at_, now),
-              .suspended = suspended - std::exchange(suspended_, suspended)};
-    if (doze.overslept()) { // Only then, since this reads a file while the worker measures.
+    PollInterval poll{.elapsed = now - std::exchange(awake_at_, now),
+                      .suspended = suspended - std::exchange(suspended_, suspended)};
+    if (poll.overslept()) { // Only then, since this reads a file while the worker measures.
         const Nanoseconds queued = queue_time();
-        doze.queued = queued - std::exchange(queued_, queued);
+        poll.queued = queued - std::exchange(queued_, queued);
     }
-    return doze;
+    return poll;
 }
 
 void Watchdog::start(Nanoseconds patience, Nanoseconds overtime, Nanoseconds usual_time) {
@@ -44,13 +44,13 @@ void Watchdog::saw_progress() {
     is_convoy_ = is_convoy_ || waited_ > usual_time_;
 }
 
-void Watchdog::count(const Doze& doze) {
+void Watchdog::count(const PollInterval& poll) {
     // Whatever kept the supervisor from waking on time may have kept the worker from running.
-    const Nanoseconds counted = std::min<Nanoseconds>(doze.elapsed, longest_doze);
+    const Nanoseconds counted = std::min<Nanoseconds>(poll.elapsed, longest_poll);
     waited_ += counted;
     silent_ += counted;
-    late_wakes_ += doze.overslept() ? 1 : 0;
-    saw_suspend_ = saw_suspend_ || doze.held_suspend();
+    late_wakes_ += poll.overslept() ? 1 : 0;
+    saw_suspend_ = saw_suspend_ || poll.held_suspend();
 }
 
 Watchdog::State Watchdog::state() const {

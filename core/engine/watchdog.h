@@ -8,32 +8,32 @@
 namespace threadlat {
 
 /// The supervisor sleeps no longer than this at a time. Most slices are shorter, so it seldom wakes during one.
-inline constexpr std::chrono::milliseconds longest_doze{250};
+inline constexpr std::chrono::milliseconds longest_poll{250};
 
 /// Waking later than this is a pause. It is longer than a wait for a CPU, and than the 100 ms for which a CPU quota
 /// stops a process unless its period was changed.
 inline Nanoseconds shortest_pause() { return platform::time_slice_factor() * std::chrono::milliseconds(200); }
 
 /// What passed while the supervisor slept once.
-struct Doze {
+struct PollInterval {
     Nanoseconds elapsed{};   ///< On the monotonic clock.
     Nanoseconds queued{};    ///< Of that, at most so much was spent waiting for a CPU.
     Nanoseconds suspended{}; ///< Which Linux leaves out of that clock.
 
-    [[nodiscard]] bool overslept() const { return elapsed - queued > longest_doze + shortest_pause(); }
+    [[nodiscard]] bool overslept() const { return elapsed - queued > longest_poll + shortest_pause(); }
     [[nodiscard]] bool held_suspend() const { return suspended > shortest_pause(); }
     [[nodiscard]] bool held_pause() const { return overslept() || held_suspend(); }
 };
 
-/// Times the calling thread's dozes.
-class DozeTimer {
+/// Times the calling thread's polls.
+class PollTimer {
 public:
-    DozeTimer() { restart(); }
+    PollTimer() { restart(); }
 
     /// After work of the caller's own, which can take any time.
     void restart();
     /// What has passed since the last call.
-    Doze lap();
+    PollInterval lap();
 
 private:
     Nanoseconds awake_at_{};
@@ -49,7 +49,7 @@ public:
     /// A sound slice is over within `usual_time`.
     void start(Nanoseconds patience, Nanoseconds overtime, Nanoseconds usual_time = Nanoseconds::max());
     void saw_progress();
-    void count(const Doze& doze);
+    void count(const PollInterval& poll);
 
     [[nodiscard]] State state() const;
     [[nodiscard]] Nanoseconds patience() const { return patience_; }

@@ -102,7 +102,7 @@ private:
 
     /// Most slices are over before the supervisor needs to hear of them.
     void report_progress() {
-        if (platform::monotonic_now() - last_sent_ > longest_doze) {
+        if (platform::monotonic_now() - last_sent_ > longest_poll) {
             send(progress_mark);
         }
     }
@@ -211,7 +211,7 @@ private:
         host += host_of(jobs);
         tried.outcomes.front().host = host;
         const bool was_throttled = platform::throttled_periods() != throttled_before;
-        const bool could_hide_pause = tried.wall > shortest_pause() + longest_doze;
+        const bool could_hide_pause = tried.wall > shortest_pause() + longest_poll;
         tried.paused = notice_pause() || (could_hide_pause && supervisor_was_paused_since(start));
         bench_.paused_job = tried.paused ? jobs.data() : nullptr;
         for (Outcome& outcome : tried.outcomes) {

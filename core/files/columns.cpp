@@ -19,20 +19,16 @@ Cell sweep_cell(std::string_view column, const RowKey& key) {
     return {.column = column, .text = value != nullptr ? std::get<std::string>(*value) : ""};
 }
 
-Cell figure_cell(const Row& row, Figure figure) {
+Cell figure_cell(const FigureColumn& column, std::optional<double> value) {
+    using Unit = FigureColumn::Unit;
     // An average's resolution can be far below a picosecond.
-    constexpr std::array in_four_digits{Figure::fairness,     Figure::parked,     Figure::switches_per_op,
-                                        Figure::kernel_share, Figure::resolution, Figure::cpu_share,
-                                        Figure::met};
-    const auto value = row.figures[figure];
-    return {.column = figure_names[static_cast<std::size_t>(figure)],
-            .text = std::ranges::count(in_four_digits, figure) != 0 ? ratio_cell(value) : time_cell(value),
-            .is_number = true};
+    const bool can_be_tiny = column.unit >= Unit::ratio || column.name == column_of(Figure::resolution).name;
+    return {.column = column.name, .text = can_be_tiny ? ratio_cell(value) : time_cell(value), .is_number = true};
 }
 
 void add_figure_cells(Cells& cells, const Row& row, std::initializer_list<Figure> figures) {
     for (const Figure figure : figures) {
-        cells.push_back(figure_cell(row, figure));
+        cells.push_back(figure_cell(column_of(figure), row.figures[figure]));
     }
 }
 
@@ -55,16 +51,6 @@ void add_own_sweeps(OwnSweeps& own, const RowKey& key) {
     }
 }
 
-OwnSweeps own_sweeps_of(const Results& results) {
-    OwnSweeps own;
-    for (const Run& run : results.runs) {
-        for (const Row& row : run.rows) {
-            add_own_sweeps(own, row.key);
-        }
-    }
-    return own;
-}
-
 void add_own_cells(Cells& cells, const OwnSweeps& own, const RowKey& key) {
     for (const auto& [column, tests] : own) {
         const Sweep sweep = sweep_in_column(column).value();
@@ -80,10 +66,6 @@ void add_condition_cells(Cells& cells, const RowKey& key) {
         cells.push_back(sweep_cell(column, key));
     }
 }
-
-RunColumns::RunColumns(std::size_t run, const RunHeader& header)
-    : number(run), label(header.label), started(header.started), cpu_model(header.topology.model),
-      kernel(fact_in(header.machine, "kernel")) {}
 
 void add_key_cells(Cells& cells, const RowKey& key) {
     cells.push_back({.column = "test", .text = key.test});
@@ -103,8 +85,35 @@ void set_leading_cells(Cells& cells, std::size_t run, const std::string& label, 
     add_key_cells(cells, key);
 }
 
-void set_row_cells(Cells& cells, const RunColumns& run, const Row& row, const OwnSweeps& own) {
-    set_leading_cells(cells, run.number, run.label, row.key);
+SummaryColumns::SummaryColumns(const Results& results) : results_(results) {
+    for (const Run& run : results.runs) {
+        for (const Row& row : run.rows) {
+            add_own_sweeps(own_sweeps_, row.key);
+            std::ranges::copy(row.figures.own_names(), std::inserter(own_figures_, own_figures_.end()));
+        }
+    }
+}
+
+Cells SummaryColumns::header() const {
+    Cells cells;
+    fill(cells, 0, {}, {});
+    return cells;
+}
+
+void SummaryColumns::each_row(const std::function<void(const Cells&)>& visit) const {
+    Cells cells;
+    for (std::size_t number = 1; const Run& run : results_.runs) {
+        for (const Row& row : run.rows) {
+            fill(cells, number, run.header, row);
+            visit(cells);
+        }
+        ++number;
+    }
+}
+
+/// Each row repeats some of its run, so that rows from many machines can share one table.
+void SummaryColumns::fill(Cells& cells, std::size_t number, const RunHeader& run, const Row& row) const {
+    set_leading_cells(cells, number, run.label, row.key);
     cells.push_back({.column = "primitive", .text = row.primitive.text()});
     cells.push_back({.column = "relation", .text = row.relation.text()});
     cells.push_back({.column = "status", .text = std::string(name_of(row.verdict.status))});
@@ -131,15 +140,18 @@ void set_row_cells(Cells& cells, const RunColumns& run, const Row& row, const Ow
                       Figure::method});
     cells.push_back({.column = "reason", .text = row.verdict.reason.text()});
     cells.push_back({.column = "note", .text = with_flag(row.verdict)});
-    cells.push_back(figure_cell(row, Figure::resolution));
+    add_figure_cells(cells, row, {Figure::resolution});
     add_condition_cells(cells, row.key);
     cells.push_back({.column = "started", .text = run.started});
-    cells.push_back({.column = "cpu_model", .text = run.cpu_model});
-    cells.push_back({.column = "kernel", .text = run.kernel});
+    cells.push_back({.column = "cpu_model", .text = run.topology.model});
+    cells.push_back({.column = "kernel", .text = fact_in(run.machine, "kernel")});
     add_figure_cells(cells, row, {Figure::cache_line, Figure::cpu_per_op, Figure::cpu_share});
     cells.push_back({.column = "idle_state", .text = row.idle_state.text()});
     add_figure_cells(cells, row, {Figure::margin, Figure::met, Figure::threshold});
-    add_own_cells(cells, own, row.key);
+    add_own_cells(cells, own_sweeps_, row.key);
+    for (const std::string_view name : own_figures_) {
+        cells.push_back(figure_cell(own_figure(name), row.figures[name]));
+    }
 }
 
 } // namespace threadlat

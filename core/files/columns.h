@@ -26,7 +26,6 @@ using Sink = std::function<void(std::string_view)>;
 using OwnSweeps = std::map<std::string, std::set<std::string>>;
 
 void add_own_sweeps(OwnSweeps& own, const RowKey& key);
-OwnSweeps own_sweeps_of(const Results& results);
 
 /// The cells point into `own`.
 void add_own_cells(Cells& cells, const OwnSweeps& own, const RowKey& key);
@@ -34,25 +33,28 @@ void add_own_cells(Cells& cells, const OwnSweeps& own, const RowKey& key);
 /// Adds `load`, `priority` and `think_ns`.
 void add_condition_cells(Cells& cells, const RowKey& key);
 
-/// What each row repeats of its run, so that rows from many machines can share one table.
-struct RunColumns {
-    RunColumns(std::size_t run, const RunHeader& header);
-
-    std::size_t number;
-    std::string label;
-    std::string started;
-    std::string cpu_model;
-    std::string kernel;
-};
-
 /// Adds the columns from `test` to `hold_ns`.
 void add_key_cells(Cells& cells, const RowKey& key);
 
 /// Replaces `cells` with the columns from `run` to `hold_ns`.
 void set_leading_cells(Cells& cells, std::size_t run, const std::string& label, const RowKey& key);
 
-/// Replaces `cells` with all the columns.
-void set_row_cells(Cells& cells, const RunColumns& run, const Row& row, const OwnSweeps& own);
+/// The summary CSV of some results, as cells.
+class SummaryColumns {
+public:
+    explicit SummaryColumns(const Results& results);
+
+    /// A cell for each column, with no text.
+    [[nodiscard]] Cells header() const;
+    void each_row(const std::function<void(const Cells&)>& visit) const;
+
+private:
+    void fill(Cells& cells, std::size_t number, const RunHeader& run, const Row& row) const;
+
+    const Results& results_;
+    OwnSweeps own_sweeps_;
+    std::set<std::string_view> own_figures_;
+};
 
 /// To a picosecond, with no trailing zeros.
 std::string time_cell(std::optional<double> ns);

@@ -111,8 +111,8 @@ private:
                 sweeps_.push_back(*sweep);
             }
         }
-        std::ranges::transform(figure_names, figure_columns_.begin(),
-                               [this](std::string_view name) { return column_of(name); });
+        std::ranges::transform(stock_figures, figure_columns_.begin(),
+                               [this](const FigureColumn& figure) { return column_of(figure.name); });
         learn_decimal_mark();
         if (columns_.contains("value_ns")) {
             results_.warn({.code = warnings::raw_samples,
@@ -338,6 +338,10 @@ private:
             row.figures.set(static_cast<Figure>(figure),
                             is_level ? number(figure_columns_[figure], 5) : number(figure_columns_[figure]));
         }
+        for (auto own = columns_.lower_bound(own_figure_prefix); own != columns_.end() && is_own_figure(own->first);
+             ++own) {
+            row.figures.set(own->first, number(own->second));
+        }
         if (word("status").empty()) {
             row.verdict.note = "The file gives no status for this row.";
             results_.warn({.code = warnings::no_status,
@@ -351,7 +355,7 @@ private:
     char delimiter_ = ',';
     Texts header_;
     std::map<std::string, std::size_t, std::less<>> columns_;
-    std::array<std::size_t, figure_names.size()> figure_columns_{};
+    std::array<std::size_t, stock_figures.size()> figure_columns_{};
     std::vector<Sweep> sweeps_; ///< They point into the header.
     DecimalMark mark_;
     Texts cells_;

@@ -60,33 +60,23 @@ std::string csv_header(Cells cells) {
     return csv_line(cells);
 }
 
-std::string csv_text(std::string_view text) {
-    std::string cell;
-    append_text(cell, text);
-    return cell;
+void write_summary_csv(const Results& results, const Sink& out) {
+    const SummaryColumns columns(results);
+    out(csv_header(columns.header()));
+    columns.each_row([&out](const Cells& cells) { out(csv_line(cells)); });
 }
 
-void write_summary_csv(const Results& results, const Sink& out) {
-    const OwnSweeps own = own_sweeps_of(results);
-    Cells cells;
-    set_row_cells(cells, RunColumns(0, {}), {}, own);
-    out(csv_header(cells));
+void write_stalls_csv(const Results& results, const Sink& out) {
+    out("run,cpu,at_ns,length_ns,cause,culprit,threshold_ns\n");
     for (std::size_t run = 0; run < results.runs.size(); ++run) {
-        const RunColumns of_run(run + 1, results.runs[run].header);
-        for (const Row& row : results.runs[run].rows) {
-            set_row_cells(cells, of_run, row, own);
-            out(csv_line(cells));
+        const Stalls& stalls = results.runs[run].stalls;
+        for (const Stall& stall : stalls.longest.in_order_of_time()) {
+            std::string culprit;
+            append_text(culprit, stall.culprit.text());
+            out(fmt::format("{},{},{},{},{},{},{}\n", run + 1, stall.cpu, stall.at.count(), stall.length.count(),
+                            name_of(stall.cause), culprit, stalls.totals.begin()->second.threshold.count()));
         }
     }
-}
-
-Export summary_csv_export() {
-    return {.option = "csv",
-            .help = "Write the summary rows. As any OUT, - is standard output",
-            .ending = "csv",
-            .title = "CSV",
-            .shortcut = "Ctrl+E",
-            .write = [](const Results& results, const TestList&, const Sink& out) { write_summary_csv(results, out); }};
 }
 
 std::string raw_csv_header(const OwnSweeps& own) {

@@ -2,6 +2,7 @@
 
 #include "core/files/csv_reader.h"
 #include "core/files/import/matrix_reader.h"
+#include "core/files/import/samples_reader.h"
 #include "core/files/result_file.h"
 #include "core/text/quantities.h"
 #include "core/text/words.h"
@@ -66,8 +67,12 @@ Results read_results(LineReader& lines) {
     if (const std::string* first = lines.peek(0); first != nullptr && first->starts_with("<?xml")) {
         throw std::runtime_error("it is XML, not results; a topology goes with `threadlat topology` or --topology");
     }
-    auto results = read_own_csv(lines);
-    return results ? std::move(*results) : read_matrix(lines);
+    for (const auto read : {read_own_csv, read_cyclictest, read_listed_pairs, read_samples}) {
+        if (auto results = read(lines)) {
+            return std::move(*results);
+        }
+    }
+    return read_matrix(lines);
 }
 
 Results load_results(const std::string& name) { return from_file(name, read_results); }

@@ -10,7 +10,7 @@ namespace threadlat {
 /// Whether what comes is a result file, going by its first character. Takes nothing from `lines`.
 bool holds_records(LineReader& lines);
 
-/// A result file, our own CSV or a latency matrix, told apart by content.
+/// A result file, our own CSV, a map or samples, told apart by content.
 Results read_results(LineReader& lines);
 
 /// `-` is standard input.

@@ -4,6 +4,7 @@
 #include <array>
 #include <fmt/format.h>
 #include <memory>
+#include <utility>
 
 namespace threadlat {
 namespace {
@@ -57,10 +58,8 @@ const std::string* LineReader::peek(std::size_t ahead) {
 std::optional<std::string> LineReader::read_line() {
     std::string line;
     while (start_ < text_.size() || fill()) {
-        // CR LF ends one line, and so does the CR CR LF of a file converted twice.
-        if (returns_ > 0 && line.empty() &&
-            (text_[start_] == '\n' || (text_[start_] == '\r' && text_[start_ + 1] == '\n'))) {
-            returns_ = text_[start_++] == '\r' ? 1 : 0;
+        if (std::exchange(after_return_, false) && text_[start_] == '\n') {
+            ++start_;
             continue;
         }
         const std::string_view rest = std::string_view(text_).substr(start_);
@@ -72,7 +71,7 @@ std::optional<std::string> LineReader::read_line() {
         }
         start_ += length;
         if (length < rest.size()) {
-            returns_ = text_[start_++] == '\r' ? 1 : 0;
+            after_return_ = text_[start_++] == '\r';
             return line;
         }
     }
@@ -80,18 +79,27 @@ std::optional<std::string> LineReader::read_line() {
     return line.empty() ? std::nullopt : std::optional(std::move(line));
 }
 
+void LineReader::read_more() {
+    std::array<char, 65536> buffer; // NOLINT(cppcoreguidelines-pro-type-member-init): filled at once
+    const std::size_t count = ended_ ? 0 : source_(buffer);
+    ended_ = count == 0;
+    total_ += count;
+    if (limited_ && total_ > largest_input) {
+        throw std::runtime_error("it is larger than the limit of 1 GiB");
+    }
+    text_.append(buffer.data(), count);
+}
+
 bool LineReader::fill() {
+    const bool is_first = total_ == 0;
     text_.clear();
     start_ = 0;
-    while (text_.empty() && !ended_) {
-        std::array<char, 65536> buffer; // NOLINT(cppcoreguidelines-pro-type-member-init): filled at once
-        const std::size_t count = source_(buffer);
-        ended_ = count == 0;
-        total_ += count;
-        if (limited_ && total_ > largest_input) {
-            throw std::runtime_error("it is larger than the limit of 1 GiB");
+    read_more();
+    if (is_first && is_utf16(text_)) { // An editor or PowerShell saved it, so it is no live stream.
+        while (!ended_) {
+            read_more();
         }
-        text_ = decoder_.decode({buffer.data(), count});
+        text_ = utf16_to_utf8(text_);
     }
     return !text_.empty();
 }

@@ -44,15 +44,15 @@ public:
 private:
     std::optional<std::string> read_line();
     bool fill();
+    void read_more();
 
     Source source_;
-    Decoder decoder_;
     std::string text_;
     std::size_t start_ = 0;
     std::deque<std::string> ahead_;
     std::size_t number_ = 0;
     std::uint64_t total_ = 0;
-    int returns_ = 0; ///< Carriage returns since the last line's text.
+    bool after_return_ = false; ///< The last line ended in CR, and LF may follow.
     bool limited_ = true;
     bool ended_ = false;
     bool abrupt_ = false;

@@ -2,6 +2,7 @@
 
 #include "platform/file.h"
 
+#include <functional>
 #include <string>
 
 namespace threadlat {
@@ -47,5 +48,13 @@ bool same_output(const std::string& a, const std::string& b);
 
 /// Whether writing the output, or its `.part`, would replace the input. That may be `-`, redirected from a file.
 bool would_overwrite(const std::string& output, const std::string& input);
+
+/// Writes a whole file, piece by piece. Throws as an OutputFile does.
+inline void write_file(const std::string& name,
+                       const std::function<void(const std::function<void(std::string_view)>&)>& write) {
+    OutputFile file(name);
+    write([&file](std::string_view text) { file.write(text); });
+    file.commit();
+}
 
 } // namespace threadlat

@@ -14,26 +14,6 @@ namespace {
 using Json = nlohmann::json;
 using Field = JsonField;
 
-constexpr int deepest_nesting = 32;
-
-void check_nesting(std::string_view line) {
-    if (std::ranges::count_if(line, [](char letter) { return letter == '[' || letter == '{'; }) <= deepest_nesting) {
-        return;
-    }
-    int depth = 0;
-    bool in_string = false;
-    for (std::size_t at = 0; at < line.size(); ++at) {
-        const char letter = line[at];
-        at += in_string && letter == '\\' ? 1 : 0;
-        in_string = in_string != (letter == '"');
-        depth += !in_string && (letter == '[' || letter == '{') ? 1 : 0;
-        depth -= !in_string && (letter == ']' || letter == '}') ? 1 : 0;
-        if (depth > deepest_nesting) {
-            throw std::runtime_error(fmt::format("its JSON is nested deeper than the limit of {}", deepest_nesting));
-        }
-    }
-}
-
 void check_groups(CpuGroups& groups, const CpuList& cpus) {
     CpuList all;
     for (CpuList& group : groups) {
@@ -241,6 +221,10 @@ template <typename Each> Slice read_slice(Each each) {
             slice.cpus = field.cpus();
         } else if (name == "idle_ns") {
             slice.idle_ns = read_amounts(field);
+        } else if (is_own_figure(name)) {
+            const std::vector<double> sums = field.list(&Field::number);
+            field.require(sums.size() == 2, "a part and a whole");
+            slice.tally.add(name, {.part = sums[0], .whole = sums[1]});
         } else if (name == "thread_ops" || name == "raw") {
             (name == "raw" ? slice.raw : slice.thread_ops) = field.list(&Field::number);
         } else if (const auto tally = std::ranges::find(tally_fields, name, &decltype(tally_fields)::value_type::first);
@@ -363,7 +347,11 @@ std::optional<Record> decode_record(std::string_view line) {
     if (const auto fields = line.starts_with(R"({"type":"slice",)") ? split_flat_json(line) : std::nullopt) {
         return read_flat_slice(*fields);
     }
-    check_nesting(line);
+    constexpr int most_brackets = 200'000; // Each costs the parser some fifty times its byte.
+    if (std::ranges::count_if(line, [](char letter) { return letter == '[' || letter == '{'; }) > most_brackets) {
+        throw std::runtime_error(
+            fmt::format("its JSON has more lists and objects than the limit of {}", most_brackets));
+    }
     const Json json = Json::parse(line, nullptr, false);
     if (!json.is_object()) {
         throw NotJson();

@@ -162,6 +162,9 @@ void encode(std::string& lines, const Slice& slice, bool with_raw) {
             fields.number(name, slice.tally.*field);
         }
     }
+    for (const auto& [column, quotient] : slice.tally.own_figures) {
+        fields.list(column, std::vector{quotient.part, quotient.whole});
+    }
     fields.list("cpus", slice.cpus);
     fields.list("thread_ops", slice.thread_ops);
     if (!slice.idle_ns.empty()) {

@@ -100,11 +100,11 @@ private:
 
     void lead(const CpuList& cpus) {
         try {
-            Seats seats;
+            Affinities affinities;
             for (const CpuId cpu : cpus) {
-                seats.push_back({cpu});
+                affinities.push_back({cpu});
             }
-            run_team(seats, [this](std::size_t index) { work(index); });
+            run_team(affinities, [this](std::size_t index) { work(index); });
         } catch (...) {
             error_ = std::current_exception();
             at_work_ = failed;

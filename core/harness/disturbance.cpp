@@ -34,22 +34,22 @@ Nanoseconds time_lost(const ThreadAccount& thread) {
 
 } // namespace
 
-double foreign_share(const SeatAccount& seat) {
-    if (!seat.idle) {
-        return seat.only_thread ? share_of(time_lost(*seat.only_thread), seat.only_thread->wall) : 0;
+double foreign_share(const CpuAccount& account) {
+    if (!account.idle) {
+        return account.only_thread ? share_of(time_lost(*account.only_thread), account.only_thread->wall) : 0;
     }
     // This alone sees a program that runs while our threads sleep, or among several of them. But it is coarse.
-    const Nanoseconds unexplained = seat.capacity - seat.own - *seat.idle;
-    const double by_seat = share_of(unexplained - seat.rounding, seat.capacity);
-    if (!seat.only_thread) {
-        return by_seat;
+    const Nanoseconds unexplained = account.capacity - account.own - *account.idle;
+    const double by_cpus = share_of(unexplained - account.rounding, account.capacity);
+    if (!account.only_thread) {
+        return by_cpus;
     }
     // A thread's account is exact, but some kernels put leaving an idle state, or its own network interrupts, among
-    // its losses. Those are explained in the seat's account.
-    const ThreadAccount& thread = *seat.only_thread;
+    // its losses. Those are explained in the CPUs' account.
+    const ThreadAccount& thread = *account.only_thread;
     const Nanoseconds confirmed = std::min(time_lost(thread), unexplained);
     const Nanoseconds beyond_doubt = thread.queued - (longest_wake_up * static_cast<std::int64_t>(thread.sleeps));
-    return std::max(by_seat, share_of(std::max(confirmed, beyond_doubt), thread.wall));
+    return std::max(by_cpus, share_of(std::max(confirmed, beyond_doubt), thread.wall));
 }
 
 Verdict check_foreign_share(double share, double stolen_share) {
@@ -71,14 +71,14 @@ Verdict check_foreign_share(double share, double stolen_share) {
             .remedy = by_option(options::cpus)};
 }
 
-Verdict check_team(std::span<const SeatLoss> seats) {
+Verdict check_team(std::span<const CpuLoss> losses) {
     constexpr double largest_share_of_the_whole = largest_foreign_share / 2;
     constexpr double largest_share_of_one_among_many = 0.5;
     double whole = 0;
-    for (const SeatLoss& seat : seats) {
-        whole += seat.share / static_cast<double>(seats.size());
+    for (const CpuLoss& loss : losses) {
+        whole += loss.share / static_cast<double>(losses.size());
     }
-    const SeatLoss worst = std::ranges::max(seats, {}, &SeatLoss::share);
+    const CpuLoss worst = std::ranges::max(losses, {}, &CpuLoss::share);
     const bool matters = whole > largest_share_of_the_whole || worst.share > largest_share_of_one_among_many;
     return matters ? check_foreign_share(worst.share, worst.stolen_share) : Verdict{};
 }

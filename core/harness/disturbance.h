@@ -21,8 +21,8 @@ struct ThreadAccount {
     Nanoseconds queued{}; ///< Runnable and waiting. Zero where the OS does not tell.
 };
 
-/// What became of the time of a seat: the CPU, or the several, on which some of our threads ran.
-struct SeatAccount {
+/// What became of the time of the CPU, or the several, on which some of our threads ran.
+struct CpuAccount {
     Nanoseconds capacity{}; ///< The wall time, times the CPUs.
     Nanoseconds own{};
     std::optional<Nanoseconds> idle{};
@@ -30,22 +30,22 @@ struct SeatAccount {
     std::optional<ThreadAccount> only_thread{};
 };
 
-/// The share of the seat's time that surely went to something else.
-double foreign_share(const SeatAccount& seat);
+/// The share of that time that surely went to something else.
+double foreign_share(const CpuAccount& account);
 
 /// `suspect` if that share is too large. `stolen_share` is the part of it that a virtual machine's host is known to
 /// have taken.
 Verdict check_foreign_share(double share, double stolen_share = 0);
 
-/// What one seat of a team lost.
-struct SeatLoss {
+/// What a team lost on one of its CPUs.
+struct CpuLoss {
     double share = 0;
     double stolen_share = 0;
 };
 
-/// For one or two seats, it is the verdict of the worst. Among many CPUs one is nearly always a little disturbed, so a
-/// wider team must also have lost as much of its whole time as such a pair has, or else half of one seat's.
-Verdict check_team(std::span<const SeatLoss> seats);
+/// For one or two CPUs, it is the verdict of the worst. Among many CPUs one is nearly always a little disturbed, so a
+/// wider team must also have lost as much of its whole time as such a pair has, or else half of one CPU's.
+Verdict check_team(std::span<const CpuLoss> losses);
 
 /// Whether a thread can sleep while it is watched. One that cannot is cheaper to watch, and can be on any system.
 enum class Sleeps : std::uint8_t { never, maybe };

@@ -61,24 +61,24 @@ private:
 };
 
 /// The job's first two CPUs, or its only one. For an unpinned job, the run's first two stand for all.
-Seats probed_seats(const Bench& bench, const Job& job) {
+Affinities probed_affinities(const Bench& bench, const Job& job) {
     CpuList cpus = job.cpus.empty() ? bench.cpus : job.cpus;
     if (job.key.cpu_a) {
         cpus = {*job.key.cpu_a, job.key.cpu_b.value_or(*job.key.cpu_a)};
     }
-    return cpus.size() > 1 && cpus[1] != cpus[0] ? Seats{{cpus[0]}, {cpus[1]}} : Seats{{cpus.at(0)}};
+    return cpus.size() > 1 && cpus[1] != cpus[0] ? Affinities{{cpus[0]}, {cpus[1]}} : Affinities{{cpus.at(0)}};
 }
 
 } // namespace
 
 Tally probe_distance(const Bench& bench, const Job& job) {
-    const Seats seats = probed_seats(bench, job);
-    if (seats.size() < 2) {
+    const Affinities affinities = probed_affinities(bench, job);
+    if (affinities.size() < 2) {
         return {};
     }
     DistanceProbe distance(bench.clock);
     try {
-        run_team(seats, [&distance](std::size_t side) { distance.play(side); });
+        run_team(affinities, [&distance](std::size_t side) { distance.play(side); });
     } catch (const std::runtime_error&) { // The job meets the same, and reports it.
         return {};
     }

@@ -42,9 +42,9 @@ Verdict run_from_start_line(const Bench& bench, const WatchedTeam& team, StartLi
     // The first thread on each CPU warms its core.
     std::vector<Warmth*> warmths;
     std::set<CpuId> taken;
-    for (const CpuList& seat : team.seats) {
-        const bool is_first = taken.insert(seat.front()).second;
-        warmths.push_back(is_first ? &bench.warmth[seat.front()] : nullptr);
+    for (const CpuList& affinity : team.affinities) {
+        const bool is_first = taken.insert(affinity.front()).second;
+        warmths.push_back(is_first ? &bench.warmth[affinity.front()] : nullptr);
     }
     Verdict verdict = run_watched(bench, team, [&](Member& member) {
         if (Warmth* warmth = warmths[member.index()]) {

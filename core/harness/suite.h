@@ -97,8 +97,6 @@ struct Suite {
     std::vector<const Sweep*> sweeps{};
     std::vector<std::string_view> options{}; ///< Others that apply to it, and not to all suites.
     std::vector<ViewId::Known> views{views::ranking, views::cdf, views::tail, views::sweep};
-    std::string_view tab{}; ///< A shorter title for the window, where it needs one.
-    int liveliness = 0;     ///< During a run the window shows the suite that has most.
     std::vector<Test> tests{};
 
     std::unique_ptr<FinalCheck> (*final_check)(std::uint64_t seed, const Layout&) = nullptr;

@@ -15,9 +15,9 @@ namespace {
 
 constexpr std::size_t stack_bytes = std::size_t{256} << 10U;
 
-void take_seat(const CpuList& seat) {
-    if (!(seat.size() == 1 ? platform::pin_to(seat.front()) : platform::run_on(seat))) {
-        throw pin_failure(seat.front());
+void set_affinity(const CpuList& affinity) {
+    if (!(affinity.size() == 1 ? platform::pin_to(affinity.front()) : platform::run_on(affinity))) {
+        throw pin_failure(affinity.front());
     }
 }
 
@@ -39,11 +39,11 @@ Unmeasurable pin_failure(CpuId cpu) {
                          .remedy = by_option(options::cpus)});
 }
 
-void run_team(const Seats& seats, const std::function<void(std::size_t)>& work, const TeamOptions& options) {
+void run_team(const Affinities& affinities, const std::function<void(std::size_t)>& work, const TeamOptions& options) {
     enum Gate : std::uint8_t { shut, open, cancelled };
     platform::WaitWord gate = shut;
-    platform::WaitWord seated = 0;
-    std::vector<std::exception_ptr> errors(seats.size() + 1);
+    platform::WaitWord placed = 0;
+    std::vector<std::exception_ptr> errors(affinities.size() + 1);
     const auto attempt = [&errors](std::size_t index, const auto& action) {
         try {
             action();
@@ -53,19 +53,19 @@ void run_team(const Seats& seats, const std::function<void(std::size_t)>& work, 
     };
     const auto member = [&](std::size_t index) {
         attempt(index, [&] {
-            take_seat(seats[index]);
+            set_affinity(affinities[index]);
             if (options.is_realtime) {
                 take_realtime_priority();
             }
         });
         options.on_progress();
-        ++seated;
-        platform::address_wake_one(seated);
+        ++placed;
+        platform::address_wake_one(placed);
         if (platform::sleep_while_equal(gate, shut) == open) {
             attempt(index, [&] {
                 work(index);
-                if (seats[index].size() == 1 && platform::current_cpu() != seats[index].front()) {
-                    throw pin_failure(seats[index].front());
+                if (affinities[index].size() == 1 && platform::current_cpu() != affinities[index].front()) {
+                    throw pin_failure(affinities[index].front());
                 }
             });
         }
@@ -73,15 +73,15 @@ void run_team(const Seats& seats, const std::function<void(std::size_t)>& work, 
     const auto is_error = [](const std::exception_ptr& error) { return error != nullptr; };
     {
         std::deque<platform::NativeThread> threads;
-        attempt(seats.size(), [&] {
-            for (std::size_t index = 0; index < seats.size(); ++index) {
+        attempt(affinities.size(), [&] {
+            for (std::size_t index = 0; index < affinities.size(); ++index) {
                 start_patiently([&] { threads.emplace_back([&member, index] { member(index); }, stack_bytes); });
             }
         });
         for (std::uint32_t count = 0; count < threads.size();) {
-            count = platform::sleep_while_equal(seated, count);
+            count = platform::sleep_while_equal(placed, count);
         }
-        attempt(seats.size(), options.once_seated);
+        attempt(affinities.size(), options.once_placed);
         gate = std::ranges::any_of(errors, is_error) ? cancelled : open;
         platform::address_wake_all(gate);
         for (platform::NativeThread& thread : threads) {
@@ -94,16 +94,17 @@ void run_team(const Seats& seats, const std::function<void(std::size_t)>& work, 
     }
 }
 
-Seats pair_seats(const Bench& bench, const Job& job) {
-    return job.key.cpu_a && job.key.cpu_b ? Seats{{*job.key.cpu_a}, {*job.key.cpu_b}} : Seats{bench.cpus, bench.cpus};
+Affinities pair_affinities(const Bench& bench, const Job& job) {
+    return job.key.cpu_a && job.key.cpu_b ? Affinities{{*job.key.cpu_a}, {*job.key.cpu_b}}
+                                          : Affinities{bench.cpus, bench.cpus};
 }
 
-Seats compact_seats(const Job& job) {
-    Seats seats;
+Affinities compact_affinities(const Job& job) {
+    Affinities affinities;
     for (std::size_t thread = 0; thread < job.threads(); ++thread) {
-        seats.push_back({job.cpus[thread % job.cpus.size()]});
+        affinities.push_back({job.cpus[thread % job.cpus.size()]});
     }
-    return seats;
+    return affinities;
 }
 
 Tally usage_since(const Bench& bench, const platform::ThreadUsage& before, double ops) {

@@ -17,25 +17,26 @@ namespace threadlat {
 /// runs for a fixed time takes longer; see start_line.h.
 inline constexpr Nanoseconds warm_up_time = std::chrono::milliseconds(2);
 
-/// Where each thread runs. A seat of one CPU is a pin, which is confirmed before and after the work.
-using Seats = std::vector<CpuList>;
+/// Where each thread runs. An affinity of one CPU is a pin, which is confirmed before and after the work.
+using Affinities = std::vector<CpuList>;
 
 struct TeamOptions {
     bool is_realtime = false;
-    std::function<void()> once_seated = [] {}; ///< On the caller's thread, just before the work begins.
-    std::function<void()> on_progress = [] {}; ///< On any thread, as each member is seated and as each has ended.
+    std::function<void()> once_placed = [] {}; ///< On the caller's thread, just before the work begins.
+    std::function<void()> on_progress = [] {}; ///< On any thread, as each member is placed and as each has ended.
 };
 
-/// Runs `work(index)` on a thread for each seat while the caller sleeps. Either all of them start the work or none
+/// Runs `work(index)` on a thread for each affinity while the caller sleeps. Either all of them start the work or none
 /// does. Throws Unmeasurable if a pin or a priority is refused, std::system_error if a thread cannot start, or what
 /// `work` threw.
-void run_team(const Seats& seats, const std::function<void(std::size_t)>& work, const TeamOptions& options = {});
+void run_team(const Affinities& affinities, const std::function<void(std::size_t)>& work,
+              const TeamOptions& options = {});
 
 /// The job's two CPUs, or all the run's for both threads if it has none.
-Seats pair_seats(const Bench& bench, const Job& job);
+Affinities pair_affinities(const Bench& bench, const Job& job);
 
 /// The job's CPUs in turn, going round again when there are more threads.
-Seats compact_seats(const Job& job);
+Affinities compact_affinities(const Job& job);
 
 Unmeasurable pin_failure(CpuId cpu);
 

@@ -23,7 +23,7 @@ std::vector<std::size_t> usual_counts(const Planning& planning, std::size_t fewe
     return counts;
 }
 
-Job seated(Job job, std::string_view placement, std::size_t threads, CpuList cpus) {
+Job placed(Job job, std::string_view placement, std::size_t threads, CpuList cpus) {
     job.key.setting.set(sweeps::placement, std::string(placement));
     job.key.setting.set(sweeps::threads, static_cast<std::int64_t>(threads));
     job.cpus = std::move(cpus);
@@ -84,7 +84,7 @@ Nanoseconds silence_on_a_crowded_host(std::int64_t busy_cpus) {
 Job team_of(Job job, std::size_t threads, const Planning& planning) {
     const RunCpus& cpus = planning.cpus();
     const bool is_widest = threads == cpus.widest_team().size();
-    return seated(std::move(job), planning.choices().crowds ? placements::crowded : placements::compact, threads,
+    return placed(std::move(job), planning.choices().crowds ? placements::crowded : placements::compact, threads,
                   is_widest ? cpus.widest_team() : cpus.compact());
 }
 
@@ -105,7 +105,7 @@ std::vector<Job> teams_of(const Job& job, const Planning& planning, const Thread
         (counts.shows_convoys && has_time_for_convoys) || planning.choices().preset != Preset::quick;
     if (oversubscribes && !teams.back().oversubscribed()) {
         const std::string_view placement = cpus.size() > most_crowded_cpus ? placements::crowded : placements::compact;
-        teams.push_back(seated(job, placement, 2 * std::min(cpus.size(), most_crowded_cpus), cpus));
+        teams.push_back(placed(job, placement, 2 * std::min(cpus.size(), most_crowded_cpus), cpus));
     }
     return teams;
 }

@@ -9,7 +9,7 @@
 namespace threadlat {
 namespace {
 
-/// The running totals from which the seats' accounts are made.
+/// The running totals from which the affinities' accounts are made.
 struct Totals {
     platform::IdleTimes idle{};
     Nanoseconds process_cpu{};
@@ -18,15 +18,16 @@ struct Totals {
 
 class TeamWatch {
 public:
-    TeamWatch(const Bench& bench, const WatchedTeam& team) : bench_(bench), team_(team), reports_(team.seats.size()) {
-        for (std::size_t member = 0; member < team.seats.size(); ++member) {
-            members_of_[team.seats[member]].push_back(member);
+    TeamWatch(const Bench& bench, const WatchedTeam& team)
+        : bench_(bench), team_(team), reports_(team.affinities.size()) {
+        for (std::size_t member = 0; member < team.affinities.size(); ++member) {
+            members_of_[team.affinities[member]].push_back(member);
         }
-        if (!team.helpers_seat.empty()) {
-            members_of_.try_emplace(team.helpers_seat);
+        if (!team.helpers_affinity.empty()) {
+            members_of_.try_emplace(team.helpers_affinity);
         }
-        const auto is_alone = [this](const CpuList& seat) { return has_one_thread(seat); };
-        needs_idle_times_ = team.sleeps == Sleeps::maybe || !std::ranges::all_of(team.seats, is_alone);
+        const auto is_alone = [this](const CpuList& affinity) { return has_one_thread(affinity); };
+        needs_idle_times_ = team.sleeps == Sleeps::maybe || !std::ranges::all_of(team.affinities, is_alone);
     }
 
     /// Reading the idle times takes a while on a large machine, so both ends leave that out of the wall time.
@@ -40,7 +41,7 @@ public:
     void run_member(std::size_t index, const std::function<void(Member&)>& work) {
         note_progress();
         const Nanoseconds cpu = platform::thread_cpu_time();
-        Member member(index, has_one_thread(team_.seats[index])
+        Member member(index, has_one_thread(team_.affinities[index])
                                  ? std::optional(ThreadWatch(team_.sleeps, bench_.counts_switches))
                                  : std::nullopt);
         work(member);
@@ -60,19 +61,19 @@ public:
         for (const Report& report : reports_) {
             extra_cpu -= report.cpu;
         }
-        std::vector<SeatLoss> losses;
-        for (const auto& [seat, members] : members_of_) {
-            SeatAccount account{.capacity = (after.wall - before_.wall) * std::ssize(seat),
-                                .own = part_of_extra_cpu(std::max(extra_cpu, Nanoseconds{}), seat),
-                                .idle = platform::idle_between(before_.idle, after.idle, seat),
-                                .rounding = after.idle.step * std::ssize(seat)};
+        std::vector<CpuLoss> losses;
+        for (const auto& [affinity, members] : members_of_) {
+            CpuAccount account{.capacity = (after.wall - before_.wall) * std::ssize(affinity),
+                               .own = part_of_extra_cpu(std::max(extra_cpu, Nanoseconds{}), affinity),
+                               .idle = platform::idle_between(before_.idle, after.idle, affinity),
+                               .rounding = after.idle.step * std::ssize(affinity)};
             for (const std::size_t member : members) {
                 account.own += reports_[member].cpu;
                 account.only_thread = reports_[member].account;
             }
             losses.push_back(
                 {.share = foreign_share(account),
-                 .stolen_share = std::chrono::duration<double>(stolen_from(seat, after)) / account.capacity});
+                 .stolen_share = std::chrono::duration<double>(stolen_from(affinity, after)) / account.capacity});
         }
         return check_team(losses);
     }
@@ -83,13 +84,13 @@ private:
         Nanoseconds cpu{};
     };
 
-    [[nodiscard]] bool has_one_thread(const CpuList& seat) const {
-        return seat.size() == 1 && members_of_.at(seat).size() == 1 && seat != team_.helpers_seat;
+    [[nodiscard]] bool has_one_thread(const CpuList& affinity) const {
+        return affinity.size() == 1 && members_of_.at(affinity).size() == 1 && affinity != team_.helpers_affinity;
     }
 
-    [[nodiscard]] Nanoseconds stolen_from(const CpuList& seat, const Totals& after) const {
+    [[nodiscard]] Nanoseconds stolen_from(const CpuList& affinity, const Totals& after) const {
         Nanoseconds stolen{};
-        for (const CpuId cpu : seat) {
+        for (const CpuId cpu : affinity) {
             if (before_.idle.stolen.contains(cpu) && after.idle.stolen.contains(cpu)) {
                 stolen += after.idle.stolen.at(cpu) - before_.idle.stolen.at(cpu);
             }
@@ -101,11 +102,11 @@ private:
         return needs_idle_times_ ? platform::idle_times() : platform::IdleTimes{};
     }
 
-    [[nodiscard]] Nanoseconds part_of_extra_cpu(Nanoseconds extra, const CpuList& seat) const {
-        if (!team_.helpers_seat.empty()) {
-            return seat == team_.helpers_seat || team_.helpers_stray ? extra : Nanoseconds{};
+    [[nodiscard]] Nanoseconds part_of_extra_cpu(Nanoseconds extra, const CpuList& affinity) const {
+        if (!team_.helpers_affinity.empty()) {
+            return affinity == team_.helpers_affinity || team_.helpers_stray ? extra : Nanoseconds{};
         }
-        return extra * std::ssize(members_of_.at(seat)) / std::ssize(team_.seats);
+        return extra * std::ssize(members_of_.at(affinity)) / std::ssize(team_.affinities);
     }
 
     const Bench& bench_;
@@ -122,13 +123,13 @@ private:
 Verdict run_watched(const Bench& bench, const WatchedTeam& team, const std::function<void(Member&)>& work) {
     TeamWatch watch(bench, team);
     std::optional<Heartbeat> heartbeat;
-    if (team.progress || team.seats.size() > 2) { // A plain pair forms no convoy.
+    if (team.progress || team.affinities.size() > 2) { // A plain pair forms no convoy.
         heartbeat.emplace([&watch] { return watch.progress(); }, bench.report_progress);
     }
     const auto run_member = [&](std::size_t index) { watch.run_member(index, work); };
-    run_team(team.seats, run_member,
+    run_team(team.affinities, run_member,
              {.is_realtime = team.is_realtime,
-              .once_seated = [&watch] { watch.begin(); },
+              .once_placed = [&watch] { watch.begin(); },
               .on_progress = [&watch] { watch.note_progress(); }});
     Verdict verdict = watch.verdict();
     heartbeat.reset();

@@ -10,10 +10,10 @@
 namespace threadlat {
 
 struct WatchedTeam {
-    Seats seats;
+    Affinities affinities;
     Sleeps sleeps = Sleeps::maybe;
     bool is_realtime = false;
-    CpuList helpers_seat{};     ///< Where the threads run that the members start themselves.
+    CpuList helpers_affinity{}; ///< Where the threads run that the members start themselves.
     bool helpers_stray = false; ///< Whether those may begin on a member's CPU.
     /// A count that moves for as long as the team gets anything done. Another thread reads it meanwhile.
     std::function<std::uint64_t()> progress{};

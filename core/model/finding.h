@@ -1,5 +1,5 @@
 // A finding is a conclusion: a code, and the typed figures behind it. Its pattern has a {name} for each figure that its
-// sentence shows. core/questions/wording/sentence.h fills those in, and the JSON gives the figures as they are.
+// sentence shows. core/wording/sentence.h fills those in, and the JSON gives the figures as they are.
 #pragma once
 
 #include "core/model/notice.h"

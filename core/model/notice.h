@@ -90,6 +90,8 @@ inline constexpr NoticeCode::Known cpus_guessed{"cpus-guessed"};
 inline constexpr NoticeCode::Known spare_columns{"spare-columns"};
 inline constexpr NoticeCode::Known filled_diagonal{"filled-diagonal"};
 
+inline constexpr NoticeCode::Known overflows{"overflows"};
+inline constexpr NoticeCode::Known not_times{"not-times"};
 inline constexpr NoticeCode::Known other_unit{"other-unit"};
 inline constexpr NoticeCode::Known round_trips{"round-trips"};
 inline constexpr NoticeCode::Known topology_differs{"topology-differs"};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/model/records.h"
+#include "core/model/row_key.h"
 #include "core/model/test_list.h"
 
 namespace threadlat {
@@ -40,6 +41,8 @@ struct Recipe {
     /// Where one set of options cannot say what it measures.
     std::vector<ScenarioPart> (*parts)(const ScenarioContext&) = nullptr;
 
+    /// Jobs whose first slice opens the run, so that a window has something to show at once.
+    bool (*goes_first)(const RowKey&) = nullptr;
     /// Unless the user gives a count, its repeats end after about so long.
     std::optional<Nanoseconds> time_limit{};
 

@@ -57,6 +57,11 @@ struct Calibration {
 /// The OS tells kernel time from user time by looking once a tick, so it has to have looked this often.
 inline constexpr int least_ticks_for_kernel_share = 5;
 
+struct Quotient {
+    double part = 0;
+    double whole = 0;
+};
+
 /// Totals that add up over a row's slices. A ratio whose divisor stays zero does not apply.
 struct Tally {
     double elapsed_ns = 0;
@@ -89,7 +94,15 @@ struct Tally {
     double waiting_ns = 0; ///< Their wall time, where they only wait.
     double frames = 0;
     double frames_met = 0;
-    double margin_ns = 0; ///< Of each frame.
+    double margin_ns = 0;                          ///< Of each frame.
+    std::map<std::string, Quotient> own_figures{}; ///< By column.
+
+    /// A row's figure is the sum of its slices' parts over the sum of their wholes.
+    void add(std::string_view own_figure, const Quotient& more) {
+        Quotient& sum = own_figures[std::string(own_figure)];
+        sum.part += more.part;
+        sum.whole += more.whole;
+    }
 
     Tally& operator+=(const Tally& other);
 };
@@ -110,6 +123,9 @@ inline constexpr std::array<std::pair<std::string_view, double Tally::*>, 30> ta
 inline Tally& Tally::operator+=(const Tally& other) {
     for (const auto& field : tally_fields) {
         this->*field.second += other.*field.second;
+    }
+    for (const auto& [column, quotient] : other.own_figures) {
+        add(column, quotient);
     }
     return *this;
 }

@@ -32,6 +32,9 @@ void set_evidence(Figures& figures, const Slice& total) {
         figures.set(Figure::mean,
                     std::max(total.histogram.min(), (total.histogram.sum() - tally.unsampled_ns) / samples));
     }
+    for (const auto& [column, quotient] : tally.own_figures) {
+        figures.set(column, ratio(quotient.part, quotient.whole));
+    }
     figures.set(Figure::ops_per_s, ratio(tally.ops * 1e9, tally.wall_ns));
     figures.set(Figure::cache_line, ratio(tally.probe_ns, tally.probes));
     figures.set(Figure::margin, ratio(tally.margin_ns, tally.frames));
@@ -120,11 +123,10 @@ void check_median_against_mean(Row& row, const Tally& tally) {
     const auto mean = ratio(tally.thread_ns, tally.ops);
     const double times = row.figures[Figure::p50].value_or(0) / mean.value_or(0);
     if (mean > 0 && times > largest_median_over_mean) {
-        suspect(
-            row, reasons::uneven,
-            fmt::format("The median is {} times the mean: most operations came in short spells, with stalls between "
-                        "them. Go by the throughput, or close other programs.",
-                        format_ratio(times)));
+        suspect(row, reasons::uneven,
+                fmt::format("The median is {} times the mean: most operations came in bursts, with stalls between "
+                            "them. Go by the throughput, or close other programs.",
+                            format_ratio(times)));
     }
 }
 

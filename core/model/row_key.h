@@ -42,6 +42,9 @@ private:
 
 /// The files give every map's test an id in this suite, whichever program measured it.
 inline constexpr std::string_view map_suite = "c2c";
+/// That of a user's own samples.
+inline constexpr std::string_view samples_suite = "samples";
+
 /// The test id of a matrix that another tool measured.
 inline constexpr std::string_view imported_map_test = "c2c.imported";
 

@@ -1,6 +1,7 @@
 #include "core/questions/answer.h"
 
-#include "core/questions/wording/doubts.h"
+#include "core/wording/display.h"
+#include "core/wording/doubts.h"
 
 #include <set>
 
@@ -26,35 +27,13 @@ Finding with_omissions(const Answer& answer, const Measurements& measurements) {
     return finding;
 }
 
-std::string Chart::words_beside(const Bar& bar) const {
-    if (!bar.is_chosen || mark.empty()) {
-        return bar.remark;
-    }
-    return "← " + std::string(mark) + (bar.remark.empty() ? "" : ", " + bar.remark);
-}
-
-Table without_empty_columns(Table table) {
-    for (auto column = std::ssize(table.titles); column-- > 0;) {
-        const auto is_empty_there = [column](const std::vector<std::string>& row) {
-            return row.begin()[column].empty();
-        };
-        if (std::ranges::all_of(table.rows, is_empty_there)) {
-            table.titles.erase(table.titles.begin() + column);
-            for (std::vector<std::string>& row : table.rows) {
-                row.erase(row.begin() + column);
-            }
-        }
-    }
-    return table;
-}
-
-Chart::Bar time_bar(std::string label, const Measurement& row, Figure figure) {
+Bar time_bar(std::string label, const Measurement& row, Figure figure) {
     const std::optional<double> ns = row.figures[figure];
     const bool is_doubtful = row.verdict.status != Status::ok;
     return {.label = std::move(label),
             .value = ns,
             .text = ns ? format_time(*ns) : "too few samples",
-            .remark = is_doubtful ? "in doubt" : describe(row.runs.omissions()),
+            .remark = with_dots({std::string(plain_status(row.verdict.status)), describe(row.runs.omissions())}),
             .is_doubtful = is_doubtful};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/finding.h"
-#include "core/questions/wording/comparison_words.h"
+#include "core/wording/comparison_words.h"
 
 namespace threadlat {
 

@@ -2,7 +2,7 @@
 
 #include "core/analysis/maps/advice.h"
 #include "core/model/finding_codes.h"
-#include "core/questions/wording/doubts.h"
+#include "core/wording/doubts.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -10,11 +10,6 @@
 
 namespace threadlat {
 namespace {
-
-std::string megabytes(std::uint64_t bytes) {
-    constexpr double bytes_in_one = 1 << 20;
-    return fmt::format("{:.4g} MB", static_cast<double>(bytes) / bytes_in_one);
-}
 
 void add_choice(Finding& finding, const GroupChoice& choice, const std::vector<CoreGroup>& groups) {
     const CoreGroup& best = *choice.best;
@@ -44,25 +39,21 @@ void add_choice(Finding& finding, const GroupChoice& choice, const std::vector<C
 
 } // namespace
 
-Table table_of(const std::vector<CoreGroup>& groups, std::size_t most_rows) {
-    Table table{.titles = {"group", "kind", "L3", "inside", "CPUs", "Windows mask"}};
-    const std::size_t shown = groups.size() > most_rows ? most_rows - 1 : groups.size();
-    for (const CoreGroup& group : std::span(groups).first(shown)) {
+Table table_of(const std::vector<CoreGroup>& groups) {
+    constexpr std::size_t most_rows = 8;
+    Table table{.columns = {"group", "kind", "L3", "inside", "CPUs", "Windows mask"}, .most_rows_on_a_card = most_rows};
+    for (const CoreGroup& group : groups) {
         table.rows.push_back({group.name, group.name.ends_with(group.kind) ? "" : group.kind,
-                              group.l3_bytes ? megabytes(*group.l3_bytes) : "",
+                              group.l3_bytes ? format_megabytes(*group.l3_bytes) : "",
                               group.inside_ns ? format_time(*group.inside_ns) : "", format_cpus(group.cpus),
                               windows_affinity(group.cpus)});
-    }
-    if (shown < groups.size()) {
-        table.rows.push_back({fmt::format("{} more", groups.size() - shown), "", "", "", "", ""});
     }
     return without_empty_columns(std::move(table));
 }
 
 Answer advise_on_cores(const TieredMap& map, const std::vector<CoreGroup>& groups) {
-    constexpr std::size_t most_rows = 8;
     const GroupChoice choice = choose_group(groups, map.latencies);
-    Answer answer{.finding = {.code = findings::cores_advice}, .table = table_of(groups, most_rows)};
+    Answer answer{.finding = {.code = findings::cores_advice}, .blocks = {table_of(groups)}};
     Finding& finding = answer.finding;
     finding.add(map.test == "c2c.wake" ? "Waking another core takes" : "Moving a cache line takes",
                 {{"cpus", as::Cpus{choice.cpus}}});

@@ -9,7 +9,6 @@ namespace threadlat {
 /// The map must have a tier.
 Answer advise_on_cores(const TieredMap& map, const std::vector<CoreGroup>& groups);
 
-/// A row for each of the first so many, and then one that counts the rest.
-Table table_of(const std::vector<CoreGroup>& groups, std::size_t most_rows = SIZE_MAX);
+Table table_of(const std::vector<CoreGroup>& groups);
 
 } // namespace threadlat

@@ -8,7 +8,6 @@ namespace {
 struct Source {
     std::string_view id;
     std::string_view title;
-    std::string_view meaning;
     std::string_view test;
     Metric::Known metric;
     Setting setting;
@@ -30,25 +29,20 @@ const std::vector<Source>& sources() {
         return std::vector<Source>{
             {"thread-start",
              "Start a pinned thread",
-             "From the call until it runs, on another core.",
              "thread.native",
              metrics::latency,
              {{sweeps::placement, close_pair}}},
-            {"wake-sleeping", "Wake a sleeper", "From the call until it runs, after 100 µs idle.", "wake.address-wait",
-             metrics::latency, waking},
-            {"wake-spinning", "Wake a spinner", "The same, for a thread that keeps its CPU busy.", "wake.spin",
-             metrics::latency, waking},
-            {"lock-alone", "Lock, alone", "What a mutex costs while no other thread wants it.",
-             "contention.native-mutex", metrics::op, team(1)},
-            {"lock-contended", "Lock, contended", "What it costs when two threads fight over it.",
-             "contention.native-mutex", metrics::op, team(2)},
+            {"wake-sleeping", "Wake a sleeper", "wake.address-wait", metrics::latency, waking},
+            {"wake-spinning", "Wake a spinner", "wake.spin", metrics::latency, waking},
+            {"lock-alone", "Lock, alone", "contention.native-mutex", metrics::op, team(1)},
+            {"lock-contended", "Lock, contended", "contention.native-mutex", metrics::op, team(2)},
         };
     }();
     return all;
 }
 
 Headline from_row(const Source& source, const Measurements& measurements) {
-    Headline headline{.id = source.id, .title = source.title, .meaning = source.meaning, .test = source.test};
+    Headline headline{.id = source.id, .title = source.title, .setting = source.setting};
     const RowKey key{.test = std::string(source.test), .metric = source.metric, .setting = source.setting};
     if (const Measurement* row = measurements.find(key)) {
         headline.key = key;
@@ -76,14 +70,8 @@ std::vector<Headline> headlines_of(const Measurements& measurements, const Tiere
     for (const Source& source : sources()) {
         headlines.push_back(from_row(source, measurements));
     }
-    Headline nearest{.id = "cache-line-near",
-                     .title = "Cache line, nearest cores",
-                     .meaning = "One way, between the closest distinct cores.",
-                     .test = usual_map_test};
-    Headline farthest{.id = "cache-line-far",
-                      .title = "Cache line, farthest cores",
-                      .meaning = "One way, between the cores that are farthest apart.",
-                      .test = usual_map_test};
+    Headline nearest{.id = "cache-line-near", .title = "Cache line, nearest cores"};
+    Headline farthest{.id = "cache-line-far", .title = "Cache line, farthest cores"};
     if (const std::span<const Tier> tiers = core_tiers(measurements.header().topology, map); !tiers.empty()) {
         nearest.ns = tiers.front().median_ns;
         nearest.verdict = map->verdict();

@@ -2,22 +2,20 @@
 #pragma once
 
 #include "core/analysis/maps/tiered_map.h"
-#include "core/questions/wording/doubts.h"
+#include "core/wording/doubts.h"
 
 namespace threadlat {
 
 struct Headline {
-    std::string_view id;
-    std::string_view title;
-    std::string_view meaning; ///< For a program.
-    std::string_view test;
+    std::string_view id{};
+    std::string_view title{};
+    Setting setting{};
     std::optional<RowKey> key{};    ///< Of its row, if there is one. A tier of the map has none.
     std::optional<double> ns{};     ///< The median.
     std::optional<double> p99_ns{}; ///< Only where each sample is a single event.
     Verdict verdict{};
     Omissions left_out{};
 
-    [[nodiscard]] bool is_of_map() const { return suite_of(test) == map_suite; }
     /// "in doubt", "skipped" or "failed"; empty if it is sound or was not asked for.
     [[nodiscard]] std::string_view doubt() const { return plain_status(verdict.status); }
 };

@@ -11,8 +11,11 @@ namespace threadlat {
 Overview overview_of(const Results& results, const TestList& known) {
     Overview overview(measurements_of(results, known));
     overview.ladder = ladder_of(overview);
-    if (!overview.map_tests.empty()) {
-        const TieredMap& map = overview.map.emplace(tiered_map(overview, overview.map_tests.front()));
+    for (const std::string& test : overview.map_tests) {
+        overview.maps.emplace(test, tiered_map(overview, test));
+    }
+    if (overview.map() != nullptr) {
+        const TieredMap& map = *overview.map();
         overview.headlines = headlines_of(overview, &map);
         overview.findings = map_findings(map, overview.header().topology);
         overview.groups = groups_of(map, overview.header());

@@ -13,18 +13,33 @@ struct Overview : Measurements {
     explicit Overview(Measurements measurements)
         : Measurements(std::move(measurements)), headlines(headlines_of(*this, nullptr)) {}
 
-    std::optional<TieredMap> map;  ///< Of the first c2c test.
-    std::vector<CoreGroup> groups; ///< By that map.
-    std::optional<Answer> cores;   ///< Its answer, if it has any value.
+    std::map<std::string, TieredMap> maps; ///< By test.
+    std::vector<CoreGroup> groups;         ///< By the first map.
+    std::optional<Answer> cores;           ///< Its answer, if it has any value.
     std::vector<Headline> headlines;
     std::vector<Rung> ladder;
     std::vector<Answer> answers;
     std::vector<Finding> findings; ///< They end with the answers.
 
+    [[nodiscard]] const Headline& headline(std::string_view id) const {
+        return *std::ranges::find(headlines, id, &Headline::id);
+    }
+
+    /// The first; null if there is none.
+    [[nodiscard]] const TieredMap* map() const { return maps.empty() ? nullptr : &maps.at(map_tests.front()); }
+
     [[nodiscard]] std::span<const Finding> findings_but_answers() const {
         return std::span(findings).first(findings.size() - answers.size());
     }
 };
+
+/// Results, by the name that the reader knows them by.
+struct NamedOverview {
+    std::string name;
+    const Overview& overview;
+};
+
+using Sources = std::vector<NamedOverview>;
 
 /// It points into the results.
 Overview overview_of(const Results& results, const TestList& known);

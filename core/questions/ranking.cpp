@@ -7,7 +7,6 @@
 namespace threadlat {
 
 Interval interval_of(const Measurement& row, Figure figure) {
-    constexpr double between_processes = 1.1; // One run cannot show how the next would differ.
     std::vector<double> values;
     for (const RunRow& one : row.runs.used) {
         if (const double value = one.row->figures[figure].value_or(0); value > 0) {
@@ -18,7 +17,7 @@ Interval interval_of(const Measurement& row, Figure figure) {
     const auto sampled = figure == Figure::p50 ? median_interval(row.histogram) : std::nullopt;
     const Interval of_one_run = sampled.value_or(Interval{.low = ns, .high = ns});
     const Interval ends = mean_interval(values).value_or(
-        Interval{.low = of_one_run.low / between_processes, .high = of_one_run.high * between_processes});
+        Interval{.low = of_one_run.low / spread_between_runs, .high = of_one_run.high * spread_between_runs});
     const double rounding = row.figures[Figure::resolution].value_or(0) / 2;
     return {.low = std::min(ends.low, ns - rounding), .high = std::max(ends.high, ns + rounding)};
 }
@@ -59,9 +58,10 @@ std::vector<RowKey> keys_of(const Ranking& ranking) {
     return keys;
 }
 
-Chart chart_of(const Ranking& ranking, std::string title) {
+BarChart chart_of(const Ranking& ranking, std::string title) {
     const bool is_a_tie = leaders_of(ranking).size() > 1;
-    Chart chart{.title = std::move(title), .is_logarithmic = true, .mark = is_a_tie ? "tied for fastest" : "fastest"};
+    BarChart chart{
+        .title = std::move(title), .axis = BarAxis::logarithmic, .mark = is_a_tie ? "tied for fastest" : "fastest"};
     for (const Standing& one : ranking) {
         chart.bars.push_back(time_bar(one.row->test.name, *one.row, one.row->main_figure()));
         chart.bars.back().is_chosen = one.place == 1;

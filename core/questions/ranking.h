@@ -6,6 +6,9 @@
 
 namespace threadlat {
 
+/// One run cannot show how the next would differ. So without more, figures within this factor of each other tie.
+inline constexpr double spread_between_runs = 1.1;
+
 struct Standing {
     const Measurement* row = nullptr;
     double ns = 0;
@@ -29,7 +32,7 @@ as::Names names_of(std::span<const Standing> ranking);
 std::vector<RowKey> keys_of(const Ranking& ranking);
 
 /// A bar for each, with those in first place marked. `title` says what the times are.
-Chart chart_of(const Ranking& ranking, std::string title);
+BarChart chart_of(const Ranking& ranking, std::string title);
 
 /// Goes on with how the first, of two rivals or more, stands against the others.
 void add_rivals(Finding& finding, const Ranking& ranking);

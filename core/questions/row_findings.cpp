@@ -3,7 +3,7 @@
 #include "core/model/finding_codes.h"
 #include "core/questions/headlines.h"
 #include "core/questions/lock_scaling.h"
-#include "core/questions/wording/plain_names.h"
+#include "core/wording/plain_names.h"
 
 #include <algorithm>
 

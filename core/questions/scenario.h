@@ -2,7 +2,10 @@
 #pragma once
 
 #include "core/model/recipe.h"
+#include "core/model/view_id.h"
 #include "core/questions/answer.h"
+
+#include <cmath>
 
 namespace threadlat {
 
@@ -16,7 +19,8 @@ struct Scenario {
     /// any case, which may be that the data cannot decide.
     std::vector<Answer> (*answers)(const Measurements&, bool was_asked) = nullptr;
 
-    bool shows_tables = false; ///< Whether its short report has the rows too.
+    ViewId::Known picture = views::ranking; ///< What its card mostly shows, for a sketch beside the question.
+    bool shows_tables = false;              ///< Whether its short report has the rows too.
 };
 
 /// In the order in which they are offered.
@@ -42,6 +46,14 @@ Answer no_answer(const Measurements& measurements, NoticeCode::Known code, std::
 
 /// The values of a sweep in the run's options. It must be among them.
 std::vector<std::int64_t> numbers_of(const Sweep& sweep, const ScenarioContext& context);
+
+/// About as many threads as real programs have in a pool, or at one lock. Far more only saturate every lock.
+inline constexpr std::size_t usual_team_size = 8;
+
+/// In doublings.
+inline double distance_from_usual_team(std::size_t threads) {
+    return std::abs(std::log2(static_cast<double>(threads) / usual_team_size));
+}
 
 /// As --threads takes them, each once and within its limits.
 std::string thread_counts(const std::vector<std::size_t>& counts);

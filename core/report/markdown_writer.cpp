@@ -1,21 +1,20 @@
 #include "core/report/markdown_writer.h"
 
-#include "core/questions/wording/display.h"
-#include "core/questions/wording/doubts.h"
-#include "core/questions/wording/sentence.h"
+#include "core/text/unicode.h"
 #include "core/text/words.h"
+#include "core/wording/display.h"
+#include "core/wording/sentence.h"
+
+#include <fmt/format.h>
 
 #include <cctype>
-#include <fmt/ranges.h>
-#include <set>
 
 namespace threadlat {
 namespace {
 
 /// So that nothing in it becomes markup, a link or a new cell. It must not open a line.
-std::string as_text(std::string_view any) {
+std::string escaped(const std::string& text) {
     constexpr std::string_view markup = "\\`*_[]<>|&~$#@";
-    const std::string text = printable(any);
     const auto is_in_a_word = [&text](std::size_t at) {
         return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
     };
@@ -33,79 +32,96 @@ std::string as_text(std::string_view any) {
     return safe;
 }
 
-std::string table_of(const Chart& chart) {
-    std::string text = fmt::format("| {} | | |\n|---|--:|---|\n", as_text(chart.title));
-    for (const Chart::Bar& bar : chart.bars) {
-        text += fmt::format("| {0}{1}{0} | {0}{2}{0} | {3} |\n", bar.is_chosen ? "**" : "", as_text(bar.label),
-                            as_text(bar.text), as_text(chart.words_beside(bar)));
+/// An address or a mention becomes a link even where it is escaped, but not where it is code.
+std::string as_text(std::string_view any) {
+    const std::string text = printable(any);
+    std::vector<std::string> words;
+    for (const std::string_view word : split(text, ' ')) {
+        const bool is_an_address =
+            word.find('@') != std::string_view::npos && word.find_first_of("`|<") == std::string_view::npos;
+        words.push_back(is_an_address ? fmt::format("`{}`", word) : escaped(std::string(word)));
     }
-    return chart.bars.empty() ? "" : text + "\n";
+    return fmt::format("{}", fmt::join(words, " "));
 }
 
-std::string table_of(const Table& table) {
-    const auto line_of = [](const std::vector<std::string>& cells) {
-        std::string line = "|";
-        for (const std::string& cell : cells) {
-            line += fmt::format(" {} |", as_text(cell));
-        }
-        return line + "\n";
-    };
-    std::string text = line_of(table.titles) + line_of(std::vector<std::string>(table.titles.size(), "---"));
+std::string markdown_row(const std::vector<std::string>& cells, bool is_bold = false) {
+    std::string line = "|";
+    for (const std::string& cell : cells) {
+        line += fmt::format(" {0}{1}{0} |", is_bold && !cell.empty() ? "**" : "", as_text(cell));
+    }
+    return line + "\n";
+}
+
+std::string markdown_header(const Table& table) {
+    std::string text = markdown_row(table.column_titles()) + "|";
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        text += table.has_figures_in(column) ? "--:|" : "---|";
+    }
+    return text + "\n";
+}
+
+std::string bold_line(const std::string& text) { return text.empty() ? "" : "**" + as_text(text) + "**\n\n"; }
+
+std::string bold_line(const PlotTitle& title) {
+    return title.figure.empty() ? bold_line(title.subject)
+                                : bold_line(fmt::format("{}: {}, {}", title.subject, title.figure, title.meaning));
+}
+
+std::string to_markdown(const Table& whole) {
+    const Table table = without_empty_columns(whole);
+    std::string text = bold_line(table.title) + markdown_header(table);
     for (const std::vector<std::string>& row : table.rows) {
-        text += line_of(row);
+        text += markdown_row(row);
     }
     return table.rows.empty() ? "" : text + "\n";
 }
 
-Table table_of_changes(const std::vector<FactChange>& changes) {
-    Table table{.titles = {"What changed in the environment", "Before", "After"}};
-    for (const FactChange& change : changes) {
-        table.rows.push_back({change.key, change.base, change.next});
+std::string to_markdown(const Bullets& bullets) {
+    std::string text = bold_line(bullets.title);
+    for (const Notice& line : bullets.lines) {
+        text += fmt::format("- Also: {}\n", as_text(with_flag(line)));
     }
-    return table;
+    return bullets.lines.empty() ? "" : text + "\n";
 }
 
-std::string origin_of(const Overview& source) {
-    std::set<std::string> limits;
-    for (const Notice& warning : source.warnings) {
-        limits.insert(brief_limit(warning));
+std::string to_markdown(const BarChart& chart) {
+    std::string text = markdown_header({.columns = {chart.title, ">", ""}});
+    for (const Bar& bar : chart.bars) {
+        text += markdown_row({bar.label, bar.text, chart.words_beside(bar)}, bar.is_chosen);
     }
-    limits.erase("");
-    const std::string system = describe_system(source);
-    return as_text(fmt::format("Source: {}{}. {}", title_of(source), system.empty() ? "" : " · " + system,
-                               fmt::join(limits, " ")));
+    return chart.bars.empty() ? "" : text + "\n" + (chart.note.empty() ? "" : "Note: " + as_text(chart.note) + "\n\n");
 }
 
-void write_markdown(const Results& results, const TestList& known, const Sink& out) {
-    const Overview overview = overview_of(results, known);
-    out(markdown_of(card_for(overview), {&overview}));
+std::string to_markdown(const CdfPlot& plot) {
+    Table table{.columns = {plot.axis, ">median", ">99% within", ""}};
+    for (const auto& [name, row] : plot.curves) {
+        table.rows.push_back({name, display(row.figures, column_of(Figure::p50)),
+                              display(row.figures, column_of(Figure::p99)), display(row.verdict)});
+    }
+    return table.rows.empty() ? "" : bold_line(plot.title) + to_markdown(table);
 }
+
+std::string to_markdown(const MapPlot& plot) { return plot.title.figure.empty() ? "" : bold_line(plot.title); }
+
+std::string to_markdown(const StallPlot& /*plot*/) { return {}; }
 
 } // namespace
 
-std::string markdown_of(const Card& card, const std::vector<const Overview*>& sources) {
-    std::string text = fmt::format("## {}\n\n**{}** {}\n\n", as_text(decision_of(card.finding)), as_text(card.question),
-                                   as_text(explanation_of(card.finding)));
-    for (const Chart& chart : card.charts) {
-        text += table_of(chart);
+std::string markdown_of(const Report& report) {
+    std::string text = fmt::format("## {}\n\n**{}** {}\n\n", as_text(decision_of(report.finding)),
+                                   as_text(report.question), as_text(explanation_of(report.finding)));
+    for (const Block& block : report.blocks) {
+        text += std::visit([](const auto& one) { return to_markdown(one); }, block);
     }
-    text += table_of(card.table) + table_of(table_of_changes(card.changes));
-    for (const std::string& line : card.other_decisions) {
-        text += fmt::format("- Also: {}\n", as_text(line));
+    Bullets also;
+    for (const Remark& remark : report.remarks) {
+        if (!remark.is_detail) {
+            also.lines.push_back(remark.decision.empty() ? remark.finding : Notice{.text = remark.decision});
+        }
     }
-    text += card.other_decisions.empty() ? "" : "\n";
-    for (const Overview* source : sources) {
-        text += fmt::format("{}\n\n", trim(origin_of(*source)));
-    }
-    return text + "Made with threadlat.\n";
-}
-
-Export markdown_export() {
-    return {.option = "markdown",
-            .help = "Write the card as Markdown text",
-            .ending = "md",
-            .title = "Markdown",
-            .write = write_markdown};
+    const std::string source =
+        fmt::format("{}. {}", fmt::join(split(report.subject, '\n'), " · "), fmt::join(report.small_print, " "));
+    return text + to_markdown(also) + "Source: " + as_text(source) + "\n";
 }
 
 } // namespace threadlat

@@ -1,13 +1,10 @@
 #pragma once
 
-#include "core/files/export.h"
-#include "core/questions/card.h"
+#include "core/report/report.h"
 
 namespace threadlat {
 
-/// For a forum, a chat or a bug report. It ends with the machine and the limits of each of the `sources`.
-std::string markdown_of(const Card& card, const std::vector<const Overview*>& sources);
-
-Export markdown_export();
+/// For a forum, a chat or a bug report.
+std::string markdown_of(const Report& report);
 
 } // namespace threadlat

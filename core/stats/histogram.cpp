@@ -184,6 +184,15 @@ void HistogramSum::add(const Histogram& histogram) {
     }
 }
 
+void HistogramSum::add(double sample, std::uint64_t times) {
+    if (times != 0) {
+        counts_[Histogram::index_of(sample)] += times;
+        min_ = std::min(min_, sample);
+        max_ = std::max(max_, sample);
+        sum_ += sample * static_cast<double>(times);
+    }
+}
+
 Histogram HistogramSum::total() const {
     return max_ < 0 ? Histogram() : Histogram(code_of(counts_, 0), min_, max_, sum_);
 }

@@ -66,7 +66,7 @@ private:
 class HistogramSum {
 public:
     void add(const Histogram& histogram);
-    void add(double sample) { add(Histogram(std::span(&sample, 1))); }
+    void add(double sample, std::uint64_t times = 1);
     [[nodiscard]] Histogram total() const;
 
 private:

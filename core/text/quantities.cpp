@@ -168,6 +168,11 @@ std::string format_wait(Nanoseconds span) {
 
 std::string format_rate(double per_second) { return three_digits(per_second, {"", " k", " M", " G"}); }
 
+std::string format_megabytes(std::uint64_t bytes) {
+    constexpr double bytes_in_one = 1 << 20;
+    return fmt::format("{:.4g} MB", static_cast<double>(bytes) / bytes_in_one);
+}
+
 std::string format_ratio(double ratio) { return fmt::format("{:.{}f}", ratio, ratio < 9.95 ? 1 : 0); }
 
 std::string format_percent(double share) {

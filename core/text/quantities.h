@@ -58,6 +58,9 @@ std::string format_wait(Nanoseconds span);
 /// Three digits and a prefix: 12.3 M.
 std::string format_rate(double per_second);
 
+/// 32 MB.
+std::string format_megabytes(std::uint64_t bytes);
+
 /// 4.8, or 130.
 std::string format_ratio(double ratio);
 

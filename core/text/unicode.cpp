@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 #include <utf8.h>
 #include <utility>
 
@@ -27,17 +28,6 @@ bool is_plain(char letter) { return letter >= ' ' && letter <= '~'; }
 
 std::u32string characters_of(std::string_view text) { return utf8::utf8to32(utf8::replace_invalid(text)); }
 
-/// Converts up to the first broken unit, and returns how many units that were.
-std::size_t append_valid_start(std::string& text, std::u16string_view units) {
-    const std::size_t before = text.size();
-    try {
-        utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
-        return units.size();
-    } catch (const utf8::invalid_utf16&) {
-        return utf8::utf8to16(std::string_view(text).substr(before)).size();
-    }
-}
-
 } // namespace
 
 bool is_valid_utf8(std::string_view text) { return utf8::is_valid(text); }
@@ -51,48 +41,24 @@ std::string printable(std::string_view text) {
     return utf8::utf32to8(characters);
 }
 
-std::size_t display_width(std::string_view text) { return characters_of(text).size(); }
-
-std::string Decoder::decode(std::string_view bytes) {
-    const bool at_end = bytes.empty();
-    waiting_ += bytes;
-    if (encoding_ == Encoding::unknown) {
-        if (waiting_.size() < 2 && !at_end) {
-            return {};
-        }
-        encoding_ = choose_encoding();
-    }
-    return encoding_ == Encoding::utf8 ? std::exchange(waiting_, {}) : decode_utf16(at_end);
+std::size_t display_width(std::string_view text) {
+    return is_valid_utf8(text) ? static_cast<std::size_t>(utf8::distance(text.begin(), text.end())) : text.size();
 }
 
-Decoder::Encoding Decoder::choose_encoding() const {
-    if (waiting_.starts_with("\xFF\xFE")) {
-        return Encoding::utf16_little;
-    }
-    return waiting_.starts_with("\xFE\xFF") ? Encoding::utf16_big : Encoding::utf8;
-}
+bool is_utf16(std::string_view bytes) { return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"); }
 
-std::string Decoder::decode_utf16(bool at_end) {
-    const std::size_t high_byte = encoding_ == Encoding::utf16_little ? 1 : 0;
+std::string utf16_to_utf8(std::string_view bytes) {
+    const std::size_t high = bytes.starts_with('\xFF') ? 1 : 0;
+    const auto byte = [bytes](std::size_t at) { return static_cast<unsigned>(static_cast<unsigned char>(bytes[at])); };
     std::u16string units;
-    for (std::size_t at = 0; at + 2 <= waiting_.size(); at += 2) {
-        const unsigned high = static_cast<unsigned char>(waiting_[at + high_byte]);
-        const unsigned low = static_cast<unsigned char>(waiting_[at + 1 - high_byte]);
-        units.push_back(static_cast<char16_t>((high << 8U) | low));
+    for (std::size_t at = 0; at + 2 <= bytes.size(); at += 2) {
+        units.push_back(static_cast<char16_t>((byte(at + high) << 8U) | byte(at + 1 - high)));
     }
-    std::string text;
-    std::u16string_view rest = units;
-    for (;;) {
-        rest.remove_prefix(append_valid_start(text, rest));
-        const bool may_be_half_a_pair = rest.size() == 1 && !at_end;
-        if (rest.empty() || may_be_half_a_pair) {
-            break;
-        }
-        utf8::append(replacement, text);
-        rest.remove_prefix(1);
+    try {
+        return utf8::utf16to8(units);
+    } catch (const utf8::invalid_utf16&) {
+        throw std::runtime_error("its UTF-16 is broken");
     }
-    waiting_.erase(0, 2 * (units.size() - rest.size()));
-    return text;
 }
 
 } // namespace threadlat

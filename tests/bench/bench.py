@@ -20,6 +20,7 @@ USUAL = [
     footprint.runs,
     footprint.files,
     footprint.sweeps,
+    footprint.samples,
     scale.estimates,
     window.window,
     window.watching,

@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+import random
 import subprocess
 
 from rig import Rig, timed
@@ -30,7 +31,19 @@ def sweeps(rig: Rig) -> None:
             writer.writeheader()
             for hold, think, row in itertools.product(range(holds), range(1, 33), rows):
                 writer.writerow(row | {"hold_ns": str(10 * hold), "think_ns": str(100 * think)})
-        print(f"{holds * 32 * len(rows)} rows: show {rig.cost('show', path)}")
+        print(f"{holds * 32 * len(rows)} rows: show {rig.cost('show', path)};", end=" ")
+        print(f"plot {rig.cost('plot', path, '--tests', 'contention', '-o', rig.scratch / 'sweep.png')}")
+
+
+def samples(rig: Rig) -> None:
+    """show on ten million samples of a user's own, as whole numbers and as a table with decimals."""
+    path = rig.scratch / "samples.csv"
+    chance = random.Random(1)
+    for header, line in (("latency_ns", "{1:.0f}\n"), ("frame,frame (us)", "{0},{1:.3f}\n")):
+        with open(path, "w") as file:
+            print(header, file=file)
+            file.writelines(line.format(index, chance.lognormvariate(10, 0.5)) for index in range(10_000_000))
+        print(f"{header}: {rig.cost('show', path)}")
 
 
 def files(rig: Rig) -> None:
@@ -45,3 +58,4 @@ def files(rig: Rig) -> None:
                 f"{cpus} CPUs, {path.suffix} of {path.stat().st_size / 1e6:.1f} MB: show {rig.cost('show', path)};",
                 f"--json {rig.cost('show', path, '--json')}; advise {rig.cost('advise', path, '--count', '24')}",
             )
+    print(f"plot of 16 such matrices: {rig.cost('plot', *[matrix] * 16, '-o', rig.scratch / 'maps.png')}")

@@ -63,6 +63,9 @@ def window(rig: Rig) -> None:
             print(
                 f"refresh of {what} {cpus}: {float(timed(rig.bin / 'threadlat_bench', what, cpus, env=env).out):.1f} ms"
             )
+        for words, *args in (("four plots, 384 CPUs", "sheet", "384"), ("the run before, of 500", "earlier", "500")):
+            took = timed(rig.bin / "threadlat_bench", *args, env=env).out
+            print(f"{words}: {float(took):.1f} ms")
         app, seconds = open_window(rig, env)
         print(f"shown after {seconds:.2f} s")
         press_run(rig, env, 14)

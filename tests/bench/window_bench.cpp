@@ -3,12 +3,15 @@
 #include "app/gui/pages/curves_page.h"
 #include "app/gui/pages/map_page.h"
 #include "app/gui/pages/summary_page.h"
+#include "app/gui/panels/runs_list.h"
 #include "app/gui/plots/theme.h"
 #include "core/stats/intervals.h"
+#include "tests/models/model_run.h"
 #include "tests/support/synthetic.h"
 
 #include <QApplication>
 #include <QKeyEvent>
+#include <QTemporaryDir>
 #include <fmt/format.h>
 
 namespace threadlat::gui {
@@ -16,9 +19,9 @@ namespace {
 
 /// The median time from a batch's arrival until the page has been painted.
 double refresh_ms(Page& page, const std::shared_ptr<Document>& document,
-                  const std::function<std::vector<Record>()>& next_batch) {
+                  const std::function<std::vector<Record>()>& next_batch, int rounds = 21) {
     std::vector<double> times;
-    for (int round = 0; round < 21; ++round) {
+    for (int round = 0; round < rounds; ++round) {
         std::vector<Record> batch = next_batch();
         const auto start = platform::monotonic_now();
         document->add(std::move(batch));
@@ -84,10 +87,13 @@ std::shared_ptr<Document> with_stalls(int count) {
     return document;
 }
 
+void show_timeline(CurvesPage& page) { pick_choice(*page.findChild<QComboBox*>(), "Timeline"); }
+
 double stalls_ms(int count) {
     CurvesPage page(test::catalogue(), test::catalogue().find_suite("timer"));
     page.resize(1050, 720);
     page.show();
+    show_timeline(page);
     return refresh_ms(page, with_stalls(count), [] { return std::vector<Record>{Notice{}}; });
 }
 
@@ -96,6 +102,7 @@ double zoom_ms(int count) {
     CurvesPage page(test::catalogue(), test::catalogue().find_suite("timer"));
     page.resize(1050, 720);
     page.show();
+    show_timeline(page);
     page.set_shown({with_stalls(count)});
     QApplication::processEvents();
     auto* view = page.findChild<DrawingView*>();
@@ -111,11 +118,47 @@ double zoom_ms(int count) {
     return longest;
 }
 
-const std::map<std::string, double (*)(int)> refreshes{{"curves", [](int) { return curves_ms(); }},
-                                                       {"map", map_ms<MapPage>},
-                                                       {"card", map_ms<SummaryPage>},
-                                                       {"stalls", stalls_ms},
-                                                       {"zoom", zoom_ms}};
+/// The whole default run of the model server, batch by batch. It gives the 95th percentile of the four plots'
+/// refreshes.
+double sheet_ms(int /*cpus*/) {
+    const auto document = std::make_shared<Document>(test::catalogue(), "bench");
+    SummaryPage page;
+    page.resize(1280, 680);
+    page.show();
+    std::vector<Record> batch;
+    Nanoseconds due = measuring_stretch;
+    std::vector<double> times;
+    models::ModelRun(models::model_machine("server"), {}).play(1, [&](Record record, Nanoseconds at) {
+        batch.push_back(std::move(record));
+        if (at >= due) {
+            due = at + measuring_stretch;
+            times.push_back(refresh_ms(page, document, [&batch] { return std::exchange(batch, {}); }, 1));
+        }
+    });
+    return quantile_of(times, 0.95);
+}
+
+/// To learn that none of so many saved runs asked the question of the one that is shown.
+double earlier_run_ms(int count) {
+    const QTemporaryDir folder;
+    const RunStore store(folder.path());
+    std::vector<Record> records = test::whole_run(test::two_ccx_topology());
+    for (int run = 0; run < count; ++run) {
+        store.start(QString::number(run)).append(records);
+    }
+    RunsList list(test::catalogue(), store);
+    std::get<RunHeader>(records[0]).options["scenario"] = "locks";
+    list.add(std::make_shared<Document>(test::catalogue(), "new", test::fold_all(records)), {}, false, false);
+    const auto start = platform::monotonic_now();
+    return list.has_earlier_run()
+               ? -1
+               : std::chrono::duration<double, std::milli>(platform::monotonic_now() - start).count();
+}
+
+const std::map<std::string, double (*)(int)> refreshes{
+    {"sheet", sheet_ms},      {"earlier", earlier_run_ms},   {"curves", [](int) { return curves_ms(); }},
+    {"map", map_ms<MapPage>}, {"card", map_ms<SummaryPage>}, {"stalls", stalls_ms},
+    {"zoom", zoom_ms}};
 
 } // namespace
 } // namespace threadlat::gui
@@ -132,7 +175,7 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
         gui::apply_theme(gui::Theme::light);
         fmt::print("{}\n", gui::refreshes.at(what)(cpus));
     } else {
-        fmt::print(stderr, "usage: threadlat_bench file|curves|map|card|stalls|zoom COUNT\n");
+        fmt::print(stderr, "usage: threadlat_bench file|curves|map|card|sheet|stalls|zoom|earlier COUNT\n");
         return 2;
     }
 }

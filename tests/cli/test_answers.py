@@ -17,6 +17,7 @@ SOURCES = {
     "lock-alone": ("contention.native-mutex", "op", "1"),
     "lock-contended": ("contention.native-mutex", "op", "2"),
 }
+PLOTTED = {"thread-start", "wake-sleeping", "lock-contended", "cache-line-near"}  # The card's four plots.
 
 
 def three_digits(ns):
@@ -63,13 +64,13 @@ def test_each_headline_equals_its_row_in_the_json_the_terminal_the_card_and_the_
     }
     sources = {**SOURCES, "cache-line-near": ("c2c.cas", "latency", "")}
     headlines = json.loads(run("show", saved, "--json").stdout)["headlines"]
-    assert {"lock-alone", "wake-spinning"} <= {headline["id"] for headline in headlines}
+    assert {"lock-alone", "wake-spinning", *PLOTTED} <= {headline["id"] for headline in headlines}
     for headline in headlines:
         assert headline["value_ns"] == float(medians[sources[headline["id"]]])
         figure = three_digits(headline["value_ns"])
         assert re.search(f"{headline['title']} +{figure}", printed)
-        assert figure in svg_text("card.svg")
-        assert f"<td>{headline['title']}</td><td>{figure}" in Path("report.html").read_text()
+        assert headline["id"] not in PLOTTED or figure in svg_text("card.svg")
+        assert re.search(f">{headline['title']}</td><td[^>]*>{figure}", Path("report.html").read_text())
     report = Path("report.html").read_text()
     assert report.index("<img") < report.index("<nav>") < report.index("Findings")
 
@@ -112,7 +113,7 @@ def test_gbench_has_a_benchmark_for_each_row_and_tier_and_a_median_of_repeats():
 
 
 @with_window
-@pytest.mark.parametrize("view", ["card", "ranking", "cdf", "tail", "sweep", "map", "tiers"])
+@pytest.mark.parametrize("view", ["card", "overview", "groups", "ranking", "cdf", "tail", "sweep", "map", "tiers"])
 def test_each_view_takes_a_size_and_a_title_that_stays_text(view):
     title = '<b>&amp; "%1"</b>'
     for name in ("a.png", "a.svg"):
@@ -126,7 +127,7 @@ def test_each_view_takes_a_size_and_a_title_that_stays_text(view):
     ("options", "words"),
     [
         ("--view pie", ["'pie'", "ranking", "timeline"]),
-        ("--view timeline", ["nothing to draw", "card, map, tiers"]),
+        ("--view timeline", ["nothing to draw", "card, map, groups and tiers"]),
         ("--size 9000x600", ["'9000x600'", "8192x8192"]),
         ("--size big", ["1200x800"]),
         ("--scale some", ["shared, separate"]),

@@ -147,7 +147,7 @@ def test_plot_needs_no_display():
         said = run("plot", SAMPLE, "--tests", "wake,c2c", "-o", name).stderr
         assert said.startswith("warning: Not drawn, since no file has it: c2c.load-store") and said.count("\n") == 1
     assert Path("a.png").read_bytes().startswith(b"\x89PNG")
-    assert "address wait" in xml.dom.minidom.parse("a.svg").toxml()
+    assert "futex" in xml.dom.minidom.parse("a.svg").toxml()
     assert all(
         word in Path("a.html").read_text() for word in ("Findings", "data:image/svg+xml", "wake.spin", "Environment")
     )

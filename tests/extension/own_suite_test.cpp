@@ -1,5 +1,5 @@
-// A suite with a sweep of its own, which nothing outside this file knows of. Given anything but GoogleTest's options,
-// this program is the whole command with that suite added.
+// A suite with a sweep and a figure of its own, which nothing outside this file knows of. Given anything but
+// GoogleTest's options, this program is the whole command with that suite added.
 #include "app/cli/program.h"
 #include "app/gui/plots/curve_chart.h"
 #include "app/gui/plots/theme.h"
@@ -30,6 +30,7 @@ constexpr Sweep depth{.option = "depth",
                       .help = "How deep the calls go"};
 
 constexpr Metric::Known unwinding{"unwinding"};
+constexpr std::string_view time_per_level = "figure_per_level_ns";
 
 void add_jobs(const Job& job, Planning& planning) {
     for (const Job& deep : planning.swept(job, depth)) {
@@ -44,7 +45,9 @@ Timing timing(const Job& /*job*/, const RunSize& size) {
 /// Planted samples, so that the tests know what to expect: 1 µs for each level.
 Outcome measure(const Bench& /*bench*/, const Job& job, const Budget& budget) {
     const auto ns = static_cast<double>(1000 * job.key.setting.number(depth).value());
-    return {.series = {{.samples = std::vector(budget.samples, ns)}}};
+    Series series{.samples = std::vector(budget.samples, ns)};
+    series.tally.add(time_per_level, {.part = ns, .whole = ns / 1000});
+    return {.series = {series}};
 }
 
 Catalogue with_own_suite() {
@@ -111,7 +114,11 @@ TEST_F(OwnSuite, IsPlannedAndEstimatedByItsOwnTiming) {
 TEST_F(OwnSuite, IsRunSavedReadBackAndComparedWithOrWithoutTheSuite) {
     own("--batch --tests stack --samples 50 --repeat 3 --save a.threadlat --csv a.csv --raw raw.csv");
     EXPECT_THAT(text_of("a.threadlat"), HasSubstr(R"("format":2)"));
-    EXPECT_THAT(text_of("a.csv"), HasSubstr(",threshold_ns,sweep_depth\n"));
+    EXPECT_THAT(text_of("a.csv"), HasSubstr(",threshold_ns,sweep_depth,figure_per_level_ns\n"));
+    EXPECT_THAT(text_of("a.csv"), HasSubstr(",8,1000\n"));
+    for (const char* line : {"show a.threadlat", "show a.csv"}) {
+        EXPECT_THAT(stock(line), testing::ContainsRegex("per_level\n.*8.00 µs +1.00 µs\n")) << line;
+    }
     EXPECT_THAT(text_of("raw.csv"), AllOf(HasSubstr(",think_ns,sweep_depth\n"), HasSubstr(",8000,,,,8\n")));
     EXPECT_THAT(own("show a.threadlat"), HasSubstr("Stacks"));
     for (const auto& program : {platform::executable_path(), stock_program()}) {
@@ -138,18 +145,19 @@ TEST_F(OwnSuite, GetsAControlAndATab) {
     QTest::keyClicks(&find<QLineEdit>("depth"), "2,4,16");
     press("Run");
     ASSERT_TRUE(becomes_idle());
-    const auto& chart = cdf_on("Stacks");
-    EXPECT_EQ(chart.plot().curves.size(), 3U);
+    EXPECT_EQ(cdf_on("Stacks").plot().curves.size(), 3U);
+    EXPECT_THAT(on_tab<RowTable>("Stacks").as_text(false).toStdString(), HasSubstr("\tper_level (ns)\t"));
     choose("View", "Against depth");
-    EXPECT_THAT(chart.readout(std::log10(16)), testing::ElementsAre("depth 16", "16.0 µs  throw"));
+    DrawingView& view = view_called();
+    EXPECT_EQ(point_at(view, view.drawing().explorer->area.topRight() + QPointF(-2, 2)), "depth 16 | 16.0 µs  throw");
 }
 
-TEST_F(Window, ShowsASuiteThatItLacksOnATabForOthers) {
+TEST_F(Window, ShowsASuiteThatItLacksAmongAllRows) {
     test::Random random(1);
     const RowKey key{.test = "stack.throw", .metric = unwinding, .setting = {{depth, 8}}};
     window->open(
         {file_with("a.threadlat", test::to_text({RunHeader{.format = 2}, test::noisy_slice(key, 100, random)}))});
-    const auto& curves = cdf_on("Other").plot().curves;
+    const auto& curves = cdf_on("All rows").plot().curves;
     ASSERT_EQ(curves.size(), 1U);
     EXPECT_EQ(curves[0].name, "throw");
 }

@@ -40,16 +40,13 @@ std::string repeated(const std::string& label, double crossing, const std::strin
 TEST_F(Window, OpensOnTheQuestionsEachWithItsTime) {
     QTest::qWait(20);
     EXPECT_EQ(visible_tabs(), (QStringList{"Start", "Machine"}));
-    const QList<QRadioButton*> questions = tabs().currentWidget()->findChildren<QRadioButton*>();
-    ASSERT_EQ(questions.size(), 8);
-    EXPECT_TRUE(questions[0]->isChecked());
+    auto& questions = find<QuestionList>();
+    ASSERT_EQ(questions.count(), 8);
     EXPECT_EQ(find<RunForm>().options(), Facts{});
-    const auto is_a_time = [](const QLabel* label) {
-        return label->text().contains(QRegularExpression("^\\d+ (s|min)"));
-    };
-    EXPECT_EQ(std::ranges::count_if(tabs().currentWidget()->findChildren<QLabel*>(), is_a_time), 8);
-
-    questions[6]->click();
+    for (int place = 0; place < questions.count(); ++place) {
+        EXPECT_TRUE(questions.item(place)->data(Qt::UserRole).toString().contains(QRegularExpression("^\\d+ (s|min)")));
+    }
+    QTest::mouseClick(questions.viewport(), Qt::LeftButton, {}, questions.visualItemRect(questions.item(6)).center());
     EXPECT_EQ(find<RunForm>().options(), (Facts{{"scenario", "locks"}}));
     EXPECT_EQ(find<QLineEdit>("think").placeholderText(), "2us");
     restart();
@@ -65,7 +62,7 @@ TEST_F(Window, TheContentionTabShowsLocksAndCountersTogetherInTheOrderOfTheirFig
                             "contention.atomic-add,op,1,,ok,900,5\n";
     window->open({file_with("run.csv", csv)});
     ASSERT_TRUE(becomes_idle());
-    EXPECT_THAT(words_on("Contention"),
+    EXPECT_THAT(ranking_on("Contention"),
                 testing::ContainsRegex("1  atomic add.*2  std::mutex.*3  spinning ticket lock"));
     for (const QComboBox* box : tabs().currentWidget()->findChildren<QComboBox*>()) {
         EXPECT_TRUE(box->accessibleName() != "Setting" || box->count() == 3) << "all, 1 thread and 4 threads";
@@ -76,7 +73,7 @@ TEST_F(Window, ChangedOptionsShowAndABadOneMarksItsField) {
     find<QCheckBox>("memory").click();
     find<RunForm>().set_option("gap", "soon");
     EXPECT_EQ(find<RunForm>().options().at("load"), "none,memory");
-    EXPECT_EQ(find<QLabel>("changes").text(), "Idle time: soon · Background load: none,memory");
+    EXPECT_TRUE(find<QLabel>("estimate").text().endsWith("Idle time: soon · Background load: none,memory"));
     const auto problem = [this](const char* option) {
         return find<OptionField>(option).findChild<QLabel*>("problem")->text().toStdString();
     };
@@ -91,16 +88,14 @@ TEST_F(Window, ChangedOptionsShowAndABadOneMarksItsField) {
 
 TEST_F(Window, TheCardHasTheHeadlinesAndSaveImageSavesThatCard) {
     window->open({file_with("a.threadlat", to_text(whole_run(two_ccx_topology())))});
-    EXPECT_EQ(visible_tabs(),
-              (QStringList{"Start", "Summary", "Wake-up", "Contention", "Core to core", "Notes", "Machine"}));
-    EXPECT_THAT(find<QLabel>("machine").text().toStdString(), HasSubstr("AMD Generated 16-Core"));
+    EXPECT_EQ(visible_tabs(), (QStringList{"Start", "Summary", "Wake-up", "Contention", "Core to core", "All rows",
+                                           "Notes", "Machine"}));
     const Shown shown = find<RunsList>().shown();
     const std::string card = words_on("Summary");
-    for (const Headline& headline : shown[0]->overview().headlines) {
-        EXPECT_THAT(card, HasSubstr(headline.ns ? format_time(*headline.ns)
-                                                : std::string(headline.title) + ": – not measured"));
+    for (const char* id : {"wake-sleeping", "cache-line-near", "cache-line-far"}) {
+        EXPECT_THAT(card, HasSubstr(format_time(shown[0]->overview().headline(id).ns.value())));
     }
-    EXPECT_THAT(card, AllOf(HasSubstr("Ryzen 9 7950X"), HasSubstr("published"), HasSubstr("KCORES"),
+    EXPECT_THAT(card, AllOf(HasSubstr("AMD Generated 16-Core"), HasSubstr("Starting a thread:  not measured"),
                             Not(testing::ContainsRegex("(wake|c2c|contention)\\.[a-z]"))));
     EXPECT_EQ(QImage::fromData(QByteArray::fromStdString(exported("card.png"))), to_image({card_of(shown)}));
     EXPECT_EQ(suggested_stem(shown), "threadlat-a");
@@ -111,7 +106,7 @@ TEST_F(Window, TwoRunsGiveTheComparisonCardAndThreeStandSideBySide) {
     EXPECT_THAT(words_on("Summary"), AllOf(HasSubstr("From old to new"),
                                            testing::ContainsRegex("across L3 groups: from [^\n]*slower, 2.[5-7] times"),
                                            testing::ContainsRegex("Wake a spinner: from [^\n]*within the limit"),
-                                           HasSubstr("bios: from F1 to F2")));
+                                           HasSubstr("bios\tF1\tF2")));
     window->open({folder.filePath("a.threadlat"), folder.filePath("b.threadlat"),
                   file_with("c.threadlat", repeated("third", 1))});
     EXPECT_EQ(find<RunsList>().count(), 3);
@@ -127,8 +122,9 @@ TEST_F(Window, ARowThatFailedIsNamedOnEachCard) {
         }
     }
     window->open({folder.filePath("sound.threadlat"), file_with("broken.threadlat", to_text(records))});
-    EXPECT_THAT(words_on("Summary"), testing::ContainsRegex("pipe[^\n]*, failed"));
-    EXPECT_THAT(card_of({find<RunsList>().shown().back()}).method.toStdString(), HasSubstr("failed, of pipe"));
+    EXPECT_THAT(words_on("Summary"), testing::ContainsRegex("pipe[^\n]*  failed"));
+    EXPECT_THAT(card_of({find<RunsList>().shown().back()}).small_print.join(u' ').toStdString(),
+                HasSubstr("failed, of pipe"));
 }
 
 TEST_F(Window, BeforeAndAfterSurvivesARestartAndEndsOnTheComparison) {
@@ -149,11 +145,11 @@ TEST_F(Window, BeforeAndAfterSurvivesARestartAndEndsOnTheComparison) {
     EXPECT_FALSE(find<BeforeAfterBar>().isVisible());
     EXPECT_EQ(tabs().tabText(tabs().currentIndex()), "Summary");
     EXPECT_THAT(words_on("Summary"), AllOf(HasSubstr("From stock BIOS to After"), HasSubstr("Lock, alone: from")));
-    EXPECT_EQ(find<RunsList>().shown().at(1)->results().runs.size(), 2U);
+    EXPECT_EQ(find<RunsList>().shown()[1]->results().runs.size(), 2U);
     press("Measure the first state again");
     ASSERT_TRUE(becomes_idle());
     EXPECT_THAT(words_on("Summary"), AllOf(HasSubstr("Was it the change, or drift"), HasSubstr("Before, again: ")));
-    EXPECT_EQ(find<RunsList>().shown().at(2)->results().runs.size(), 2U);
+    EXPECT_EQ(find<RunsList>().shown()[2]->results().runs.size(), 2U);
 }
 
 TEST_F(Window, RemembersAnOpenedMapWithTheTopologyThatWasAttached) {
@@ -167,7 +163,7 @@ TEST_F(Window, RemembersAnOpenedMapWithTheTopologyThatWasAttached) {
 
 TEST_F(Window, TheRankingSortsAndSaysWhichTestsTie) {
     window->open({file_with("a.threadlat", repeated("a", 1))});
-    const QStringList lines = qt(words_on("Wake-up")).split(u'\n');
+    const QStringList lines = qt(ranking_on("Wake-up")).split(u'\n');
     ASSERT_EQ(lines.size(), 12);
     EXPECT_TRUE(lines.front().startsWith("1  spinning: "));
     EXPECT_TRUE(lines.back().startsWith("12  pipe: "));
@@ -180,7 +176,7 @@ TEST_F(Window, TheRankingSortsAndSaysWhichTestsTie) {
     }
     records.emplace_back(RunEnd{.complete = true});
     window->open({file_with("b.threadlat", to_text(records))});
-    EXPECT_THAT(words_on("Wake-up"),
+    EXPECT_THAT(ranking_on("Wake-up"),
                 AllOf(HasSubstr("1=  pipe"), HasSubstr("1=  kernel event"), HasSubstr("3  condition variable")));
 }
 
@@ -196,8 +192,9 @@ TEST_F(Window, ASweepGoesAgainstEachOptionThatHasSeveralValues) {
         }
     }
     window->open({file_with("a.threadlat", to_text(records))});
-    const auto& chart = on_tab<CurveChart>("Wake-up");
+    cdf_on("Wake-up");
     choose("View", "Against idle time");
+    const auto& chart = explorer<CurveChart>();
     EXPECT_EQ(chart.plot().curves.size(), 4U) << "a median and a tail for each load";
     EXPECT_THAT(chart.plot().sweep_values,
                 testing::ElementsAre(testing::FieldsAre(2, "0"), testing::FieldsAre(3, "1 µs")));
@@ -210,7 +207,9 @@ TEST_F(Window, TheTimelineMarksAStallInItsLaneAtItsTimeAndTheStallsCanBeExported
     window->open({file_with("a.threadlat",
                             to_text(stall_run({{}, {{.at = 4s, .length = 4ms, .cause = StallCause::preempted}}})))});
     EXPECT_THAT(words_on("Summary"), HasSubstr("CPU 1 is not quiet"));
-    const QImage image = on_tab<DrawingView>("Timers").grab().toImage();
+    on_tab<DrawingView>("Timers");
+    choose("View", "Timeline");
+    const QImage image = view_called().grab().toImage();
     QRect red;
     for (int y = 40; y < image.height(); ++y) {
         for (int x = 0; x < image.width(); ++x) {
@@ -230,37 +229,35 @@ TEST_F(Window, TheTimelineZoomsAndReadsOutTheStallUnderThePointer) {
     };
     window->open(
         {file_with("a.threadlat", to_text(stall_run({{stall(2500ms, 1ms, "<i>a"), stall(2505ms, 2ms, "b")}})))});
-    auto& view = on_tab<DrawingView>("Timers");
+    on_tab<DrawingView>("Timers");
+    choose("View", "Timeline");
+    DrawingView& view = view_called();
     const auto point_at_the_middle = [&] {
-        QMouseEvent move(QEvent::MouseMove, QRectF(view.widget()->rect()).center() + QPointF(1, 0), QPointF(),
-                         Qt::NoButton, {}, {});
-        QApplication::sendEvent(view.widget(), &move);
-        return child_of<QLabel>(*tabs().currentWidget(), "readout").text();
+        return point_at(view, QRectF(view.widget()->rect()).center() + QPointF(1, 0));
     };
-    EXPECT_EQ(point_at_the_middle(), "CPU 0 at 2.5050 s: a stall of 2.00 ms. Cause: another program, “b”");
+    EXPECT_EQ(point_at_the_middle(), "CPU 0 at 2.5050 s: a stall of 2.00 ms | another program, “b”");
     const QPointF middle = QRectF(view.widget()->rect()).center() + QPointF(1, 0);
     QWheelEvent wheel(middle, {}, {}, {0, 1200}, {}, {}, Qt::NoScrollPhase, false);
     QApplication::sendEvent(view.widget(), &wheel);
-    EXPECT_EQ(point_at_the_middle(), "CPU 0 at 2.5000 s: a stall of 1.00 ms. Cause: another program, “<i>a”");
+    EXPECT_EQ(point_at_the_middle(), "CPU 0 at 2.5000 s: a stall of 1.00 ms | another program, “<i>a”");
     QTest::keyClick(&view, Qt::Key_0);
-    EXPECT_TRUE(point_at_the_middle().contains("“b”"));
+    EXPECT_THAT(point_at_the_middle(), HasSubstr("“b”"));
 }
 
-TEST_F(Window, EachQuestionHasItsOwnInputsBesideRunAndKeepsItsOwnValues) {
-    const auto is_beside_run = [this](const char* option) {
+TEST_F(Window, EachQuestionHasItsOwnInputsInViewAndKeepsItsOwnValues) {
+    const auto is_in_view = [this](const char* option) {
         QApplication::processEvents();
-        return find<TopBar>().isAncestorOf(&find<OptionField>(option)) && find<OptionField>(option).isVisible();
+        return find<OptionField>(option).isVisible();
     };
     find<RunForm>().set_option("scenario", "locks");
-    EXPECT_TRUE(is_beside_run("reads") && is_beside_run("hold") && !is_beside_run("period"));
+    EXPECT_TRUE(is_in_view("reads") && is_in_view("hold") && !is_in_view("period"));
     QTest::keyClicks(&find<QLineEdit>("reads"), "90%");
     find<RunForm>().set_option("repeat", "3");
     find<RunForm>().set_option("scenario", "frames");
-    EXPECT_TRUE(is_beside_run("period") && !is_beside_run("reads"));
+    EXPECT_TRUE(is_in_view("period") && !is_in_view("reads"));
     EXPECT_EQ(find<RunForm>().options(), (Facts{{"scenario", "frames"}}));
     for (QWidget* control : std::initializer_list<QWidget*>{&child_of<QComboBox>(find<OptionField>("period")),
-                                                            &child_of<QSpinBox>(find<OptionField>("repeat")),
-                                                            find<RunForm>().scenario_box()}) {
+                                                            &child_of<QSpinBox>(find<OptionField>("repeat"))}) {
         for (const int turn : {120, -120, -120}) {
             QWheelEvent wheel({}, {}, {}, {0, turn}, {}, {}, Qt::NoScrollPhase, false);
             QApplication::sendEvent(control, &wheel);
@@ -271,13 +268,19 @@ TEST_F(Window, EachQuestionHasItsOwnInputsBesideRunAndKeepsItsOwnValues) {
     EXPECT_EQ(find<RunForm>().options(), (Facts{{"scenario", "locks"}, {"reads", "90%"}, {"repeat", "3"}}));
 }
 
-TEST_F(Window, ARunStartedFromTheNotesShowsItsCurvesAndIsNamedByItsQuestion) {
+TEST_F(Window, ARunStartedFromTheNotesShowsItsCurvesOnTheCardAndIsNamedByItsQuestion) {
     window->open({file_with("a.threadlat", to_text(whole_run(two_ccx_topology())))});
     on_tab<QTextBrowser>("Notes");
     find<RunForm>().set_option("scenario", "frames");
     find<RunForm>().set_option("period", "144Hz");
     press("Run");
-    EXPECT_TRUE(QTest::qWaitFor([&] { return tabs().tabText(tabs().currentIndex()) == "Timers"; }, 60'000));
+    ASSERT_TRUE(QTest::qWaitFor([&] { return find<RunsList>().count() == 2; }, 60'000));
+    EXPECT_TRUE(QTest::qWaitFor(
+        [&] {
+            return tabs().tabText(tabs().currentIndex()) == "Summary" &&
+                   view_called().accessibleDescription().contains("Curves: ");
+        },
+        60'000));
     press("Stop");
     ASSERT_TRUE(becomes_idle());
     EXPECT_THAT(find<RunsList>().item(0)->text().toStdString(), testing::StartsWith("Frames, period 144Hz · "));

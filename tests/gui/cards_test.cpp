@@ -1,7 +1,7 @@
 // A card's sentence, its picture, the JSON and the CSV give the same figure.
 #include "app/gui/views/card.h"
-#include "core/questions/wording/sentence.h"
-#include "core/report/json_writer.h"
+#include "core/exports/json_writer.h"
+#include "core/wording/sentence.h"
 #include "tests/gui/window.h"
 
 #include <QClipboard>
@@ -54,8 +54,9 @@ QJsonObject first_data_of(const Document& document) { return json_of(document)["
 /// Of the window's card. The test fails unless the JSON and the copied text have the same.
 std::string decision_in(MainWindow& window) {
     const Shown shown = window.findChild<RunsList*>()->shown();
-    const std::string decision = decision_of(card_for(shown).finding);
+    const std::string decision = decision_of(shown.report().finding);
     EXPECT_THAT(framed(card_of(shown)).description.toStdString(), HasSubstr("\n" + decision + "\n"));
+    window.findChild<PageTabs*>()->show_summary();
     window.findChild<QAction*>("copy-text")->trigger();
     EXPECT_THAT(QApplication::clipboard()->text().toStdString(), testing::StartsWith("## " + decision + "\n"));
     if (shown.size() == 1) {
@@ -74,7 +75,7 @@ TEST_F(Window, TheLockCardsSentencePictureJsonAndCsvAgree) {
                                static_cast<double>((1000U << (2 * locks.size())) + (random() % 900)));
         }
         window->open({file_with(QString("%1.threadlat").arg(seed), runs_of("locks", locks, 4, seed))});
-        const QJsonObject data = first_data_of(*find<RunsList>().shown().at(0));
+        const QJsonObject data = first_data_of(*find<RunsList>().shown()[0]);
         const double rate = data["ops_per_s"].toDouble();
         EXPECT_NEAR(2e9 / rate, locks[0].second, 40);
         EXPECT_EQ(data["best"].toArray(), QJsonArray{"contention.spin"});
@@ -95,7 +96,7 @@ TEST_F(Window, ThePoolCardDrawsTheWaysThatItsSentenceRanks) {
     const Planted rows{
         {pool("fanout.tree", 15), 20'000}, {pool("fanout.broadcast", 15), 40'000}, {pool("fanout.condvar", 32), 5000}};
     window->open({file_with("a.threadlat", runs_of("pool", rows, 4))});
-    const std::string time = format_time(first_data_of(*find<RunsList>().shown().at(0))["latency_ns"].toDouble());
+    const std::string time = format_time(first_data_of(*find<RunsList>().shown()[0])["latency_ns"].toDouble());
     EXPECT_EQ(decision_in(*window), "Wake the workers with a tree of calls");
     EXPECT_THAT(words_on("Summary"),
                 testing::AllOf(HasSubstr("runs after " + time), HasSubstr("a tree of calls: " + time + "  ← fastest"),
@@ -107,7 +108,7 @@ TEST_F(Window, TheBusyCardDrawsTheTwoFiguresOfItsSentence) {
         return RowKey{.test = "timer.sleep", .metric = metrics::latency, .setting = {{sweeps::load, load}}};
     };
     window->open({file_with("a.threadlat", runs_of("busy", {{sleep("none"), 50'000}, {sleep("cpu"), 900'000}}, 4))});
-    const QJsonObject data = first_data_of(*find<RunsList>().shown().at(0));
+    const QJsonObject data = first_data_of(*find<RunsList>().shown()[0]);
     const std::string idle = format_time(data["idle_ns"].toDouble());
     const std::string busy = format_time(data["busy_ns"].toDouble());
     EXPECT_EQ(decision_in(*window), "Plan for " + busy);
@@ -146,10 +147,10 @@ TEST_F(Window, TwoWatchesForStallsSayWhetherStoppingAProgramHelped) {
     window->open({file_with("without.threadlat", to_text(stall_run({{}})))});
     press("Compare with the run before");
     EXPECT_EQ(decision_in(*window), "Better than before");
-    EXPECT_THAT(words_on("Summary"), HasSubstr("Time lost (CPU 0): from 3.6% to 0%, better"));
+    EXPECT_THAT(words_on("Summary"), HasSubstr("Time lost (CPU 0): from 3.6% to 0%  better"));
 }
 
-TEST_F(Window, AReturnToTheFirstStateTellsAChangeFromTheHour) {
+TEST_F(Window, AReturnToTheFirstStateTellsAChangeFromDrift) {
     const auto state = [this](const char* name, double ns, std::uint64_t seed) {
         std::string text = runs_of("gate",
                                    {{{.test = "wake.event", .metric = metrics::latency}, 900},

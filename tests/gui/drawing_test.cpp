@@ -1,5 +1,5 @@
 #include "app/gui/plots/curve_chart.h"
-#include "app/gui/plots/heatmap_view.h"
+#include "app/gui/plots/heatmap_drawing.h"
 #include "app/gui/plots/suite_facts.h"
 #include "app/gui/plots/theme.h"
 #include "core/topology/discovery.h"
@@ -12,27 +12,24 @@ namespace {
 
 using namespace test;
 
-QColor colour_of_cell(HeatmapView& view, std::size_t row, std::size_t column) {
-    const QImage image = view.grab().toImage();
-    const QRectF grid = view.drawn().grids.at(0);
-    const double cell = grid.width() / static_cast<double>(view.heatmaps()[0].size());
+QColor colour_of_cell(DrawingView& view, int row, int column) {
+    const QImage image = view.widget()->grab().toImage();
+    const Explorer& map = *view.drawing().explorer;
     // Near its corner, where no number is written.
-    return image.pixelColor(
-        (grid.topLeft() + QPointF(static_cast<double>(column) + 0.15, static_cast<double>(row) + 0.15) * cell)
-            .toPoint() *
-        image.devicePixelRatio());
+    return image.pixelColor((map.area.topLeft() + QPointF(column + 0.2, row + 0.2) * map.step.width()).toPoint() *
+                            image.devicePixelRatio());
 }
 
 TEST_F(Window, ATwoCcxStreamFillsTheHeatmapInTopologyOrder) {
     const auto records = whole_run(two_ccx_topology());
     platform::Pipe pipe = platform::make_pipe();
-    auto& view = find<HeatmapView>();
     window->session().follow(source_of(std::move(pipe.reader)));
     pipe.writer.write(to_text({records.begin(), records.begin() + 2 + 31})); // All pairs of CPU 0.
-    const auto filled = [&view] {
-        return view.heatmaps().empty()
-                   ? 0
-                   : std::ranges::count_if(view.heatmaps()[0].cells, [](float ns) { return ns > 0; });
+    ASSERT_TRUE(QTest::qWaitFor([&] { return visible_tabs().contains("Core to core"); }, 60'000));
+    on_tab<DrawingView>("Core to core");
+    DrawingView& view = view_called();
+    const auto filled = [this] {
+        return std::ranges::count_if(explorer<HeatmapExplorer>().heatmaps()[0].cells, [](float ns) { return ns > 0; });
     };
     ASSERT_TRUE(QTest::qWaitFor([&] { return filled() == 62; }, 60'000));
     const QColor blank = colour_of_cell(view, 0, 0);
@@ -43,7 +40,7 @@ TEST_F(Window, ATwoCcxStreamFillsTheHeatmapInTopologyOrder) {
         [&] { std::exchange(pipe.writer, {}).write(to_text({records.begin() + 2 + 31, records.end()})); });
     ASSERT_TRUE(becomes_idle());
     ASSERT_EQ(filled(), 32 * 31);
-    const Heatmap& heatmap = view.heatmaps()[0];
+    const Heatmap& heatmap = explorer<HeatmapExplorer>().heatmaps()[0];
     EXPECT_THAT(std::span(heatmap.cpus).first(4), testing::ElementsAre(0, 16, 1, 17));
     ASSERT_EQ(heatmap.brackets.size(), 1U);
     EXPECT_THAT(heatmap.brackets[0].brackets, testing::ElementsAre(testing::FieldsAre(0, 16, "CCX 0", "0", true),
@@ -53,32 +50,42 @@ TEST_F(Window, ATwoCcxStreamFillsTheHeatmapInTopologyOrder) {
     EXPECT_LT(qGray(colour_of_cell(view, 20, 30).rgb()), 100);
     EXPECT_GT(qGray(colour_of_cell(view, 5, 20).rgb()), 150);
 
-    view.setFocus();
     QTest::keyClick(&view, Qt::Key_Right);
-    EXPECT_TRUE(find<QLabel>("pair").text().startsWith("CPUs 0 and 16  ·  share: core"));
-    auto& beside = on_tab<CurveChart>("Core to core");
-    EXPECT_EQ(beside.plot().curves.size(), 3U);
+    EXPECT_THAT(words_under_the_pointer(view), testing::MatchesRegex("CPUs 0 and 16: .* ns . two threads of one core"));
+    EXPECT_EQ(explorer<CurveChart>("Distributions").plot().curves.size(), 3U);
     QTest::keyClick(&view, Qt::Key_Return);
-    EXPECT_EQ(beside.plot().curves.size(), 4U);
+    EXPECT_EQ(explorer<CurveChart>("Distributions").plot().curves.size(), 4U);
+    EXPECT_THAT(point_at(view, view.drawing().explorer->area.topRight() + QPointF(-2, 2)),
+                testing::EndsWith("CCX 0 and CCX 1"));
 }
 
 TEST_F(Window, ACurveIsDrawnInItsColourAndCrossesOneHalfAtItsMedian) {
     window->open({file_with("a.threadlat", to_text(whole_run(two_ccx_topology())))});
-    auto& chart = cdf_on("Wake-up");
-    const double middle = std::log10(find<RunsList>().shown()[0]->overview().rows[0].figures[Figure::p50].value());
-    EXPECT_THAT(chart.readout(middle).at(1).toStdString(), testing::MatchesRegex("(49|50)\\..%  spinning"));
-    const QRectF area = chart.chart()->plotArea();
-    const QPoint median =
-        QPointF(area.left() + (area.width() * (middle - chart.x_range().low) / chart.x_range().span()),
-                area.center().y())
-            .toPoint();
-    const QImage image = chart.viewport()->grab({median - QPoint(4, 4), QSize(9, 9)}).toImage();
-    bool found = false;
-    for (int pixel = 0; pixel < image.width() * image.height(); ++pixel) {
-        found = found || image.pixelColor(pixel % image.width(), pixel / image.width()) ==
-                             TestColours(find<RunsList>().shown()).of("wake.spin");
+    on_tab<DrawingView>("Wake-up");
+    const double median = find<RunsList>().shown()[0]->overview().rows[0].figures[Figure::p50].value();
+    for (const auto& [axis, middle] : {std::pair("Linear", median), std::pair("Logarithmic", std::log10(median))}) {
+        choose("Time axis", axis);
+        on_tab<RowModel>("Wake-up").tick_only([](const Entry& entry) { return entry.row.key.test == "wake.spin"; });
+        const auto& chart = explorer<CurveChart>();
+        const QPointF place(chart.area.left() +
+                                (chart.area.width() * (middle - chart.x_range().low) / chart.x_range().span()),
+                            chart.area.center().y());
+        EXPECT_THAT(chart.read_out(place).lines.at(1).text.toStdString(),
+                    testing::MatchesRegex("(49|50)\\..%  spinning"));
+        // Above the dot that carries its name, so that only the series can have coloured it.
+        const double higher = chart.plot().curves[0].points[chart.plot().curves[0].points.size() * 3 / 4].x();
+        const double share = chart.plot().curves[0].points[chart.plot().curves[0].points.size() * 3 / 4].y();
+        const QPoint on_it =
+            QPointF(chart.area.left() + (chart.area.width() * (higher - chart.x_range().low) / chart.x_range().span()),
+                    chart.area.bottom() - (chart.area.height() * (share + 0.01) / 1.02))
+                .toPoint();
+        const QImage image = view_called().widget()->grab({on_it - QPoint(2, 2), QSize(5, 5)}).toImage();
+        bool found = false;
+        for (int pixel = 0; pixel < image.width() * image.height(); ++pixel) {
+            found = found || image.pixelColor(pixel % image.width(), pixel / image.width()) == nth_colour(0);
+        }
+        EXPECT_TRUE(found) << axis;
     }
-    EXPECT_TRUE(found);
 }
 
 TEST(Heatmap, NoLabelIsClippedOrOverlapsAtAnySize) {
@@ -102,7 +109,7 @@ TEST(Heatmap, NoLabelIsClippedOrOverlapsAtAnySize) {
 }
 
 TEST(Heatmap, FourMapsFillAGridWithRoundNumbersOnOneLegendOrOnFour) {
-    Shown shown;
+    Shown::Documents shown;
     for (const double crossing : {1.0, 1.3, 2.0, 4.0}) {
         shown.push_back(std::make_shared<Document>(test::catalogue(), "chip",
                                                    fold_all(whole_run(two_ccx_topology(), "", crossing))));
@@ -110,40 +117,43 @@ TEST(Heatmap, FourMapsFillAGridWithRoundNumbersOnOneLegendOrOnFour) {
     QImage image(1000, 940, QImage::Format_RGB32);
     QPainter painter(&image);
     for (const bool separate : {false, true}) {
-        const auto heatmaps = heatmaps_of(shown, {.test = "c2c.cas", .separate_scales = separate});
+        const auto heatmaps = heatmaps_of(Shown(shown), {.test = "c2c.cas", .separate_scales = separate});
         const HeatmapGeometry drawn = paint_heatmaps(painter, image.rect(), heatmaps, {});
         EXPECT_EQ(drawn.grids.at(2).left(), drawn.grids.at(0).left());
         EXPECT_GT(drawn.grids[0].width(), 300);
         EXPECT_EQ(std::ranges::count(drawn.labels, "ns", &std::pair<QString, QRectF>::first), separate ? 4 : 1);
-        EXPECT_EQ(heatmaps[0].scale.high, separate ? 100 : 400);
+        EXPECT_EQ(heatmaps[0].scale.high, separate ? 92 : 370);
     }
 }
 
 TEST_F(Window, AZoomedMapStillPointsAtTheRightPair) {
     window->open({file_with("a.threadlat", to_text(whole_run(topology_of(32))))});
-    auto& view = on_tab<HeatmapView>("Core to core");
+    on_tab<DrawingView>("Core to core");
+    DrawingView& view = view_called();
+    const auto& map = explorer<HeatmapExplorer>();
     for (const Qt::Key key : {Qt::Key_Plus, Qt::Key_Plus}) {
         QTest::keyClick(&view, key);
     }
-    view.repaint();
-    const CellWindow cells(view.zoom(), 32);
-    ASSERT_EQ(cells.count, 14);
-    QTest::mouseClick(&view, Qt::LeftButton, {}, view.drawn().grids.at(0).topRight().toPoint() + QPoint(-3, 3));
-    EXPECT_THAT(find<QLabel>("pair").text().toStdString(), testing::StartsWith("CPUs 9 and 22"));
+    view.widget()->repaint();
+    ASSERT_EQ(CellWindow(map.zoom, 32).count, 14);
+    EXPECT_THAT(point_at(view, map.area.topRight() + QPoint(-3, 3)), testing::StartsWith("CPUs 9 and 22"));
     QTest::keyClick(&view, Qt::Key_0);
-    EXPECT_EQ(view.zoom().size, 1);
+    EXPECT_EQ(map.zoom.size, 1);
 }
 
-TEST_F(Window, AZoomedCurveHasNoPointOutsideItsAxis) {
+TEST_F(Window, AZoomedCurveStaysInsideItsPictureInAnSvg) {
     window->open({file_with("a.threadlat", to_text(whole_run(two_ccx_topology())))});
-    auto& chart = cdf_on("Wake-up");
-    EXPECT_TRUE(chart.plot().curves.at(0).max);
-    chart.zoom(3);
-    for (QAbstractSeries* series : chart.chart()->series()) {
-        for (const QPointF& point : qobject_cast<QXYSeries*>(series)->points()) {
-            ASSERT_THAT(point.x(), testing::AllOf(testing::Ge(chart.x_range().low), testing::Le(chart.x_range().high)));
-        }
+    EXPECT_TRUE(cdf_on("Wake-up").plot().curves.at(0).max);
+    for (int step = 0; step < 3; ++step) {
+        QTest::keyClick(&view_called(), Qt::Key_Plus);
     }
+    const QString svg = qt(exported("zoomed.svg"));
+    int points = 0;
+    for (const auto& match : QRegularExpression("[ML\" ](-?[\\d.]+),-?[\\d.]+").globalMatch(svg)) {
+        ASSERT_THAT(match.captured(1).toDouble(), testing::AllOf(testing::Ge(0), testing::Le(usual_picture_width)));
+        ++points;
+    }
+    EXPECT_GT(points, 50);
 }
 
 TEST(Heatmap, OneOutlierDoesNotStretchTheScaleAndTwoMapsShareIt) {
@@ -198,7 +208,7 @@ TEST(Picture, CarriesItsCaveatsAndEachMachine) {
     records.back() = Notice{.code = warnings::sampled_map, .text = "The map is of a sample of the CPUs. It has more."};
     const Shown shown{std::make_shared<Document>(test::catalogue(), "a", fold_all(whole_run(two_ccx_topology()))),
                       std::make_shared<Document>(test::catalogue(), "b", fold_all(records))};
-    const std::string caption = heatmap_picture(shown, {.test = "c2c.cas"}).method.toStdString();
+    const std::string caption = heatmap_picture(shown, {.test = "c2c.cas"}).small_print.join(u' ').toStdString();
     for (const char* words :
          {"something else took the CPU", "a sample of the CPUs", "incomplete", "Linux 6.1", "Linux 7.0"}) {
         EXPECT_THAT(caption, testing::HasSubstr(words));

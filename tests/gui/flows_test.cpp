@@ -44,8 +44,7 @@ TEST_F(Window, StopKeepsTheCurvesThatHadGrown) {
     find<RunForm>().set_option("tests", "timer.sleep");
     find<RunForm>().set_option("time", "600s");
     press("Run");
-    ASSERT_TRUE(QTest::qWaitFor([&] { return tabs().tabText(tabs().currentIndex()) == "Timers"; }, 60'000));
-    EXPECT_FALSE(tabs().currentWidget()->findChild<CurveChart*>()->plot().curves.empty());
+    ASSERT_TRUE(QTest::qWaitFor([&] { return view_called().accessibleDescription().contains("Curves: "); }, 60'000));
     press("Stop");
     ASSERT_TRUE(becomes_idle());
     EXPECT_EQ(tabs().tabText(tabs().currentIndex()), "Summary");
@@ -73,22 +72,22 @@ TEST_F(Window, TheTableIsTheLegendAndItsModelIsSound) {
     QDropEvent drop({9, 9}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
     QApplication::sendEvent(window.get(), &enter);
     QApplication::sendEvent(window.get(), &drop);
-    auto& chart = cdf_on("Wake-up");
     auto& table = on_tab<QTableView>("Wake-up");
     const QAbstractItemModelTester tester(tabs().currentWidget()->findChild<RowModel*>(),
                                           QAbstractItemModelTester::FailureReportingMode::Fatal);
     ASSERT_EQ(table.model()->rowCount(), 12);
-    ASSERT_EQ(chart.plot().curves.size(), 6U);
+    ASSERT_EQ(curve_names().size(), 6);
     table.setCurrentIndex(table.model()->index(1, 0));
     QTest::keyClick(&table, Qt::Key_Space);
-    EXPECT_EQ(chart.plot().curves.size(), 7U);
+    EXPECT_EQ(curve_names().size(), 7);
     table.sortByColumn(1, Qt::DescendingOrder);
     EXPECT_TRUE(table.model()->index(0, 0).data().toString().startsWith("pipe"));
 
+    const auto& chart = explorer<CurveChart>();
     const Range whole = chart.x_range();
-    QTest::keyClick(&chart, Qt::Key_Plus);
+    QTest::keyClick(&view_called(), Qt::Key_Plus);
     EXPECT_LT(chart.x_range().span(), whole.span());
-    QTest::keyClick(&chart, Qt::Key_0);
+    QTest::keyClick(&view_called(), Qt::Key_0);
     EXPECT_EQ(chart.x_range(), whole);
 }
 
@@ -101,8 +100,9 @@ TEST_F(Window, TwoRunsOverlayAndSayWhatChanged) {
                 testing::AllOf(HasSubstr("2.6 times slower"), HasSubstr("F12")));
     const auto& curves = cdf_on("Wake-up").plot().curves;
     ASSERT_GE(curves.size(), 2U);
-    EXPECT_EQ(curves[0].colour, curves[1].colour);
-    EXPECT_NE(curves[0].style, curves[1].style);
+    for (const Curve& curve : curves) {
+        EXPECT_EQ(curve.colour, nth_colour(curve.name.endsWith("after") ? 1 : 0));
+    }
     find<RunsList>().item(1)->setCheckState(Qt::Unchecked);
     EXPECT_EQ(find<RunsList>().shown().size(), 1U);
 }
@@ -146,18 +146,18 @@ TEST_F(Window, EveryOptionReachesTheCopiedCommand) {
               "threadlat --batch --tests wake,c2c.cas --preset thorough --label 'a $b'");
 }
 
-TEST_F(Window, CpusPickedOnTheMachinePageGoIntoTheNextRun) {
+TEST_F(Window, CpusPickedOnTheStartPageGoIntoTheNextRun) {
     CpuList cpus = platform::inherited_cpus();
     if (cpus.size() < 2) {
         GTEST_SKIP() << "needs two CPUs";
     }
-    on_tab<QToolButton>("Machine");
-    for (QToolButton* button : find<MachinePage>().findChildren<QToolButton*>()) {
-        if (button->text() == QString::number(cpus.back())) {
-            QTest::mouseClick(button, Qt::LeftButton);
-        }
+    DrawingView& view = view_called();
+    for (int along = 0; along < view.width() && view.readout().target.empty(); along += 5) {
+        point_at(view, QPointF(along, along));
     }
-    cpus.pop_back();
+    ASSERT_EQ(view.readout().target.size(), 1U) << "the pointer should have met a CPU";
+    std::erase(cpus, static_cast<CpuId>(view.readout().target.front()));
+    QTest::keyClick(&view, Qt::Key_Return);
     EXPECT_EQ(find<RunForm>().options().at("cpus"), format_cpus(cpus));
 }
 

@@ -85,11 +85,53 @@ protected:
         ADD_FAILURE() << "this tab has no list called " << list.toStdString();
     }
 
-    CurveChart& cdf_on(const QString& title) {
-        auto& chart = on_tab<CurveChart>(title);
-        choose("View", "CDF");
-        QTest::qWait(20);
-        return chart;
+    /// That of the present tab. It is a new one after each change.
+    template <typename Kind> const Kind& explorer(const QString& view = {}) {
+        return dynamic_cast<const Kind&>(*view_called(view).drawing().explorer);
+    }
+
+    /// With no name, the tab's main one.
+    DrawingView& view_called(const QString& name = {}) {
+        for (DrawingView* view : tabs().currentWidget()->findChildren<DrawingView*>()) {
+            if (name.isEmpty() ? view->accessibleName() != "Distributions" : view->accessibleName() == name) {
+                QApplication::processEvents(); // For its layout.
+                view->widget()->repaint();
+                return *view;
+            }
+        }
+        throw std::runtime_error("this tab has no view called " + name.toStdString());
+    }
+
+    const CurveChart& cdf_on(const QString& title) {
+        on_tab<DrawingView>(title);
+        return explorer<CurveChart>();
+    }
+
+    QStringList curve_names() {
+        QStringList names;
+        std::ranges::transform(explorer<CurveChart>().plot().curves, std::back_inserter(names), &Curve::name);
+        return names;
+    }
+
+    /// What it reads out there, as one text.
+    static std::string point_at(DrawingView& view, QPointF place) {
+        QMouseEvent move(QEvent::MouseMove, place, QPointF(), Qt::NoButton, {}, {});
+        QApplication::sendEvent(view.widget(), &move);
+        return words_under_the_pointer(view);
+    }
+
+    static std::string words_under_the_pointer(const DrawingView& view) {
+        std::string words;
+        for (const Readout::Line& line : view.readout().lines) {
+            words += (words.empty() ? "" : " | ") + line.text.toStdString();
+        }
+        return words;
+    }
+
+    std::string ranking_on(const QString& title) {
+        on_tab<DrawingView>(title);
+        choose("View", "Ranking");
+        return words_on(title);
     }
 
     /// All the words of the present tab's drawing.

@@ -1,5 +1,5 @@
 // Answers that only a large, a mixed or a busy machine calls for.
-#include "core/questions/card.h"
+#include "core/questions/reports.h"
 #include "tests/models/model_run.h"
 #include "tests/support/matchers.h"
 #include "tests/support/synthetic.h"
@@ -18,15 +18,15 @@ Results asked(std::string_view machine, const std::string& scenario) {
     return asked(model_machine(machine), {{"scenario", scenario}});
 }
 
-std::string card_of(const Results& results) { return sentence(card_for(test::overview_of(results)).finding); }
+std::string card_of(const Results& results) { return sentence(report_of(test::overview_of(results)).finding); }
 
 TEST(ModelAnswers, ADesktopsDiesAreGroupsWithTheirCaches) {
     const Results results = asked("desktop", "map");
-    const Card card = card_for(test::overview_of(results));
+    const Report card = report_of(test::overview_of(results));
     EXPECT_THAT(sentence(card.finding), HasSubstr("CCX 0 has the largest L3"));
-    ASSERT_EQ(card.table.rows.size(), 2U);
-    EXPECT_THAT(card.table.rows[0], testing::IsSupersetOf({"96 MB", "0-7,16-23", "0xFF00FF"}));
-    EXPECT_THAT(card.table.rows[1], testing::IsSupersetOf({"32 MB", "8-15,24-31", "0xFF00FF00"}));
+    ASSERT_EQ(card.blocks_of<Table>().at(0).rows.size(), 2U);
+    EXPECT_THAT(card.blocks_of<Table>().at(0).rows[0], testing::IsSupersetOf({"96 MB", "0-7,16-23", "0xFF00FF"}));
+    EXPECT_THAT(card.blocks_of<Table>().at(0).rows[1], testing::IsSupersetOf({"32 MB", "8-15,24-31", "0xFF00FF00"}));
 }
 
 TEST(ModelAnswers, CoresOutsideTheL3AreTheFarOnesAndNoFaultOfTheTopology) {
@@ -49,9 +49,10 @@ TEST(ModelAnswers, TheDefaultRunSaysHowALockScales) {
 TEST(ModelAnswers, TheLockThatLeadsNeitherStarvesNorCollapses) {
     for (const std::string threads : {"8", "30"}) {
         const Results results = asked(model_machine("desktop"), {{"scenario", "locks"}, {"threads", threads}});
-        const Card card = card_for(test::overview_of(results));
-        const Chart::Bar& fastest = card.charts.at(0).bars.at(0);
-        const auto chosen = std::ranges::find(card.charts[0].bars, true, &Chart::Bar::is_chosen);
+        const Report card = report_of(test::overview_of(results));
+        const std::vector<Bar> bars = card.blocks_of<BarChart>().at(0).bars;
+        const Bar& fastest = bars.at(0);
+        const auto chosen = std::ranges::find(bars, true, &Bar::is_chosen);
         EXPECT_THAT(chosen->remark, Not(testing::ContainsRegex("starves|collapses"))) << threads;
         EXPECT_EQ(fastest.remark.find("starves") != std::string::npos, threads == "30");
     }
@@ -60,7 +61,7 @@ TEST(ModelAnswers, TheLockThatLeadsNeitherStarvesNorCollapses) {
 TEST(ModelAnswers, ABrowserDoesNotChangeTheLock) {
     for (const std::string machine : {"desktop", "hybrid-laptop", "windows-desktop"}) {
         const auto decision_on = [](const std::string& name) {
-            return decision_of(card_for(test::overview_of(asked(name, "locks"))).finding);
+            return decision_of(report_of(test::overview_of(asked(name, "locks"))).finding);
         };
         EXPECT_EQ(decision_on(machine + "-with-browser"), decision_on(machine)) << machine;
     }
@@ -83,10 +84,10 @@ TEST(ModelAnswers, APoolThatWasAlwaysDisturbedGetsAnAnswerInDoubt) {
 
 TEST(ModelAnswers, StallsWatchIsolatedCpusAndLeadWithTheQuietOnes) {
     const Results results = asked("server-with-browser", "stalls");
-    const Card card = card_for(test::overview_of(results));
+    const Report card = report_of(test::overview_of(results));
     EXPECT_EQ(results.header().cpus.size(), 384U);
     EXPECT_THAT(std::get<as::Cpus>(card.finding.data.at("cpus")).list, testing::IsSupersetOf({88U, 95U, 287U}));
-    EXPECT_THAT(card.table.rows, Contains(Contains(HasSubstr("browser"))));
+    EXPECT_THAT(card.blocks_of<Table>().at(0).rows, Contains(Contains(HasSubstr("browser"))));
 }
 
 TEST(ModelAnswers, TheGateCanJudgeSmtOnAgainstSmtOff) {

@@ -1,6 +1,6 @@
 // What must hold of every model machine's replies. `./dev models` writes the kept reports again.
 #include "app/cli/terminal.h"
-#include "core/questions/wording/sentence.h"
+#include "core/wording/sentence.h"
 #include "tests/models/reports.h"
 #include "tests/support/synthetic.h"
 
@@ -13,9 +13,13 @@ using namespace std::chrono_literals;
 using testing::HasSubstr;
 using testing::Not;
 
-std::size_t lines_of(const Card& card) {
-    std::size_t lines = card.table.rows.size() + card.other_decisions.size();
-    for (const Chart& chart : card.charts) {
+std::size_t lines_of(const Report& card) {
+    auto lines = static_cast<std::size_t>(
+        std::ranges::count_if(card.remarks, [](const Remark& one) { return !one.decision.empty(); }));
+    for (const Table& table : card.blocks_of<Table>()) {
+        lines += cut_for_a_card(table).rows.size();
+    }
+    for (const BarChart& chart : card.blocks_of<BarChart>()) {
         lines += chart.bars.size();
     }
     return lines;

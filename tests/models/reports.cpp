@@ -16,8 +16,8 @@ std::string text_of(const std::vector<Notice>& warnings) {
 
 Reply compare_runs(const Overview& before, const Overview& after) {
     const Comparison comparison = compare(before, after, {.known_tests = catalogue().test_list()});
-    const Card card =
-        card_for(comparison, {.name = "before", .overview = before}, {.name = "after", .overview = after});
+    const Report card =
+        report_of(comparison, {{.name = "before", .overview = before}, {.name = "after", .overview = after}});
     const std::string warnings = text_of(comparison.warnings);
     return {.command = "compare before.threadlat after.threadlat",
             .screen = warnings + cli::comparison_report(comparison, card, {.lines_used = cli::count_lines(warnings)}),
@@ -36,7 +36,7 @@ std::vector<Reply> replies_on(const ModelMachine& machine) {
         replies.push_back(
             {.command = fmt::format("--batch --scenario {}", scenario.recipe.id),
              .screen = lead + cli::results_report(overview, catalogue(), {.lines_used = cli::count_lines(lead)}),
-             .card = card_for(overview),
+             .card = report_of(overview),
              .estimate = run.prepared().estimate});
         if (scenario.recipe.is_measured_twice) {
             const Results again = run.results(2);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/questions/card.h"
+#include "core/questions/reports.h"
 #include "tests/models/machines.h"
 
 namespace threadlat::models {
@@ -9,7 +9,7 @@ namespace threadlat::models {
 struct Reply {
     std::string command;
     std::string screen; ///< All that the command prints.
-    Card card;
+    Report card;
     Nanoseconds estimate{};
 };
 

@@ -203,7 +203,7 @@ void let_the_browser_in(const Job& job, Outcome& outcome, Moment& moment) {
     const Metric::Known last = job.test->metrics.back();
     std::vector<double>& samples = (last == metrics::cost ? outcome.series.front() : outcome.series.back()).samples;
     const double chance_to_show = last == metrics::wait ? 1.0 / (1 + second_pass_divisor) : 1;
-    std::vector<SeatLoss> seats;
+    std::vector<CpuLoss> affinities;
     for (const CpuId cpu :
          job.cpus.empty() ? CpuList{job.key.cpu_a.value_or(0), job.key.cpu_b.value_or(1)} : job.cpus) {
         double lost_ns = 0;
@@ -213,9 +213,9 @@ void let_the_browser_in(const Job& job, Outcome& outcome, Moment& moment) {
                 samples[static_cast<std::size_t>(moment.chance() * static_cast<double>(samples.size()))] += burst.ns;
             }
         }
-        seats.push_back({.share = lost_ns / std::max(lost_ns, span_ns)});
+        affinities.push_back({.share = lost_ns / std::max(lost_ns, span_ns)});
     }
-    outcome.disturbance = job.key.is_under_load() ? Verdict{} : check_team(seats);
+    outcome.disturbance = job.key.is_under_load() ? Verdict{} : check_team(affinities);
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/notice.h"
-#include "core/questions/wording/sentence.h"
+#include "core/wording/sentence.h"
 
 #include <gmock/gmock.h>
 

@@ -4,9 +4,9 @@
 #include "core/files/input.h"
 #include "core/files/result_file.h"
 #include "core/questions/scenario.h"
-#include "core/questions/wording/sentence.h"
 #include "core/suites/stock_suites.h"
 #include "core/topology/discovery.h"
+#include "core/wording/sentence.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -3,10 +3,9 @@
 #include "app/gui/exports/html.h"
 #include "app/gui/plots/theme.h"
 #include "app/gui/session/wording.h"
+#include "core/exports/exports.h"
 #include "core/files/input.h"
 #include "core/files/output_file.h"
-#include "core/report/exports.h"
-#include "core/report/markdown_writer.h"
 
 namespace threadlat::gui {
 namespace {
@@ -32,11 +31,13 @@ void copy_result_file(const WindowExport::Source& source, const std::string& pat
 }
 
 void write_report(const WindowExport::Source& source, const std::string& path) {
-    save_bytes(report_html(source.shown).toUtf8(), path);
+    save_bytes(
+        report_html(source.shown, {}, pictures_of(source.shown, {.extent = Extent::report}), source.framing).toUtf8(),
+        path);
 }
 
 void write_picture(const WindowExport::Source& source, const std::string& path) {
-    save_pictures({source.picture()}, path);
+    save_pictures({source.picture()}, path, source.framing);
 }
 
 WindowExport from_core(const Export& format) {
@@ -45,14 +46,16 @@ WindowExport from_core(const Export& format) {
         if (document.is_live()) { // Rows that are cut short are marked only when the run ends.
             refuse(qt("This run is still measuring. Let it end, or stop it, and export then."));
         }
-        if (format.need && !format.need->is_met(document.results())) {
+        const Exported from{.results = document.results(),
+                            .overview = [&document]() -> const Overview& { return document.overview(); }};
+        if (format.need && !format.need->is_met(from)) {
             refuse(qt("These results hold no %1.").arg(qt(format.need->what)));
         }
-        if (format.option == markdown_export().option) { // Its card is that of all that is shown.
+        if (format.option == "markdown") { // Its card is that of all that is shown.
             save_bytes(card_as_text(source.shown).toUtf8(), path);
             return;
         }
-        export_to_file(format, document.results(), document.catalogue().test_list(), path);
+        write_file(path, [&](const Sink& out) { format.write(from, out); });
     };
     return {.action = qt("Export %1…").arg(qt(format.title)),
             .keys = qt(format.shortcut),

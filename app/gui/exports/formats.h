@@ -1,4 +1,4 @@
-// What the window's File menu writes: its own formats, and those of core/report/exports.h that have an ending.
+// What the window's File menu writes: its own formats, and those of core/exports/exports.h that have an ending.
 #pragma once
 
 #include "app/gui/exports/picture_files.h"
@@ -13,6 +13,7 @@ struct WindowExport {
         Shown shown;
         QString file;                     ///< Behind the last of those; empty if it has none.
         std::function<Picture()> picture; ///< Of the present tab.
+        Framing framing;
     };
 
     struct FileType {

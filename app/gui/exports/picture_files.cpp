@@ -1,5 +1,6 @@
 #include "app/gui/exports/picture_files.h"
 
+#include "app/gui/views/layout.h"
 #include "core/files/output_file.h"
 #include "core/text/words.h"
 
@@ -13,66 +14,46 @@ namespace {
 /// Pictures in rows, under any title that they share.
 class Sheet {
 public:
-    Sheet(std::vector<Picture> pictures, const Framing& framing) : abreast_(pictures.size() > 2 ? 2 : 1) {
-        const int column_width = std::ranges::max(pictures, {}, &Picture::width).width;
-        natural_.setWidth(column_width * static_cast<int>(abreast_));
-        if (pictures.size() == 1 && !framing.title.isEmpty()) {
-            retitle(pictures.front(), framing.title);
-        } else if (!framing.title.isEmpty()) {
-            heading_ = framed({.title = framing.title, .width = natural_.width()});
-        }
-        natural_.setHeight(heading_.height);
-        for (std::size_t index = 0; index < pictures.size(); ++index) {
-            if (index % abreast_ == 0) {
-                rows_.emplace_back();
+    Sheet(std::vector<Picture> pictures, const Framing& framing) {
+        const bool is_two_abreast = pictures.size() > 2;
+        width_ = std::ranges::max(pictures, {}, &Picture::width).width * (is_two_abreast ? 2 : 1);
+        std::vector<Drawing> rows;
+        if (pictures.size() == 1) {
+            Picture& only = pictures.front();
+            if (!framing.title.isEmpty()) { // The old title says what is drawn, so it moves to the line below.
+                only.subject.prepend(std::exchange(only.title, framing.title) + QStringLiteral(" · "));
             }
-            rows_.back().push_back(framed(pictures[index]));
+            only.small_print << framing.credit;
+        } else if (!framing.title.isEmpty()) {
+            rows.push_back(framed({.title = framing.title, .width = width_}));
         }
-        for (const std::vector<Drawing>& row : rows_) {
-            natural_.rheight() += height_of(row);
+        for (std::size_t index = 0; index < pictures.size(); index += is_two_abreast ? 2 : 1) {
+            const bool has_neighbour = is_two_abreast && index + 1 < pictures.size();
+            rows.push_back(has_neighbour ? in_a_grid({framed(pictures[index]), framed(pictures[index + 1])})
+                                         : framed(pictures[index]));
         }
+        if (pictures.size() > 1 && !framing.credit.isEmpty()) {
+            rows.push_back(framed({.small_print = {framing.credit}, .width = width_}));
+        }
+        drawing_ = stacked(std::move(rows), 0);
     }
 
-    [[nodiscard]] QSize natural_size() const { return natural_; }
+    [[nodiscard]] QSize natural_size() const { return {width_, drawing_.height}; }
 
     /// Enlarged as far as fits, and then stretched to fill the rest.
     void paint(QPaintDevice& device, QSize size) const {
-        const double scale = std::min(static_cast<double>(size.width()) / natural_.width(),
-                                      static_cast<double>(size.height()) / natural_.height());
-        const QSize room = size / scale;
-        const int spare_height = (room.height() - natural_.height()) / static_cast<int>(rows_.size());
+        const int low = drawing_.height - (drawing_.slack / 2);
+        const double scale =
+            std::min(static_cast<double>(size.width()) / width_, static_cast<double>(size.height()) / low);
         QPainter painter(&device);
         painter.fillRect(QRect({}, size), QApplication::palette().base());
         painter.scale(scale, scale);
-        if (!heading_.empty()) {
-            heading_.paint(painter, {0, 0, room.width(), heading_.height});
-        }
-        int top = heading_.height;
-        for (const std::vector<Drawing>& row : rows_) {
-            QRect area(0, top, room.width() / static_cast<int>(row.size()), height_of(row) + spare_height);
-            for (const Drawing& drawing : row) {
-                drawing.paint(painter, area);
-                area.translate(area.width(), 0);
-            }
-            top += area.height();
-        }
+        drawing_.paint(painter, QRect({}, size / scale));
     }
 
 private:
-    static int height_of(const std::vector<Drawing>& row) {
-        return std::ranges::max_element(row, {}, &Drawing::height)->height;
-    }
-
-    /// The old title says what is drawn, so it moves to the line below.
-    static void retitle(Picture& picture, const QString& title) {
-        const QString old = std::exchange(picture.title, title);
-        picture.machine = picture.machine.isEmpty() ? old : old + QStringLiteral(" · ") + picture.machine;
-    }
-
-    std::size_t abreast_;
-    Drawing heading_;
-    std::vector<std::vector<Drawing>> rows_;
-    QSize natural_;
+    Drawing drawing_;
+    int width_ = 0;
 };
 
 } // namespace
@@ -104,9 +85,7 @@ QByteArray to_svg(const std::vector<Picture>& pictures, const Framing& framing) 
 }
 
 void save_bytes(const QByteArray& bytes, const std::string& path) {
-    OutputFile file(path);
-    file.write({bytes.data(), static_cast<std::size_t>(bytes.size())});
-    file.commit();
+    write_file(path, [&bytes](const auto& out) { out({bytes.data(), static_cast<std::size_t>(bytes.size())}); });
 }
 
 void save_pictures(const std::vector<Picture>& pictures, const std::string& path, const Framing& framing) {

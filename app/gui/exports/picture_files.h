@@ -8,6 +8,7 @@ namespace threadlat::gui {
 /// What the user asks of a file, besides its pictures.
 struct Framing {
     QString title{};             ///< In place of one picture's, or above several.
+    QString credit{};            ///< Under them all.
     std::optional<QSize> size{}; ///< In pixels.
 };
 

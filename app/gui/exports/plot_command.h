@@ -2,21 +2,15 @@
 
 #include "core/harness/catalogue.h"
 
+#include <map>
 #include <string>
 #include <vector>
 
 namespace threadlat::gui {
 
-/// An option that was not given is empty.
 struct PlotRequest {
     std::vector<std::string> files{};
-    std::string tests{};
-    std::string topology_file{};
-    std::string output{};
-    std::optional<std::string> view{};
-    std::optional<std::string> size{};
-    std::optional<std::string> scale{};
-    std::string title{};
+    std::multimap<std::string, std::string> options{}; ///< By name, without the dashes. `plot` is the output.
 };
 
 /// What `threadlat plot` does. Throws UsageError or std::runtime_error.

@@ -1,15 +1,14 @@
 #pragma once
 
+#include "app/gui/pages/groups_panel.h"
 #include "app/gui/pages/page.h"
-#include "app/gui/plots/curve_chart.h"
 #include "app/gui/plots/drawing_view.h"
-#include "app/gui/plots/heatmap_view.h"
 
-class QTreeWidget;
+class QLineEdit;
 
 namespace threadlat::gui {
 
-/// The heatmap, and beside it a distribution for each relation and the CPUs of each group.
+/// The heatmap, and beside it the groups of cores and a distribution for each tier.
 class MapPage : public Page {
     Q_OBJECT
 
@@ -17,37 +16,33 @@ public:
     MapPage();
 
     [[nodiscard]] std::optional<Picture> picture() const override;
+    [[nodiscard]] QString text() const override;
 
 protected:
     void refresh() override;
 
 private:
-    enum class Mode : std::uint8_t { difference, one_scale, separate_scales };
+    enum class View : std::uint8_t { map, groups, tiers };
 
-    [[nodiscard]] MapChoice choice() const;
-    [[nodiscard]] bool shows_tiers() const { return view_->currentIndex() == 1; }
-    void offer_choices();
-    [[nodiscard]] Shown with_map() const;
-    [[nodiscard]] Row row_at(const PairPlace& place) const;
-    void describe_pair(const PairPlace& place);
+    [[nodiscard]] View view() const { return static_cast<View>(view_->currentIndex()); }
+    [[nodiscard]] Picture make_picture() const;
+    void read_choices();
     void draw_distributions();
-    void list_groups();
 
-    std::vector<std::string> tests_; ///< As their list has them.
-    std::vector<Mode> modes_;        ///< Likewise.
+    MapChoice choice_;
+    Shown with_map_;
     QComboBox* view_;
     QComboBox* test_;
     QComboBox* order_;
     QComboBox* mode_;
-    QLabel* readout_;
-    HeatmapView* heatmap_;
-    DrawingView* tiers_;
-    CurveChart* chart_;
-    QLabel* key_;
-    QTreeWidget* groups_;
+    QLineEdit* range_;
+    QString range_problem_;
+    QLabel* hint_;
+    DrawingView* map_;
+    DrawingView* distributions_;
+    GroupsPanel* groups_;
     QWidget* side_;
-    QList<QStringList> listed_;
-    std::optional<PairPlace> picked_;
+    std::optional<std::pair<CpuId, CpuId>> picked_;
 };
 
 } // namespace threadlat::gui

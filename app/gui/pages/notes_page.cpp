@@ -1,7 +1,6 @@
 #include "app/gui/pages/notes_page.h"
 
 #include "app/gui/exports/html.h"
-#include "app/gui/plots/ladder.h"
 #include "app/gui/session/wording.h"
 
 #include <QTextBrowser>
@@ -26,15 +25,17 @@ NotesPage::NotesPage()
 }
 
 void NotesPage::refresh() {
-    if (const QString html = shown().empty() ? QString() : notes_html(shown(), with_control); html != html_) {
+    if (const QString html = html_of(notes_of(shown()), with_control); html != html_) {
         html_ = html;
         text_->setHtml(html);
     }
-    ladder_->set_drawing(shown().size() == 1 ? ladder_drawing(shown().front()->overview().ladder) : Drawing{});
-    ladder_->setFixedHeight(ladder_->drawing().height);
+    ladder_->set_drawing(shown().size() == 1 ? ladder_picture(shown()).drawing : Drawing{});
+    ladder_->setFixedHeight(ladder_->drawing().height - ladder_->drawing().slack);
     ladder_->setVisible(!ladder_->drawing().empty());
     ladder_title_->setVisible(!ladder_->drawing().empty());
 }
+
+QString NotesPage::text() const { return text_->toPlainText(); }
 
 std::optional<Picture> NotesPage::picture() const {
     return ladder_->drawing().empty() ? std::nullopt : std::optional(ladder_picture(shown()));

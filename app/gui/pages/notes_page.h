@@ -15,6 +15,7 @@ public:
     NotesPage();
 
     [[nodiscard]] std::optional<Picture> picture() const override;
+    [[nodiscard]] QString text() const override;
 
 protected:
     void refresh() override;

@@ -28,7 +28,7 @@ QComboBox* Page::add_choice(const QString& name, const QStringList& items) {
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     box->addItems(items);
     connect(box, &QComboBox::textActivated, this, [this, box](const QString& text) {
-        box->setProperty(picked, text);
+        pick_choice(*box, text);
         refresh();
     });
     return box;
@@ -40,6 +40,15 @@ QLabel* plain_label(const QString& text) {
     label->setText(text);
     return label;
 }
+
+QPushButton* button_for(const QString& words, const QObject* receiver, const std::function<void()>& action) {
+    auto* button = new QPushButton(words);
+    button->setAccessibleName(words);
+    QObject::connect(button, &QPushButton::clicked, receiver, action);
+    return button;
+}
+
+void pick_choice(QComboBox& box, const QString& item) { box.setProperty(picked, item); }
 
 void set_choices(QComboBox& box, const QStringList& items, const QString& usual) {
     bool same = box.count() == items.size();

@@ -1,81 +1,69 @@
 #include "app/gui/pages/page_tabs.h"
 
-#include "app/gui/pages/curves_page.h"
 #include "app/gui/pages/map_page.h"
 #include "app/gui/pages/notes_page.h"
 #include "app/gui/plots/suite_facts.h"
-#include "app/gui/plots/theme.h"
 #include "app/gui/session/wording.h"
 
 #include <algorithm>
-#include <set>
 
 namespace threadlat::gui {
-namespace {
 
-Page* page_for(const Catalogue& catalogue, const Suite& suite) {
-    if (suite.views.at(0) == views::map) {
-        return new MapPage;
-    }
-    return new CurvesPage(catalogue, &suite);
-}
-
-std::set<std::string_view> suites_with_rows(const Shown& shown) {
-    std::set<std::string_view> suites;
-    for (const auto& document : shown) {
-        for (const Measurement& row : document->overview().rows) {
-            suites.insert(row.key.suite());
-        }
-        if (!document->map_tests().empty()) {
-            suites.insert(map_suite);
-        }
-    }
-    return suites;
-}
-
-} // namespace
-
-PageTabs::PageTabs(const Catalogue& catalogue, const Machine& machine)
-    : catalogue_(catalogue), start_page_(new StartPage), summary_page_(new SummaryPage),
-      others_page_(new CurvesPage(catalogue, nullptr)), notes_page_(new NotesPage),
-      machine_page_(new MachinePage(machine)) {
+PageTabs::PageTabs(const Catalogue& catalogue, const Machine& machine, QWidget* start_page)
+    : start_page_(start_page), summary_page_(new SummaryPage), all_rows_page_(new CurvesPage(catalogue, nullptr)),
+      notes_page_(new NotesPage) {
     setObjectName(QStringLiteral("pages"));
     setAccessibleName(qt("Results"));
+    setDocumentMode(true);
     addTab(start_page_, qt("Start"));
     addTab(summary_page_, qt("Summary"));
     for (const Suite& suite : catalogue.suites()) {
-        addTab(by_suite_[suite.id] = page_for(catalogue, suite), qt(tab_of(suite)));
+        by_suite_[suite.id] =
+            suite.views.at(0) == views::map ? static_cast<Page*>(new MapPage) : new CurvesPage(catalogue, &suite);
+        addTab(by_suite_[suite.id], qt(suite.title));
     }
-    addTab(others_page_, qt("Other"));
+    addTab(all_rows_page_, qt("All rows"));
     addTab(notes_page_, qt("Notes"));
-    addTab(machine_page_, qt("Machine"));
+    addTab(new MachinePage(machine), qt("Machine"));
+    connect(summary_page_, &SummaryPage::plot_wanted, this, &PageTabs::open_plot);
 }
 
 void PageTabs::set_shown(const Shown& shown) {
     const bool is_new = std::exchange(shown_, shown) != shown;
-    const bool is_leading = led_to_ == currentWidget();
     const QWidget* before = currentWidget();
     for (Page* page : findChildren<Page*>()) {
         page->set_shown(shown);
     }
-    const std::set<std::string_view> filled = suites_with_rows(shown);
+    const std::vector<std::string> filled = suites_in(shown);
+    const bool has_a_map =
+        std::ranges::any_of(shown, [](const auto& document) { return !document->map_tests().empty(); });
     for (const auto& [suite, page] : by_suite_) {
-        show_page(page, filled.contains(suite));
+        show_page(page, suite == map_suite ? has_a_map : std::ranges::count(filled, suite) != 0);
     }
-    show_page(others_page_, !unknown_suites(shown).empty());
+    show_page(all_rows_page_, filled.size() > 1 || (filled.size() == 1 && !by_suite_.contains(filled.front())));
     show_page(summary_page_, !shown.empty());
     show_page(notes_page_, !shown.empty());
-    if (currentWidget() != before || (is_new && before == start_page_)) { // Its tab has gone, or had no results.
-        setCurrentWidget(shown.empty() ? static_cast<Page*>(start_page_) : summary_page_);
-    }
-    if (is_leading) {
-        lead();
+    if (currentWidget() != before ||
+        (is_new && (before == start_page_ || shown.is_live()))) { // Its tab has gone, or has no news.
+        setCurrentWidget(shown.empty() ? start_page_ : summary_page_);
     }
 }
 
-void PageTabs::show_suite(std::string_view id) {
-    if (by_suite_.contains(id)) {
-        setCurrentWidget(by_suite_.at(id));
+void PageTabs::open_plot(const Block& plot) {
+    std::vector<RowKey> keys;
+    if (const auto* curves = std::get_if<CdfPlot>(&plot)) {
+        std::ranges::transform(curves->curves, std::back_inserter(keys),
+                               [](const CdfPlot::Curve& curve) { return curve.row.key; });
+    }
+    const std::string_view usual = std::holds_alternative<StallPlot>(plot) ? suite_of(stalls_test) : map_suite;
+    const auto own = by_suite_.find(keys.empty() ? usual : keys.front().suite());
+    Page* page = own != by_suite_.end() ? own->second : all_rows_page_;
+    if (!isTabVisible(indexOf(page))) {
+        return;
+    }
+    setCurrentWidget(page);
+    if (auto* curves_page = qobject_cast<CurvesPage*>(page); curves_page != nullptr && !keys.empty()) {
+        curves_page->show_rows(keys);
     }
 }
 
@@ -87,38 +75,18 @@ void PageTabs::show_nth(int place) {
     }
 }
 
-void PageTabs::start_leading() {
-    const auto is_current = [this](const auto& entry) { return entry.second == currentWidget(); };
-    led_to_ = std::ranges::any_of(by_suite_, is_current) ? nullptr : currentWidget();
-}
-
-void PageTabs::lead() {
-    const Suite* liveliest = nullptr;
-    for (const Suite& suite : catalogue_.suites()) {
-        const bool has_rows = isTabVisible(indexOf(by_suite_.at(suite.id)));
-        if (has_rows && (liveliest == nullptr || suite.liveliness > liveliest->liveliness)) {
-            liveliest = &suite;
-        }
-    }
-    if (liveliest != nullptr && std::ranges::any_of(shown_, &Document::is_live)) {
-        show_suite(liveliest->id);
-    }
-    led_to_ = currentWidget();
-}
-
-void PageTabs::stop_leading() {
-    if (std::exchange(led_to_, nullptr) == currentWidget() && !shown_.empty()) {
-        show_summary();
-    }
-}
-
 Picture PageTabs::picture() const {
-    auto drawn = qobject_cast<Page*>(currentWidget())->picture();
+    const auto* page = qobject_cast<Page*>(currentWidget());
+    auto drawn = page != nullptr ? page->picture() : std::nullopt;
     if (!drawn) {
-        throw std::runtime_error(
-            qt("This tab has no picture. Choose the summary, or one that shows a chart.").toStdString());
+        throw std::runtime_error("This tab has no picture. Choose the summary, or one that shows a chart.");
     }
     return std::move(*drawn);
+}
+
+QString PageTabs::text() const {
+    const auto* page = qobject_cast<Page*>(currentWidget());
+    return (page != nullptr ? page : summary_page_)->text();
 }
 
 } // namespace threadlat::gui

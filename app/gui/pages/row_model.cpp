@@ -2,7 +2,7 @@
 
 #include "app/gui/plots/theme.h"
 #include "app/gui/session/wording.h"
-#include "core/questions/wording/display.h"
+#include "core/wording/display.h"
 
 #include <QPainter>
 #include <QPixmap>
@@ -11,76 +11,109 @@
 namespace threadlat::gui {
 namespace {
 
-constexpr std::array figures{
-    Figure::mean,         Figure::p50,        Figure::p99,       Figure::p999,     Figure::max,
-    Figure::parked,       Figure::level,      Figure::ops_per_s, Figure::fairness, Figure::switches_per_op,
-    Figure::kernel_share, Figure::cpu_per_op, Figure::cpu_share, Figure::samples};
-constexpr int status_column = figures.size() + 1;
+constexpr std::array wanted_figures{Figure::p50,          Figure::p99,        Figure::p999,
+                                    Figure::max,          Figure::parked,     Figure::level,
+                                    Figure::ops_per_s,    Figure::fairness,   Figure::switches_per_op,
+                                    Figure::kernel_share, Figure::cpu_per_op, Figure::cpu_share,
+                                    Figure::samples};
 
 QPixmap swatch(const Entry& entry) {
     QPixmap pixmap(48, 24);
     pixmap.setDevicePixelRatio(2);
     pixmap.fill(Qt::transparent);
     QPainter painter(&pixmap);
-    painter.setPen(QPen(entry.colour, 3, entry.style, Qt::FlatCap));
+    painter.setPen(QPen(entry.drawn ? entry.colour : Qt::transparent, 3, entry.style, Qt::FlatCap));
     painter.drawLine(0, 6, 24, 6);
     return pixmap;
 }
 
 } // namespace
 
-std::optional<Figure> RowModel::figure_in(int column) {
-    return column > 0 && column < status_column ? std::optional(figures[static_cast<std::size_t>(column - 1)])
-                                                : std::nullopt;
+const FigureColumn* RowModel::figure_in(int column) const {
+    return column > 0 && column <= std::ssize(figures_) ? &figures_.begin()[column - 1] : nullptr;
 }
 
-void RowModel::set_entries(std::vector<Entry> entries) {
+void RowModel::apply_ticks(std::vector<Entry>& entries) const {
     for (Entry& entry : entries) {
+        entry.drawn = is_ticked_ ? is_ticked_(entry) : entry.drawn;
         entry.drawn = ticks_.contains(entry.id) ? ticks_.at(entry.id) : entry.drawn;
     }
-    if (!std::ranges::equal(entries, entries_, {}, &Entry::id, &Entry::id)) {
+    if (!shown_.empty()) {
+        choose_colours(entries, shown_);
+    }
+}
+
+void RowModel::set_entries(std::vector<Entry> entries, Shown shown) {
+    shown_ = std::move(shown);
+    apply_ticks(entries);
+    std::vector<const Measurement*> rows;
+    std::ranges::transform(entries, std::back_inserter(rows), [](const Entry& entry) { return &entry.row; });
+    const std::vector<FigureColumn> figures = columns_for(rows, wanted_figures);
+    if (!std::ranges::equal(entries, entries_, {}, &Entry::id, &Entry::id) ||
+        !std::ranges::equal(figures, figures_, {}, &FigureColumn::name, &FigureColumn::name)) {
         beginResetModel();
         entries_ = std::move(entries);
+        figures_ = figures;
         endResetModel();
     } else if (!entries.empty()) {
         entries_ = std::move(entries);
-        Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, status_column));
+        Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, columnCount({}) - 1));
     }
 }
 
-bool RowModel::column_is_empty(int column) const {
-    const auto figure = figure_in(column);
-    return column != 0 && std::ranges::none_of(entries_, [figure](const Entry& entry) {
-               if (figure == Figure::mean) { // It is shown only where rows are ranked by it.
-                   return entry.row.main_figure() == Figure::mean;
-               }
-               return figure ? entry.row.figures[*figure].has_value() : !display_status(entry.row).empty();
-           });
+void RowModel::tick_only(std::function<bool(const Entry&)> is_ticked) {
+    is_ticked_ = std::move(is_ticked);
+    ticks_.clear();
+    announce_ticks();
+}
+
+void RowModel::announce_ticks() {
+    if (!entries_.empty()) {
+        apply_ticks(entries_);
+        Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, 0));
+        Q_EMIT ticked();
+    }
+}
+
+QString RowModel::cell_to_copy(int row, int column) const {
+    const FigureColumn* figure = figure_in(column);
+    if (row < 0) {
+        const bool is_a_time = figure != nullptr && figure->unit == FigureColumn::Unit::time;
+        return headerData(column, Qt::Horizontal, Qt::DisplayRole).toString() + qt(is_a_time ? " (ns)" : "");
+    }
+    if (figure == nullptr) {
+        return data(index(row, column), Qt::DisplayRole).toString();
+    }
+    const auto value = entries_.begin()[row].row.figures[figure->name];
+    return value ? number_to_copy(*value) : QString();
 }
 
 int RowModel::rowCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(entries_.size());
 }
 
-int RowModel::columnCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : status_column + 1; }
+int RowModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(figures_.size()) + 2;
+}
 
 QVariant RowModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) {
         return {};
     }
     const Entry& entry = entries_[static_cast<std::size_t>(index.row())];
-    const auto figure = figure_in(index.column());
+    const FigureColumn* figure = figure_in(index.column());
     const bool first = index.column() == 0;
     switch (role) {
     case sort_role:
-        if (figure) {
-            return entry.row.figures[*figure].value_or(-1);
+        if (figure != nullptr) {
+            return entry.row.figures[figure->name].value_or(-1);
         }
         [[fallthrough]];
     case Qt::DisplayRole:
-        return first ? entry.name : qt(figure ? display(entry.row.figures, *figure) : display_status(entry.row));
+        return first ? entry.name
+                     : qt(figure != nullptr ? display(entry.row.figures, *figure) : "  " + display_status(entry.row));
     case Qt::TextAlignmentRole:
-        return static_cast<int>((figure ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+        return static_cast<int>((figure != nullptr ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
     case Qt::CheckStateRole:
         return first ? QVariant(entry.drawn ? Qt::Checked : Qt::Unchecked) : QVariant();
     case Qt::DecorationRole:
@@ -97,13 +130,17 @@ QVariant RowModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant RowModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    const FigureColumn* figure = figure_in(section);
+    if (role == Qt::TextAlignmentRole) {
+        return static_cast<int>((figure != nullptr ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+    }
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
         return {};
     }
-    if (const auto figure = figure_in(section)) {
-        return qt(title_of(*figure));
+    if (figure != nullptr) {
+        return qt(figure->title);
     }
-    return section == 0 ? qt("test") : qt("status");
+    return section == 0 ? qt("test") : qt("  status");
 }
 
 Qt::ItemFlags RowModel::flags(const QModelIndex& index) const {
@@ -114,10 +151,8 @@ bool RowModel::setData(const QModelIndex& index, const QVariant& value, int role
     if (role != Qt::CheckStateRole || index.column() != 0) {
         return false;
     }
-    Entry& entry = entries_[static_cast<std::size_t>(index.row())];
-    ticks_[entry.id] = entry.drawn = value.toInt() == Qt::Checked;
-    Q_EMIT dataChanged(index, index);
-    Q_EMIT ticked();
+    ticks_[entries_.begin()[index.row()].id] = value.toInt() == Qt::Checked;
+    announce_ticks();
     return true;
 }
 

@@ -18,10 +18,14 @@ public:
     using QAbstractTableModel::QAbstractTableModel;
 
     /// Keeps what the user has ticked.
-    void set_entries(std::vector<Entry> entries);
+    void set_entries(std::vector<Entry> entries, Shown shown);
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
-    [[nodiscard]] static std::optional<Figure> figure_in(int column);
-    [[nodiscard]] bool column_is_empty(int column) const;
+
+    /// Ticks just these, now and among later entries.
+    void tick_only(std::function<bool(const Entry&)> is_ticked);
+
+    /// For a spreadsheet: a figure is a bare number, and a title has its unit. The row -1 is the header.
+    [[nodiscard]] QString cell_to_copy(int row, int column) const;
 
     [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent) const override;
@@ -34,7 +38,14 @@ Q_SIGNALS:
     void ticked();
 
 private:
+    [[nodiscard]] const FigureColumn* figure_in(int column) const;
+    void apply_ticks(std::vector<Entry>& entries) const;
+    void announce_ticks();
+
+    Shown shown_;
     std::vector<Entry> entries_;
+    std::vector<FigureColumn> figures_;
+    std::function<bool(const Entry&)> is_ticked_; ///< Unless the user has ticked or unticked the row since.
     std::map<QString, bool> ticks_;
 };
 

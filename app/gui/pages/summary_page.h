@@ -26,6 +26,7 @@ Q_SIGNALS:
     void earlier_run_wanted();
     void first_state_wanted();
     void details_wanted();
+    void plot_wanted(const threadlat::Block& plot);
 
 protected:
     void refresh() override;

@@ -8,7 +8,7 @@
 
 namespace threadlat::gui {
 
-/// An error or a piece of news, shown in the window without hiding what was there.
+/// An error or a piece of news, which floats over the foot of the window and moves nothing.
 class Banner : public QFrame {
     Q_OBJECT
 

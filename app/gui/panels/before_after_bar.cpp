@@ -12,16 +12,14 @@ namespace threadlat::gui {
 BeforeAfterBar::BeforeAfterBar(RunSession& session, RunsList& runs, QSettings& settings)
     : session_(session), runs_(runs), job_(settings) {
     setStyleSheet(QStringLiteral("QFrame { background: #2b4f96; color: white; border-radius: 4px }"));
-    QLabel* text = plain_label(qt("“Before” is measured and saved. Now make your change. You can close this window or "
-                                  "reboot; then come back here."));
-    text->setWordWrap(true);
+    QLabel* text = plain_label(qt("“Before” is saved. Now make your change. You can reboot meanwhile."));
     auto* go_on = new QPushButton(qt("Measure “after”"));
     go_on->setAccessibleName(qt("Measure after"));
     auto* give_up = new QPushButton(qt("Start over"));
     give_up->setAccessibleName(qt("Start over"));
     give_up->setToolTip(qt("The run stays under Runs"));
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(10, 4, 4, 4);
+    layout->setContentsMargins(10, 0, 0, 0);
     layout->addWidget(text, 1);
     layout->addWidget(go_on);
     layout->addWidget(give_up);
@@ -67,8 +65,8 @@ void BeforeAfterBar::start_over() {
 
 void BeforeAfterBar::measure_first_state_again(Facts options) {
     compared_paths_ = runs_.shown_paths();
-    options[std::string(returns_mark)] = mark_of_first_two(runs_.shown());
-    options[std::string(options::label)] = qt("Again: %1").arg(runs_.shown().at(0)->name().left(100)).toStdString();
+    options[std::string(returns_mark)] = runs_.shown().mark_of_first_two();
+    options[std::string(options::label)] = qt("Again: %1").arg(runs_.shown().front()->name().left(100)).toStdString();
     session_.run(options);
     measuring_ = Half::first_again;
 }

@@ -1,5 +1,7 @@
 #include "app/gui/panels/help.h"
 
+#include "app/gui/session/wording.h"
+
 #include <QCoreApplication>
 #include <QFile>
 #include <QMessageBox>
@@ -15,7 +17,7 @@ void show_terms(QWidget* parent) {
     }
     auto* dialog = new QDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(QCoreApplication::translate("Help", "Terms"));
+    dialog->setWindowTitle(qt("Terms"));
     dialog->resize(QSize(720, 560).boundedTo(parent->size()));
     auto* text = new QTextBrowser;
     text->setAccessibleName(dialog->windowTitle());
@@ -28,17 +30,15 @@ void show_terms(QWidget* parent) {
 
 void show_about(QWidget* parent) {
     QMessageBox::about(
-        parent, QCoreApplication::translate("About", "About threadlat"),
-        QCoreApplication::translate(
-            "About",
-            "<h3>threadlat %1</h3><p>What concurrency costs on the machine in front of you.</p>"
-            "<p>Free software under the GNU General Public License, version 3, with no warranty.</p>"
-            "<p>It is built on:</p><ul><li>Qt %2 (LGPL-3.0) and Qt Charts (GPL-3.0)</li><li>hwloc (BSD-3-Clause)</li>"
-            "<li>CLI11 (BSD-3-Clause)</li><li>{fmt} (MIT)</li><li>JSON for Modern C++ (MIT)</li><li>UTF8-CPP "
-            "(BSL-1.0)</li></ul>"
-            "<p>The heatmap's colours are viridis, by Stéfan van der Walt and Nathaniel Smith (CC0). The cost levels "
-            "are "
-            "Travis Downs's. Each package has the full licence texts in its <i>licenses</i> folder.</p>")
+        parent, qt("About threadlat"),
+        qt("<h3>threadlat %1</h3><p>What concurrency costs on the machine in front of you.</p>"
+           "<p>Free software under the GNU General Public License, version 3, with no warranty.</p>"
+           "<p>It is built on:</p><ul><li>Qt %2 (LGPL-3.0) and Qt Charts (GPL-3.0)</li><li>hwloc (BSD-3-Clause)</li>"
+           "<li>CLI11 (BSD-3-Clause)</li><li>{fmt} (MIT)</li><li>JSON for Modern C++ (MIT)</li><li>UTF8-CPP "
+           "(BSL-1.0)</li></ul>"
+           "<p>The heatmap's colours are viridis, by Stéfan van der Walt and Nathaniel Smith (CC0). The cost levels "
+           "are "
+           "Travis Downs's. Each package has the full licence texts in its <i>licenses</i> folder.</p>")
             .arg(QStringLiteral(THREADLAT_VERSION), QString::fromLatin1(qVersion())));
 }
 

@@ -2,8 +2,8 @@
 
 #include "app/gui/pages/page.h"
 #include "app/gui/plots/theme.h"
-#include "core/questions/wording/plain_names.h"
 #include "core/text/words.h"
+#include "core/wording/plain_names.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>

@@ -5,10 +5,8 @@
 #include "core/questions/scenario.h"
 #include "core/text/errors.h"
 
-#include <QComboBox>
 #include <QScrollArea>
 #include <QSettings>
-#include <QTabWidget>
 #include <QTreeWidget>
 #include <QVBoxLayout>
 #include <set>
@@ -23,25 +21,16 @@ QString key_for(std::string_view option) { return QStringLiteral("options/") + q
 } // namespace
 
 RunForm::RunForm(const Catalogue& catalogue, std::size_t cpus)
-    : catalogue_(catalogue), cpus_(std::max<std::size_t>(cpus, 1)), scenario_(new QComboBox(this)),
-      inputs_(new QWidget(this)), other_options_(new QVBoxLayout), tests_(new QTreeWidget) {
-    for (const Scenario& scenario : all_scenarios()) {
-        scenario_->addItem(qt(scenario.title), qt(scenario.recipe.id));
-        scenario_->setItemData(scenario_->count() - 1, qt(scenario.question), Qt::ToolTipRole);
-    }
-    scenario_->setAccessibleName(option_title(options::scenario));
-    ignore_the_wheel(*scenario_);
+    : catalogue_(catalogue), cpus_(std::max<std::size_t>(cpus, 1)), scenario_(new QuestionList),
+      inputs_(new QWidget(this)), other_options_(new QGridLayout), tests_(new QTreeWidget) {
     (new QHBoxLayout(inputs_))->setContentsMargins({});
     add_tests();
-    auto* tabs = new QTabWidget;
-    tabs->setAccessibleName(qt("What to measure"));
-    tabs->addTab(tests_, qt("&Tests"));
-    tabs->addTab(option_fields(), qt("&Options"));
-    auto* layout = new QVBoxLayout(this);
+    auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(tabs);
+    layout->addWidget(tests_, 1);
+    layout->addWidget(option_fields(), 3);
     change_question();
-    connect(scenario_, &QComboBox::currentIndexChanged, this, &RunForm::change_question);
+    connect(scenario_, &QListWidget::currentRowChanged, this, &RunForm::change_question);
     connect(tests_, &QTreeWidget::itemChanged, this, [this](const QTreeWidgetItem* item) {
         if (item->parent() == nullptr) { // A suite's tick follows each change among its tests.
             Q_EMIT changed();
@@ -98,14 +87,12 @@ std::string RunForm::selection() const {
     return catalogue_.selection_of([&ticked](const Test& test) { return ticked.contains(test.id); });
 }
 
-std::string RunForm::scenario() const { return scenario_->currentData().toString().toStdString(); }
-
 const Scenario& RunForm::question() const {
-    return all_scenarios().at(static_cast<std::size_t>(scenario_->currentIndex()));
+    return all_scenarios().at(static_cast<std::size_t>(scenario_->currentRow()));
 }
 
 void RunForm::change_question() {
-    const std::string earlier = std::exchange(asked_, scenario());
+    const std::string earlier = std::exchange(asked_, std::string(question().recipe.id));
     for (const auto& [name, field] : fields_) {
         const QSignalBlocker quiet(field);
         values_by_question_[earlier][name] = field->text();
@@ -121,28 +108,29 @@ void RunForm::change_question() {
 }
 
 void RunForm::place_fields() {
-    constexpr int letters_in_an_input = 17;
     for (const auto& entry : fields_) {
         inputs_->layout()->removeWidget(entry.second);
         other_options_->removeWidget(entry.second);
     }
-    QWidget* previous = scenario_;
+    constexpr int fields_abreast = 3;
+    int place = 0;
     for (const OptionHelp& option : run_options(catalogue_)) {
         const auto field = fields_.find(std::string(option.name));
         if (field == fields_.end()) {
             continue;
         }
-        const bool is_input = std::ranges::count(question().inputs, option.name) != 0;
-        field->second->setMinimumWidth(is_input ? letters_in_an_input * fontMetrics().averageCharWidth() : 0);
-        (is_input ? inputs_->layout() : other_options_)->addWidget(field->second);
-        if (is_input) {
-            setTabOrder(std::exchange(previous, field->second), field->second);
+        if (std::ranges::count(question().inputs, option.name) != 0) {
+            inputs_->layout()->addWidget(field->second);
+        } else {
+            other_options_->addWidget(field->second, place / fields_abreast, place % fields_abreast, Qt::AlignTop);
+            ++place;
         }
     }
 }
 
 void RunForm::take_scenario() {
-    Facts defaults = with_scenario({{std::string(options::scenario), scenario()}}, catalogue_, cpus_);
+    Facts defaults =
+        with_scenario({{std::string(options::scenario), std::string(question().recipe.id)}}, catalogue_, cpus_);
     for (const Sweep* sweep : catalogue_.sweeps()) {
         defaults.emplace(sweep->option, sweep->defaults);
     }
@@ -165,8 +153,8 @@ void RunForm::tick_tests(const std::string& selection) {
 
 Facts RunForm::options() const {
     Facts chosen;
-    if (scenario_->currentIndex() > 0) {
-        chosen[std::string(options::scenario)] = scenario();
+    if (scenario_->currentRow() > 0) {
+        chosen[std::string(options::scenario)] = std::string(question().recipe.id);
     }
     if (const std::string tests = selection(); tests != usual_selection_) {
         chosen[std::string(options::tests)] = tests;
@@ -181,7 +169,8 @@ Facts RunForm::options() const {
 
 void RunForm::set_option(const std::string& name, const QString& text) {
     if (name == options::scenario) {
-        scenario_->setCurrentIndex(std::max(0, scenario_->findData(text)));
+        const Scenario* named = find_scenario(text.toStdString());
+        scenario_->setCurrentRow(named != nullptr ? static_cast<int>(named - all_scenarios().data()) : 0);
     } else if (name == options::tests) {
         tick_tests(text.toStdString());
         Q_EMIT changed();
@@ -202,7 +191,7 @@ QString RunForm::describe_changes() const {
     for (const auto& [name, text] : options()) {
         if (name == options::tests) {
             changes.prepend(qt("your own choice of tests"));
-        } else if (name != options::scenario && std::ranges::count(question().inputs, name) == 0) {
+        } else if (name != options::scenario) {
             changes << QStringLiteral("%1: %2").arg(option_title(name), qt(text));
         }
     }

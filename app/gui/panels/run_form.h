@@ -1,11 +1,11 @@
 #pragma once
 
 #include "app/gui/panels/option_field.h"
+#include "app/gui/panels/question_list.h"
 #include "core/questions/scenario.h"
 #include "core/text/errors.h"
 
-class QBoxLayout;
-class QComboBox;
+class QGridLayout;
 class QSettings;
 class QTreeWidget;
 
@@ -26,11 +26,11 @@ public:
     /// Keeps only the question.
     void reset();
 
-    [[nodiscard]] std::string scenario() const;
-    /// For the caller to place beside Run: the question, and its own few inputs.
-    [[nodiscard]] QComboBox* scenario_box() const { return scenario_; }
+    [[nodiscard]] const Scenario& question() const;
+    /// For the caller to place: the questions, and the chosen one's few inputs. The form itself has the rest.
+    [[nodiscard]] QuestionList* questions() const { return scenario_; }
     [[nodiscard]] QWidget* inputs() const { return inputs_; }
-    /// "Repeats: 8 · Idle time: 1ms"; empty if all but its inputs is as the question has it.
+    /// "Repeats: 8 · Idle time: 1ms"; empty if all is as the question has it.
     [[nodiscard]] QString describe_changes() const;
 
     /// Marks each field whose value cannot be read, and the one that the run's error names, if it names one.
@@ -45,7 +45,6 @@ Q_SIGNALS:
 private:
     void add_tests();
     QWidget* option_fields();
-    [[nodiscard]] const Scenario& question() const;
     void change_question();
     void place_fields();
     void take_scenario();
@@ -54,9 +53,9 @@ private:
 
     const Catalogue& catalogue_;
     std::size_t cpus_;
-    QComboBox* scenario_;
+    QuestionList* scenario_;
     QWidget* inputs_;
-    QBoxLayout* other_options_;
+    QGridLayout* other_options_;
     QTreeWidget* tests_;
     std::string asked_; ///< The question to which the fields' values belong.
     std::map<std::string, std::map<std::string, QString>> values_by_question_;

@@ -2,31 +2,16 @@
 
 #include "app/gui/session/run_session.h"
 
-#include <QStatusBar>
-
-class QLabel;
-class QProgressBar;
-class QPushButton;
+#include <QLabel>
 
 namespace threadlat::gui {
 
-/// The status bar: what a session is doing, how far it is, and Stop.
-class RunStatus : public QStatusBar {
+/// Says what a session is doing.
+class RunStatus : public QLabel {
     Q_OBJECT
 
 public:
-    explicit RunStatus(RunSession& session);
-
-    void say(const QString& text);
-
-private:
-    void set_busy(bool busy);
-    void show_progress(const std::optional<Progress>& progress);
-    void show_ending(RunSession::Ending ending);
-
-    QLabel* text_;
-    QProgressBar* progress_;
-    QPushButton* stop_;
+    explicit RunStatus(const RunSession& session);
 };
 
 } // namespace threadlat::gui

@@ -67,6 +67,7 @@ RunsList::RunsList(const Catalogue& catalogue, RunStore store) : catalogue_(cata
     for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated}) {
         connect(this, signal, this, [this](QListWidgetItem* item) {
             if (!std::exchange(click_ticked_, false)) {
+                Q_EMIT chosen();
                 show_item(item_at(row(item)), false);
             }
         });
@@ -107,6 +108,16 @@ void RunsList::forget_file_of(const Document& document) {
             each.is_saved_run = false;
         }
     }
+}
+
+void RunsList::drop(const Document& document) {
+    for (int row = count() - 1; row >= 0; --row) {
+        if (Item* each = &item_at(row); each->document.get() == &document) {
+            std::erase(ticked_, each);
+            delete each;
+        }
+    }
+    update_ticks();
 }
 
 bool RunsList::show_beside(const QString& path) {
@@ -223,6 +234,9 @@ void RunsList::update_ticks() {
             }
         }
     }
+    Shown::Documents documents;
+    std::ranges::transform(ticked_by_age(), std::back_inserter(documents), &Item::document);
+    shown_ = Shown(documents);
     Q_EMIT shown_changed();
 }
 
@@ -244,6 +258,7 @@ void RunsList::on_changed(Item& changed) {
         update_ticks();
         return;
     }
+    Q_EMIT chosen();
     click_ticked_ = QGuiApplication::mouseButtons() != Qt::NoButton || underMouse();
     if (changed.checkState() == Qt::Checked) {
         show_item(changed, true);
@@ -257,12 +272,6 @@ std::vector<RunsList::Item*> RunsList::ticked_by_age() const {
     std::vector<Item*> items = ticked_;
     std::ranges::sort(items, std::greater{}, [this](const Item* each) { return row(each); });
     return items;
-}
-
-Shown RunsList::shown() const {
-    Shown documents;
-    std::ranges::transform(ticked_by_age(), std::back_inserter(documents), &Item::document);
-    return documents;
 }
 
 QStringList RunsList::shown_paths() const {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/gui/session/document.h"
 #include "app/gui/session/run_store.h"
+#include "app/gui/session/shown.h"
 
 #include <QListWidget>
 
@@ -36,8 +36,10 @@ public:
     /// For a run whose file could not be finished: keeps it in memory from now on.
     void forget_file_of(const Document& document);
 
+    void drop(const Document& document);
+
     /// The older first.
-    [[nodiscard]] Shown shown() const;
+    [[nodiscard]] const Shown& shown() const { return shown_; }
     /// The files behind those, and behind the last of them.
     [[nodiscard]] QStringList shown_paths() const;
     [[nodiscard]] QString shown_path() const { return ticked_.empty() ? QString() : shown_paths().back(); }
@@ -47,6 +49,8 @@ public:
     void remove_current();
 
 Q_SIGNALS:
+    /// The user has asked to see something else. shown_changed() or failed() follows.
+    void chosen();
     void shown_changed();
     void renamed(const QString& old_path, const QString& new_path);
     void failed(const QString& message);
@@ -70,6 +74,7 @@ private:
     const Catalogue& catalogue_;
     RunStore store_;
     std::vector<Item*> ticked_; ///< In the order ticked.
+    Shown shown_;
     bool click_ticked_ = false;
 };
 

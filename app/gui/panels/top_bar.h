@@ -2,22 +2,24 @@
 
 #include "app/gui/panels/run_form.h"
 #include "app/gui/session/run_session.h"
+#include "app/gui/session/shown.h"
 
-class QBoxLayout;
+#include <QWidget>
+
 class QLabel;
+class QProgressBar;
 class QPushButton;
 
 namespace threadlat::gui {
 
-/// Run, the question, its inputs and its estimate; below them, the options that were changed and the machine that is
-/// shown.
+/// One row: Run, which turns into Stop; what it would measure, or how far it is; and what to do with the results.
 class TopBar : public QWidget {
     Q_OBJECT
 
 public:
-    TopBar(RunForm& form, const RunSession& session);
-
+    TopBar(RunForm& form, RunSession& session);
     void add_button(QAction* action);
+
     /// Checks the form, and marks its bad fields. Returns the CPUs that a run would use, if one could start.
     std::optional<CpuList> update_estimate();
     void set_shown(const Shown& shown);
@@ -27,14 +29,15 @@ Q_SIGNALS:
     void warnings_wanted();
 
 private:
+    void show_state();
+
     RunForm& form_;
     const RunSession& session_;
+    QPushButton* run_;
     QLabel* estimate_;
-    QLabel* changes_;
+    QProgressBar* progress_;
     QPushButton* reset_;
-    QLabel* machine_;
     QPushButton* warnings_;
-    QBoxLayout* second_line_;
 };
 
 } // namespace threadlat::gui

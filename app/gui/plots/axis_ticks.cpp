@@ -36,6 +36,16 @@ std::vector<Tick> time_ticks(Range range, int most) {
     return ticks;
 }
 
+std::vector<Tick> linear_time_ticks(Range range, int most) {
+    const double step = round_step(range.span(), most);
+    std::vector<Tick> ticks;
+    for (auto index = static_cast<int>(std::ceil(std::max(range.low, 0.0) / step)); index * step <= range.high;
+         ++index) {
+        ticks.push_back({.value = index * step, .label = qt(format_round_time(index * step))});
+    }
+    return ticks;
+}
+
 /// Rounded down, so that a share with a tail beyond it never reads as 100%.
 QString percent(Scale scale, double value, int extra_digits) {
     const bool is_tail = scale == Scale::tail;
@@ -51,6 +61,8 @@ QString value_text(Scale scale, double value) {
     switch (scale) {
     case Scale::time:
         return qt(format_time(std::pow(10, value)));
+    case Scale::linear_time:
+        return qt(format_time(std::max(value, 0.0)));
     case Scale::share:
     case Scale::tail:
         return percent(scale, value, 1);
@@ -61,8 +73,8 @@ QString value_text(Scale scale, double value) {
 }
 
 std::vector<Tick> ticks_for(Scale scale, Range range, int most) {
-    if (scale == Scale::time) {
-        return time_ticks(range, most);
+    if (scale == Scale::time || scale == Scale::linear_time) {
+        return scale == Scale::time ? time_ticks(range, most) : linear_time_ticks(range, most);
     }
     double step = scale == Scale::share ? 0.25 : 1;
     while (range.span() / step > std::max(most, 2)) {
@@ -88,15 +100,6 @@ double round_step(double span, int most) {
     return 10 * power;
 }
 
-std::vector<Tick> linear_time_ticks(Range range, int most) {
-    const double step = round_step(range.span(), most);
-    std::vector<Tick> ticks;
-    for (auto index = static_cast<int>(std::ceil(range.low / step)); index * step <= range.high; ++index) {
-        ticks.push_back({.value = index * step, .label = qt(format_round_time(index * step))});
-    }
-    return ticks;
-}
-
 std::vector<Tick> thinned(const std::vector<Tick>& ticks, Range range, double least_distance) {
     std::vector<Tick> kept;
     for (const Tick& tick : ticks) {
@@ -113,7 +116,10 @@ Range fitting_range(const Plot& plot, Qt::Orientation axis) {
     if (scale == Scale::share) {
         return {.low = -0.01, .high = 1.01};
     }
-    Range range{.low = 1e9, .high = -1e9};
+    if (plot.time_range && scale == Scale::time) {
+        return {.low = log_time(plot.time_range->low), .high = log_time(plot.time_range->high)};
+    }
+    Range range{.low = 1e18, .high = -1e18};
     for (const Curve& curve : plot.curves) {
         for (const QPointF& point : curve.points) {
             const double value = axis == Qt::Horizontal ? point.x() : point.y();
@@ -125,6 +131,9 @@ Range fitting_range(const Plot& plot, Qt::Orientation axis) {
     }
     if (range.low > range.high) {
         range = {.low = 1, .high = 4};
+    }
+    if (scale == Scale::linear_time) {
+        return {.low = 0, .high = std::max(1.0, 1.05 * range.high)};
     }
     if (scale == Scale::time) {
         return {.low = std::floor((range.low - 0.03) * 4) / 4, .high = std::ceil((range.high + 0.03) * 4) / 4};

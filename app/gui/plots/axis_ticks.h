@@ -4,19 +4,8 @@
 
 namespace threadlat::gui {
 
-struct Range {
-    double low = 0;
-    double high = 1;
-
-    [[nodiscard]] double span() const { return high - low; }
-    bool operator==(const Range&) const = default;
-};
-
 /// Round values inside the range: the most that keep to `most`.
 std::vector<Tick> ticks_for(Scale scale, Range range, int most);
-
-/// The same for an axis of plain nanoseconds.
-std::vector<Tick> linear_time_ticks(Range range, int most);
 
 /// One, two or five times a power of ten, of which at most `most` fill the span.
 double round_step(double span, int most);

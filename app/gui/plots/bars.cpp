@@ -2,14 +2,18 @@
 
 #include "app/gui/plots/axis_ticks.h"
 #include "app/gui/plots/theme.h"
-#include "core/questions/wording/doubts.h"
+#include "app/gui/session/wording.h"
+#include "core/questions/answer.h"
+
+#include <QPainter>
 
 #include <algorithm>
+#include <cmath>
 
 namespace threadlat::gui {
 namespace {
 
-constexpr double least_bar_pitch = 19;
+constexpr double least_bar_pitch = 20;
 constexpr double most_bar_pitch = 34;
 constexpr double gap_between_groups = 0.35; // In bars.
 constexpr double axis_height = 26;
@@ -18,67 +22,87 @@ constexpr double room_for_a_tick = 64;
 
 double height_of(BarAxis axis) { return axis == BarAxis::bare ? padding / 2 : axis_height; }
 
-double height_in_bars(const std::vector<BarGroup>& groups) {
-    double height = 0;
-    for (const BarGroup& group : groups) {
-        height += static_cast<double>(group.bars.size()) + gap_between_groups;
+using BarGroup = std::span<const Bar>;
+
+std::vector<BarGroup> groups_in(BarGroup bars) {
+    std::vector<BarGroup> groups;
+    while (!bars.empty()) {
+        const auto end =
+            std::ranges::find_if(bars, [&bars](const Bar& bar) { return bar.label != bars.front().label; });
+        groups.emplace_back(bars.begin(), end);
+        bars = {end, bars.end()};
     }
-    return height;
+    return groups;
 }
 
-/// Of the times, with their whiskers. Its low end is above its high one if there are none.
-Range extremes_of(const std::vector<BarGroup>& groups) {
-    Range range{.low = std::numeric_limits<double>::max(), .high = 0};
-    for (const BarGroup& group : groups) {
-        for (const Bar& bar : group.bars) {
-            if (bar.ns) {
-                range = {.low = std::min(range.low, *bar.ns),
-                         .high = std::max(
-                             {range.high, *bar.ns, bar.whisker_ns.value_or(0), bar.far_whisker_ns.value_or(0)})};
-            }
+double height_in_bars(const BarChart& chart) {
+    return static_cast<double>(chart.bars.size()) +
+           (gap_between_groups * static_cast<double>(groups_in(chart.bars).size()));
+}
+
+QString text_beside(const BarChart& chart, const Bar& bar) {
+    return qt(bar.text + "  " + chart.words_beside(bar)).trimmed();
+}
+
+/// On the axis, which has logarithms unless its bars start from zero.
+Range range_of(const BarChart& chart) {
+    std::vector<double> values;
+    for (const Bar& bar : chart.bars) {
+        if (bar.value) {
+            const Interval ends = chart.axis != BarAxis::ratio && bar.whisker
+                                      ? *bar.whisker
+                                      : Interval{.low = *bar.value, .high = *bar.value};
+            values.insert(values.end(), {*bar.value, ends.low, ends.high, bar.far_whisker.value_or(ends.high)});
         }
     }
-    return range;
+    const auto [least, most] = std::ranges::minmax(values.empty() ? std::vector{1.0} : values);
+    if (chart.axis == BarAxis::ratio) { // A whisker may be cut at the ends.
+        constexpr double least_reach = 1.2;
+        constexpr double room_past_the_longest = 1.3;
+        const double reach = room_past_the_longest * std::log10(std::max({most, 1 / least, least_reach}));
+        return {.low = -reach, .high = reach};
+    }
+    constexpr double margin = 0.08; // In powers of ten.
+    return chart.axis == BarAxis::logarithmic ? Range{.low = log_time(least) - margin, .high = log_time(most) + margin}
+                                              : Range{.low = 0, .high = most > 0 ? most : 1};
 }
 
 class BarPainter {
 public:
-    BarPainter(QPainter& painter, const QRect& area, const std::vector<BarGroup>& groups, BarAxis axis)
-        : painter_(painter), groups_(groups), axis_(axis),
-          area_(QRectF(area).adjusted(padding / 2, padding / 2, -padding / 2, 0)) {
-        const QFontMetricsF bold(picture_font(usual_font_pixels, true));
-        const QFontMetricsF plain(painter.font());
+    BarPainter(QPainter& painter, const QRect& area, const BarChart& chart)
+        : painter_(painter), chart_(chart), area_(QRectF(area).adjusted(padding / 2, padding / 2, -padding / 2, 0)),
+          range_(range_of(chart)),
+          pitch_(std::min(most_bar_pitch, (area_.height() - height_of(chart.axis)) / height_in_bars(chart))) {
         double label_width = 0;
         double text_width = 0;
-        for (const BarGroup& group : groups) {
-            label_width = std::max(label_width, (group.stands_out ? bold : plain).horizontalAdvance(group.label));
-            for (const Bar& bar : group.bars) {
-                text_width = std::max(text_width, plain.horizontalAdvance(bar.text));
-            }
+        for (const Bar& bar : chart.bars) {
+            const QFontMetricsF metrics(picture_font(usual_font_pixels, bar.is_chosen));
+            label_width = std::max(label_width, metrics.horizontalAdvance(qt(bar.label)));
+            text_width = std::max(text_width, metrics.horizontalAdvance(text_beside(chart, bar)));
         }
-        constexpr double largest_share_for_words = 0.7;
-        const double squeeze = std::min(1.0, area_.width() * largest_share_for_words / (label_width + text_width + 4));
-        pitch_ = std::min(most_bar_pitch, (area_.height() - height_of(axis)) / height_in_bars(groups));
-        bars_ = area_.adjusted(((label_width + 2) * squeeze) + padding, 0, -((text_width + 2) * squeeze) - padding, 0);
-        bars_.setHeight(pitch_ * height_in_bars(groups));
-
-        const Range times = extremes_of(groups);
-        constexpr double shortest_bar = 0.15; // In powers of ten.
-        range_ = axis != BarAxis::logarithmic ? Range{.low = 0, .high = times.high > 0 ? times.high : 1}
-                                              : Range{.low = std::floor(log_time(times.low) - shortest_bar),
-                                                      .high = log_time(times.high) + 0.02};
+        constexpr double largest_share_for_words = 0.76;
+        const double for_words = area_.width() * largest_share_for_words;
+        text_width = std::min(text_width + 2, std::max(for_words / 2, for_words - label_width));
+        label_width = std::min(label_width + 2, for_words - text_width);
+        bars_ = area_.adjusted(label_width + padding, 0, -text_width - padding, 0);
+        bars_.setHeight(pitch_ * height_in_bars(chart));
     }
 
     void paint() {
-        if (axis_ != BarAxis::bare) {
-            paint_axis();
-        }
+        painter_.setRenderHint(QPainter::Antialiasing);
+        paint_axis();
         double top = bars_.top() + (pitch_ * gap_between_groups / 2);
-        for (const BarGroup& group : groups_) {
-            paint_label(group, QRectF(area_.left(), top, bars_.left() - area_.left() - padding,
-                                      pitch_ * static_cast<double>(group.bars.size())));
-            for (const Bar& bar : group.bars) {
-                paint_bar(bar, top);
+        for (const BarGroup group : groups_in(chart_.bars)) {
+            painter_.setFont(picture_font(usual_font_pixels, group.front().is_chosen));
+            paint_label(qt(group.front().label), QRectF(area_.left(), top, bars_.left() - area_.left() - padding,
+                                                        pitch_ * static_cast<double>(group.size())));
+            for (const Bar& bar : group) {
+                paint_bar(bar, top + (pitch_ / 2));
+                const QRectF box(bars_.right() + padding, top, area_.right() - bars_.right() - padding, pitch_);
+                painter_.setPen(faded(palette_, bar.value ? 1 : 0.6));
+                painter_.drawText(box, Qt::AlignVCenter | Qt::TextDontClip,
+                                  QFontMetricsF(painter_.font())
+                                      .elidedText(text_beside(chart_, bar), Qt::ElideRight, box.width() + 1));
                 top += pitch_;
             }
             top += pitch_ * gap_between_groups;
@@ -86,114 +110,114 @@ public:
     }
 
 private:
-    [[nodiscard]] double x_at(double value) const {
-        return bars_.left() + (bars_.width() * (value - range_.low) / range_.span());
+    [[nodiscard]] double x_at(double place) const {
+        return bars_.left() + (bars_.width() * std::clamp((place - range_.low) / range_.span(), 0.0, 1.0));
     }
-    [[nodiscard]] double x_of(double ns) const { return x_at(axis_ == BarAxis::logarithmic ? log_time(ns) : ns); }
+
+    [[nodiscard]] double x_of(double value) const {
+        return x_at(chart_.axis >= BarAxis::logarithmic ? log_time(value) : value);
+    }
 
     void paint_axis() {
         const int most = std::max(1, static_cast<int>(bars_.width() / room_for_a_tick));
-        for (const Tick& tick :
-             axis_ == BarAxis::linear ? linear_time_ticks(range_, most) : ticks_for(Scale::time, range_, most)) {
+        std::vector<Tick> ticks;
+        if (chart_.axis == BarAxis::ratio) {
+            ticks = {{.value = 0, .label = qt("← better    worse →")}};
+        } else if (chart_.axis != BarAxis::bare) {
+            ticks = ticks_for(chart_.axis == BarAxis::linear ? Scale::linear_time : Scale::time, range_, most);
+        }
+        for (const Tick& tick : ticks) {
             const double x = x_at(tick.value);
-            painter_.setPen(faded(palette_, 0.13));
+            painter_.setPen(faded(palette_, 0.16));
             painter_.drawLine(QLineF(x, bars_.top(), x, bars_.bottom()));
             painter_.setPen(faded(palette_, 0.7));
-            painter_.drawText(
-                QRectF(x - room_for_a_tick, bars_.bottom(), 2 * room_for_a_tick, axis_height - (padding / 2)),
-                Qt::AlignCenter, tick.label);
+            painter_.drawText(QRectF(x, bars_.bottom(), 0, axis_height - (padding / 2)),
+                              Qt::AlignCenter | Qt::TextDontClip, tick.label);
         }
     }
 
     /// On two lines, where the group has the height for that.
-    void paint_label(const BarGroup& group, const QRectF& box) {
-        const QFont font = picture_font(usual_font_pixels, group.stands_out);
-        const QRectF wrapped = QFontMetricsF(font).boundingRect(box, Qt::TextWordWrap, group.label);
+    void paint_label(const QString& label, const QRectF& box) {
+        const QFontMetricsF metrics(painter_.font());
+        const QRectF wrapped = metrics.boundingRect(box, Qt::TextWordWrap, label);
         const bool fits = wrapped.height() <= std::max(box.height(), least_bar_pitch) && wrapped.width() <= box.width();
-        painter_.setFont(font);
         painter_.setPen(palette_.text().color());
         painter_.drawText(box, Qt::AlignVCenter | Qt::TextDontClip | (fits ? Qt::TextWordWrap : 0),
-                          fits ? group.label
-                               : QFontMetricsF(font).elidedText(group.label, Qt::ElideMiddle, box.width()));
-        painter_.setFont(picture_font());
+                          fits ? label : metrics.elidedText(label, Qt::ElideMiddle, box.width()));
     }
 
-    void paint_bar(const Bar& bar, double top) {
-        constexpr double thickness = 0.8; // Of the pitch.
-        const double middle = top + (pitch_ / 2);
+    void paint_bar(const Bar& bar, double middle) {
+        constexpr double thickness = 0.75; // Of the pitch.
+        constexpr double radius = 5.5;
+        if (!bar.value) {
+            return;
+        }
         const double reach = pitch_ * thickness / 2;
-        if (bar.ns) {
-            painter_.setPen(bar.is_doubtful ? QPen(bar.colour, 1.5) : QPen(Qt::NoPen));
-            painter_.setBrush(bar.is_doubtful ? QBrush() : QBrush(bar.colour));
-            painter_.drawRect(QRectF(QPointF(bars_.left(), middle - reach),
-                                     QPointF(std::max(x_of(*bar.ns), bars_.left() + 1), middle + reach)));
+        const double x = x_of(*bar.value);
+        const QColor plain = bar.is_chosen ? nth_colour(colours::blue) : faded(palette_, 0.4);
+        const QColor colour = bar.colour ? nth_colour(*bar.colour) : plain;
+        const auto take_colour = [&] { // One that is in doubt is hollow.
+            painter_.setPen(QPen(colour, 1.5));
+            painter_.setBrush(bar.is_doubtful ? palette_.base().color() : colour);
+        };
+        if (chart_.axis != BarAxis::logarithmic) {
+            take_colour();
+            painter_.drawRect(QRectF(QPointF(x_at(0), middle - reach), QPointF(x, middle + reach)));
         }
-        if (bar.ns && bar.whisker_ns) {
-            const double end = x_of(*bar.whisker_ns);
+        if (bar.whisker) {
+            const double end = x_of(bar.whisker->high);
             painter_.setPen(QPen(faded(palette_, 0.7), 1.2));
-            painter_.drawLine(QLineF(x_of(*bar.ns), middle, end, middle));
-            painter_.drawLine(QLineF(end, middle - (reach / 2), end, middle + (reach / 2)));
-            if (bar.far_whisker_ns) {
-                painter_.setPen(QPen(faded(palette_, 0.7), 1.2, Qt::DotLine));
-                painter_.drawLine(QLineF(end, middle, x_of(*bar.far_whisker_ns), middle));
+            painter_.drawLine(QLineF(x_of(bar.whisker->low), middle, end, middle));
+            for (const double cap : {x_of(bar.whisker->low), end}) {
+                if (cap > bars_.left() && cap < bars_.right()) {
+                    painter_.drawLine(QLineF(cap, middle - (reach / 2), cap, middle + (reach / 2)));
+                }
             }
+            painter_.setPen(QPen(faded(palette_, 0.7), 1.2, Qt::DotLine));
+            painter_.drawLine(QLineF(end, middle, bar.far_whisker ? x_of(*bar.far_whisker) : end, middle));
         }
-        const QRectF box(bars_.right() + padding, top, area_.right() - bars_.right() - padding, pitch_);
-        painter_.setPen(faded(palette_, bar.ns ? 1 : 0.6));
-        painter_.drawText(box, Qt::AlignVCenter | Qt::TextDontClip,
-                          QFontMetricsF(painter_.font()).elidedText(bar.text, Qt::ElideRight, box.width()));
+        if (chart_.axis == BarAxis::logarithmic) {
+            take_colour();
+            painter_.drawEllipse(QPointF(x, middle), radius, radius);
+        }
     }
 
     QPainter& painter_;
-    const std::vector<BarGroup>& groups_;
-    BarAxis axis_;
+    const BarChart& chart_;
     QPalette palette_ = QApplication::palette();
     QRectF area_;
-    QRectF bars_;
     Range range_;
-    double pitch_ = 0;
+    double pitch_;
+    QRectF bars_;
 };
 
 } // namespace
 
-Bar bar_of(const Measurement& row, Figure figure, const QColor& colour) {
-    Bar bar{.ns = row.figures[figure],
-            .whisker_ns = row.figures[Figure::p99],
-            .colour = colour,
-            .is_doubtful = row.verdict.status != Status::ok};
-    QStringList parts;
-    if (bar.ns) {
-        parts << qt(format_time(*bar.ns));
+Bar bar_of(std::string label, const Measurement& row, Figure figure, std::size_t colour) {
+    Bar bar = time_bar(std::move(label), row, figure);
+    bar.colour = colour;
+    if (const auto p99 = row.figures[Figure::p99]; p99 && bar.value) {
+        bar.whisker = Interval{.low = *bar.value, .high = *p99};
+        bar.text += ", 99% in " + format_time(*p99);
     }
-    if (bar.ns && bar.whisker_ns) {
-        parts << QCoreApplication::translate("Bars", "99% in %1").arg(qt(format_time(*bar.whisker_ns)));
-    }
-    if (bar.is_doubtful) {
-        parts << qt(plain_status(row.verdict.status));
-    }
-    if (const Omissions left_out = row.runs.omissions(); left_out.count != 0) {
-        parts << qt(describe(left_out));
-    }
-    bar.text =
-        parts.empty() ? QCoreApplication::translate("Bars", "too few samples") : parts.join(QStringLiteral(", "));
     return bar;
 }
 
-Drawing bars_drawing(std::vector<BarGroup> groups, BarAxis axis) {
-    if (extremes_of(groups).span() < 0) {
+Drawing bars_drawing(const BarChart& chart) {
+    if (chart.bars.empty()) {
         return {};
     }
     QStringList lines;
-    for (const BarGroup& group : groups) {
-        for (const Bar& bar : group.bars) {
-            lines << group.label + QStringLiteral(": ") + bar.text;
-        }
+    for (const Bar& bar : chart.bars) {
+        lines << qt(bar.label) + QStringLiteral(": ") + text_beside(chart, bar);
     }
-    const auto height =
-        static_cast<int>(std::ceil((least_bar_pitch * height_in_bars(groups)) + height_of(axis) + (padding / 2)));
-    return {.paint = [all = std::move(groups),
-                      axis](QPainter& painter, const QRect& area) { BarPainter(painter, area, all, axis).paint(); },
-            .height = height,
+    constexpr double usual_pitch = 26;
+    const auto height_at = [&chart](double pitch) {
+        return static_cast<int>(std::ceil((pitch * height_in_bars(chart)) + height_of(chart.axis) + (padding / 2)));
+    };
+    return {.paint = [chart](QPainter& painter, const QRect& area) { BarPainter(painter, area, chart).paint(); },
+            .height = height_at(usual_pitch),
+            .slack = height_at(usual_pitch) - height_at(least_bar_pitch),
             .description = lines.join(u'\n')};
 }
 

@@ -1,12 +1,18 @@
 #include "app/gui/plots/curve_chart.h"
 
+#include "app/gui/plots/axis_ticks.h"
 #include "app/gui/plots/theme.h"
 #include "app/gui/session/wording.h"
 
-#include <QCategoryAxis>
+#include <QChart>
 #include <QGraphicsLayout>
+#include <QGraphicsScene>
 #include <QLineSeries>
-#include <QWheelEvent>
+#include <QPainter>
+#include <QValueAxis>
+
+#include <algorithm>
+#include <cmath>
 
 namespace threadlat::gui {
 namespace {
@@ -41,211 +47,204 @@ QList<QPointF> clipped(const Curve& curve, Range range, bool continuous) {
     return inside;
 }
 
+/// Where a rising curve first reaches the height, or else where it ends.
+double place_at(const Curve& curve, double y) {
+    const auto after = std::ranges::lower_bound(curve.points, y, {}, &QPointF::y);
+    if (after == curve.points.begin() || after == curve.points.end()) {
+        return after == curve.points.end() ? curve.points.back().x() : after->x();
+    }
+    const QPointF before = *(after - 1);
+    return before.x() + ((after->x() - before.x()) * (y - before.y()) / (after->y() - before.y()));
+}
+
+/// Down the right of the area. Returns its width.
+double paint_key(QPainter& painter, const QRectF& area, const std::vector<Curve>& curves) {
+    constexpr double sample = 26;
+    constexpr double padding = 7;
+    const QFontMetricsF metrics(painter.font());
+    double width = 0;
+    for (const Curve& curve : curves) {
+        width = std::clamp(metrics.horizontalAdvance(curve.name) + sample + (2 * padding), width, area.width() / 3);
+    }
+    const auto fitting = static_cast<std::size_t>(std::max(2.0, area.height() / metrics.height()));
+    const std::size_t named = curves.size() > fitting ? fitting - 1 : curves.size();
+    QRectF row(area.right() - width, area.top(), width, metrics.height());
+    for (const Curve& curve : std::span(curves).first(named)) {
+        painter.setPen(QPen(curve.colour, 3, curve.style, Qt::FlatCap));
+        painter.drawLine(QLineF(row.left(), row.center().y(), row.left() + sample, row.center().y()));
+        painter.setPen(QApplication::palette().text().color());
+        painter.drawText(row.adjusted(sample + padding, 0, 0, 0), Qt::AlignVCenter | Qt::TextDontClip,
+                         metrics.elidedText(curve.name, Qt::ElideMiddle, width - sample - padding));
+        row.translate(0, row.height());
+    }
+    if (named < curves.size()) {
+        painter.drawText(row, Qt::AlignVCenter, qt("and %1 more").arg(curves.size() - named));
+    }
+    return width;
+}
+
 } // namespace
 
-CurveChart::CurveChart(QWidget* parent) : QChartView(parent) {
-    chart()->legend()->hide();
-    chart()->setBackgroundVisible(false);
-    chart()->setMargins({4, 30, 26, 4});
-    chart()->layout()->setContentsMargins(0, 0, 0, 0);
-    // A logarithmic axis blanks a series for one value of zero, labels only powers of ten, and has one unit. So the
-    // values are logarithms already, and the labels are categories.
-    for (const auto& [axis, side] : {std::pair(&x_, Qt::AlignBottom), std::pair(&y_, Qt::AlignLeft)}) {
-        axis->view = new QCategoryAxis;
-        axis->view->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
-        axis->view->setTruncateLabels(false);
-        axis->view->setStartValue(-1e6);
-        chart()->addAxis(axis->view, side);
-    }
-    setRenderHint(QPainter::Antialiasing);
-    setViewportUpdateMode(FullViewportUpdate);
-    setMouseTracking(true);
-    setMinimumSize(220, 150);
-    setAccessibleName(qt("Chart"));
-    setAccessibleDescription(qt("Plus and minus zoom, the arrows pan, and 0 resets. The table has the same figures."));
-    update_pens();
-}
-
-void CurveChart::Axis::set(Range next_range, std::vector<Tick> next_ticks) {
-    if (next_ticks != ticks) { // Each label is a rich text item, and dear to make.
-        for (const Tick& tick : ticks) {
-            view->remove(tick.label);
-        }
-        ticks = std::move(next_ticks);
-        view->setStartValue(-1e6);
-        for (const Tick& tick : ticks) {
-            view->append(tick.label, tick.value);
-        }
-    }
-    range = next_range;
-    view->setRange(range.low, range.high);
-}
-
-void CurveChart::set_plot(Plot plot) {
-    if (plot.x != plot_.x) {
-        zoomed_.reset();
-    }
-    plot_ = std::move(plot);
-    while (series_.size() > plot_.curves.size()) {
-        delete series_.back();
-        series_.pop_back();
-    }
-    while (series_.size() < plot_.curves.size()) {
-        auto* series = series_.emplace_back(new QLineSeries);
-        chart()->addSeries(series);
-        series->attachAxis(x_.view);
-        series->attachAxis(y_.view);
-    }
-    update_axes();
-    update_pens();
-    viewport()->update();
-}
-
-void CurveChart::update_axes() {
-    const Range y_range = fitting_range(plot_, Qt::Vertical);
-    const int label_width = fontMetrics().horizontalAdvance(QStringLiteral("000 threads"));
-    const Range range = x_range();
-    const int most_labels = std::max(1, (width() - label_width) / label_width);
-    x_.set(range, plot_.is_sweep() ? thinned(plot_.sweep_values, range, range.span() / most_labels)
-                                   : ticks_for(plot_.x, range, most_labels));
-    y_.set(y_range, ticks_for(plot_.y, y_range, height() / (fontMetrics().height() * 5 / 2)));
-    x_.view->setVisible(!plot_.curves.empty());
-    y_.view->setVisible(!plot_.curves.empty());
-    for (std::size_t i = 0; i < series_.size(); ++i) {
-        if (const QList<QPointF> points = clipped(plot_.curves[i], range, !plot_.is_sweep());
-            series_[i]->points() != points) {
-            series_[i]->replace(points); // One call: append() would redraw for every point.
-        }
+CurveChart::CurveChart(Plot plot)
+    : plot_(std::move(plot)), whole_x_(fitting_range(plot_, Qt::Horizontal)), y_(fitting_range(plot_, Qt::Vertical)) {
+    constexpr double largest_zoom = 30;
+    least_size = 1 / largest_zoom;
+    overhang = 1; // A CDF's tail lies beyond what is shown at first.
+    subject = QStringLiteral("%1 %2").arg(static_cast<int>(plot_.x)).arg(plot_.x_title);
+    if (plot_.y_title.isEmpty()) {
+        plot_.y_title = qt("share of samples");
     }
 }
 
-void CurveChart::update_pens() {
-    for (QCategoryAxis* axis : {x_.view, y_.view}) {
-        axis->setLabelsFont(font());
-        axis->setLabelsColor(faded(palette(), 0.75));
-        axis->setGridLineColor(faded(palette(), 0.13));
-        axis->setLinePenColor(faded(palette(), 0.3));
-    }
-    const bool any_highlighted = std::ranges::count(plot_.curves, highlighted_, &Curve::id) != 0;
-    for (std::size_t i = 0; i < series_.size(); ++i) {
-        const Curve& curve = plot_.curves[i];
-        QColor colour = curve.colour;
-        colour.setAlphaF(any_highlighted && curve.id != highlighted_ ? 0.3F : 1);
-        series_[i]->setPen(QPen(colour, curve.id == highlighted_ ? 3.5 : 2, curve.style, Qt::FlatCap, Qt::BevelJoin));
-        series_[i]->setPointsVisible(plot_.is_sweep());
-    }
-}
-
-void CurveChart::highlight(const QString& id) {
-    highlighted_ = id;
-    update_pens();
-}
-
-void CurveChart::zoom(double factor, std::optional<double> about) {
-    const Range range = x_range();
-    const double centre = about.value_or((range.low + range.high) / 2);
-    if (const double span = range.span() / factor; span > 0.1 && span < 14) {
-        zoomed_ =
-            Range{.low = centre - ((centre - range.low) / factor), .high = centre + ((range.high - centre) / factor)};
-        update_axes();
-    }
-}
-
-void CurveChart::pan(double by) {
-    if (const Range range = x_range(); range.low + by > -4 && range.high + by < 16) {
-        zoomed_ = Range{.low = range.low + by, .high = range.high + by};
-        update_axes();
-    }
-}
-
-void CurveChart::reset_zoom() {
-    zoomed_.reset();
-    update_axes();
+Range CurveChart::x_range() const {
+    const double low = whole_x_.low + (zoom.corner.x() * whole_x_.span());
+    return {.low = low, .high = low + (zoom.size * whole_x_.span())};
 }
 
 QPointF CurveChart::to_pixels(QPointF value) const {
-    const QRectF area = chart()->plotArea();
-    return {area.left() + (area.width() * (value.x() - x_.range.low) / x_.range.span()),
-            area.bottom() - (area.height() * (value.y() - y_.range.low) / y_.range.span())};
+    const Range x = x_range();
+    return {area.left() + (area.width() * (value.x() - x.low) / x.span()),
+            area.bottom() - (area.height() * (value.y() - y_.low) / y_.span())};
 }
 
-double CurveChart::x_at(double pixel) const {
-    const QRectF area = chart()->plotArea();
-    return x_.range.low + (x_.range.span() * (pixel - area.left()) / area.width());
+QColor CurveChart::colour_of(const Curve& curve) const {
+    const bool is_any_highlighted = std::ranges::count(plot_.curves, plot_.highlighted, &Curve::id) != 0;
+    QColor colour = curve.colour;
+    colour.setAlphaF(is_any_highlighted && curve.id != plot_.highlighted ? 0.3F : 1);
+    return colour;
 }
 
-QStringList CurveChart::readout(double x) const {
-    const bool continuous = !plot_.is_sweep();
-    const auto swept =
-        std::ranges::min_element(plot_.sweep_values, {}, [x](const Tick& tick) { return std::abs(tick.value - x); });
-    QStringList lines{swept == plot_.sweep_values.end() ? qt("within %1").arg(value_text(plot_.x, x)) : swept->label};
-    for (const Curve& curve : plot_.curves) {
-        const auto y = height_at(curve, x, continuous);
-        const bool past_tail = plot_.y == Scale::tail && x > curve.points.back().x();
-        lines << (past_tail ? QStringLiteral("> ") : QString()) + (y ? value_text(plot_.y, *y) : QStringLiteral("–")) +
-                     QStringLiteral("  ") + curve.name;
+void CurveChart::paint(QPainter& painter, const QRect& whole) {
+    constexpr int small = 300;
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setFont(
+        picture_font(whole.height() < small || whole.width() < small ? usual_font_pixels - 2 : usual_font_pixels));
+    const QFontMetricsF metrics(painter.font());
+    const double line = metrics.height();
+    const double y_labels = metrics.horizontalAdvance(plot_.y == Scale::share ? qt("100%") : qt("99.999%"));
+    area = QRectF(whole).adjusted(line + y_labels + 10, line + 10, -line, -(2 * line) - 8);
+    const bool has_room_for_names =
+        !plot_.is_sweep() && area.height() >= line * static_cast<double>(plot_.curves.size());
+    if (!has_room_for_names) {
+        area.setRight(area.right() - paint_key(painter, area.adjusted(0, 0, line, 2 * line), plot_.curves));
     }
-    return lines;
+    paint_bands(painter);
+    paint_scales(painter);
+    paint_series(painter, whole);
+    paint_titles(painter, whole);
+    paint_maxima(painter);
+    if (has_room_for_names) {
+        paint_names(painter);
+    }
 }
 
-void CurveChart::drawBackground(QPainter* painter, const QRectF& exposed) {
-    painter->fillRect(exposed, palette().base());
-    const QRectF area = chart()->plotArea();
-    painter->setFont(font());
-    painter->setPen(faded(palette(), 0.6));
-    bool shaded = false;
-    for (const Band& band : plot_.curves.empty() ? std::vector<Band>{} : plot_.bands) {
+void CurveChart::paint_scales(QPainter& painter) const {
+    const QFontMetricsF metrics(painter.font());
+    const QPalette palette = QApplication::palette();
+    const auto mark = [&](const QLineF& line, const QRectF& label, Qt::Alignment side, const QString& text) {
+        painter.setPen(faded(palette, 0.11));
+        painter.drawLine(line);
+        painter.setPen(faded(palette, 0.75));
+        painter.drawText(label, static_cast<int>(side) | Qt::TextDontClip, text);
+    };
+    const Range range = x_range();
+    const int most =
+        std::max(2, static_cast<int>(area.width() / metrics.horizontalAdvance(plot_.is_sweep() ? qt("000 threads")
+                                                                                               : qt("000 µs 00"))));
+    const auto across = thinned(plot_.is_sweep() ? plot_.sweep_values : ticks_for(plot_.x, range, most), range,
+                                0.8 * range.span() / most);
+    for (const Tick& tick : plot_.curves.empty() ? std::vector<Tick>{} : across) {
+        const double x = to_pixels({tick.value, 0}).x();
+        mark({x, area.top(), x, area.bottom()}, {x, area.bottom() + 4, 0, 0}, Qt::AlignHCenter | Qt::AlignTop,
+             tick.label);
+    }
+    for (const Tick& tick : ticks_for(plot_.y, y_, static_cast<int>(area.height() / (1.7 * metrics.height())))) {
+        const double y = to_pixels({0, tick.value}).y();
+        mark({area.left(), y, area.right(), y}, {area.left() - 5, y, 0, 0}, Qt::AlignRight | Qt::AlignVCenter,
+             tick.label);
+    }
+}
+
+/// Qt's logarithmic axis blanks a series for one value of zero, labels only powers of ten, and has one unit. So the
+/// values are logarithms already, and its axes are hidden.
+void CurveChart::paint_series(QPainter& painter, const QRect& whole) const {
+    QGraphicsScene scene(whole);
+    auto* chart = new QChart;
+    scene.addItem(chart);
+    chart->legend()->hide();
+    chart->setBackgroundVisible(false);
+    const auto hidden_axis = [chart](Qt::Alignment side) {
+        auto* axis = new QValueAxis;
+        axis->hide();
+        chart->addAxis(axis, side);
+        return axis;
+    };
+    QValueAxis* across = hidden_axis(Qt::AlignBottom);
+    QValueAxis* up = hidden_axis(Qt::AlignLeft);
+    const Range x = x_range();
+    across->setRange(x.low, x.high);
+    up->setRange(y_.low, y_.high);
+    for (const Curve& curve : plot_.curves) {
+        auto* series = new QLineSeries;
+        series->replace(clipped(curve, x, !plot_.is_sweep()));
+        series->setPen(
+            QPen(colour_of(curve), curve.id == plot_.highlighted ? 3.5 : 2, curve.style, Qt::FlatCap, Qt::BevelJoin));
+        series->setPointsVisible(plot_.is_sweep());
+        chart->addSeries(series);
+        series->attachAxis(across);
+        series->attachAxis(up);
+    }
+    chart->setGeometry(whole);
+    chart->setPlotArea(area.translated(-whole.topLeft()));
+    chart->layout()->activate();
+    scene.render(&painter, whole, whole);
+}
+
+void CurveChart::paint_titles(QPainter& painter, const QRect& whole) const {
+    const QFontMetricsF metrics(painter.font());
+    const double line = metrics.height();
+    painter.setPen(faded(QApplication::palette(), 0.68));
+    painter.drawText(QRectF(area.center().x(), whole.bottom() - line - 1, 0, line), Qt::AlignCenter | Qt::TextDontClip,
+                     metrics.elidedText(plot_.x_title, Qt::ElideRight, whole.width() - line));
+    painter.save();
+    painter.translate(whole.left() + 2, area.center().y());
+    painter.rotate(-90);
+    painter.drawText(QRectF(0, 0, 0, line), Qt::AlignCenter | Qt::TextDontClip, plot_.y_title);
+    painter.restore();
+    if (const double x = to_pixels({plot_.cpus_at.value_or(0), 0}).x();
+        plot_.cpus_at && x > area.left() && x < area.right()) {
+        painter.drawText(QRectF(x - 5, area.top(), 0, line), Qt::AlignRight | Qt::TextDontClip, qt("one thread a CPU"));
+        painter.setPen(QPen(faded(QApplication::palette(), 0.65), 1, Qt::DashLine));
+        painter.drawLine(QLineF(x, area.top(), x, area.bottom()));
+    }
+}
+
+void CurveChart::paint_bands(QPainter& painter) const {
+    const QPalette palette = QApplication::palette();
+    painter.setPen(faded(palette, 0.6));
+    for (bool is_shaded = true; const Band& band : plot_.bands) {
         const QRectF strip = area.intersected(
             {QPointF(area.left(), to_pixels({0, band.high}).y()), QPointF(area.right(), to_pixels({0, band.low}).y())});
-        shaded = !shaded;
-        painter->fillRect(strip, faded(palette(), shaded ? 0.06 : 0));
-        if (strip.height() >= fontMetrics().height()) {
-            painter->drawText(strip.adjusted(6, 0, -6, 0), Qt::AlignRight | Qt::AlignBottom, band.name);
+        painter.fillRect(strip, faded(palette, std::exchange(is_shaded, !is_shaded) ? 0.06 : 0));
+        if (strip.height() >= painter.fontMetrics().height()) {
+            painter.drawText(strip.adjusted(6, 0, -6, 0), Qt::AlignRight | Qt::AlignBottom, band.name);
         }
-    }
-}
-
-void CurveChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
-    const QRectF area = chart()->plotArea();
-    painter->setFont(font());
-    painter->setPen(faded(palette(), 0.65));
-    if (plot_.curves.empty()) {
-        painter->drawText(sceneRect().adjusted(16, 0, -16, 0), Qt::AlignCenter | Qt::TextWordWrap, plot_.empty_text);
-        return;
-    }
-    if (const double x = to_pixels({plot_.cpus_at.value_or(-99), 0}).x(); x > area.left() && x < area.right()) {
-        painter->drawText(QRectF(x - 205, area.top(), 200, 40), Qt::AlignRight | Qt::AlignTop, qt("one thread a CPU"));
-        painter->setPen(QPen(faded(palette(), 0.65), 1, Qt::DashLine));
-        painter->drawLine(QLineF(x, area.top(), x, area.bottom()));
-    }
-    draw_maxima(*painter);
-    if (pointer_ && *pointer_ >= area.left() && *pointer_ <= area.right()) {
-        double x = x_at(*pointer_);
-        double nearest = 1e9;
-        for (const Curve& curve : plot_.is_sweep() ? plot_.curves : std::vector<Curve>{}) {
-            for (const QPointF& point : curve.points) {
-                nearest = std::abs(point.x() - x) < std::abs(nearest - x) ? point.x() : nearest;
-            }
-        }
-        x = plot_.is_sweep() ? nearest : x;
-        draw_readout(*painter, x);
     }
 }
 
 /// Above the plot. Those beyond the axis point past its end, and the largest of all is named.
-void CurveChart::draw_maxima(QPainter& painter) const {
-    constexpr double size = 4.5;
-    const QRectF area = chart()->plotArea();
+void CurveChart::paint_maxima(QPainter& painter) const {
+    constexpr double size = 4;
     const double y = area.top() - size - 1;
     std::optional<double> largest;
     double next_beyond = area.right();
     painter.setPen(Qt::NoPen);
     for (const Curve& curve : plot_.curves) {
-        if (!curve.max || *curve.max < x_.range.low) {
+        if (!curve.max || *curve.max < x_range().low) {
             continue;
         }
         largest = std::max(largest, curve.max);
-        painter.setBrush(curve.colour);
+        painter.setBrush(colour_of(curve));
         if (const double x = to_pixels({*curve.max, 0}).x(); x <= area.right()) {
             painter.drawPolygon(QPolygonF({{x - size, y - size}, {x + size, y - size}, {x, y + size}}));
         } else {
@@ -256,92 +255,82 @@ void CurveChart::draw_maxima(QPainter& painter) const {
     }
     painter.setBrush(Qt::NoBrush);
     if (largest) {
-        painter.setPen(faded(palette(), 0.75));
+        painter.setPen(faded(QApplication::palette(), 0.68));
         painter.drawText(QRectF(area.left(), y - size, area.width() + (2 * size), 0),
                          Qt::AlignRight | Qt::AlignBottom | Qt::TextDontClip,
-                         qt("maximum: %1").arg(value_text(Scale::time, *largest)));
+                         qt("maximum: %1").arg(value_text(plot_.x, *largest)));
     }
 }
 
-void CurveChart::draw_readout(QPainter& painter, double x) const {
-    const QRectF area = chart()->plotArea();
-    const double pixel = to_pixels({x, 0}).x();
-    const int line = fontMetrics().height();
-    const QStringList lines = readout(x).mid(0, std::max(2, (height() - 20) / line));
-    QRectF box(0, 4, fontMetrics().size(0, lines.join(u'\n')).width() + 28,
-               static_cast<double>(line * lines.size()) + 8);
-    box.moveLeft(pixel + box.width() + 8 < width() ? pixel + 8 : std::max(0.0, pixel - 8 - box.width()));
-    painter.setPen(faded(palette(), 0.45));
-    painter.drawLine(QLineF(pixel, area.top(), pixel, area.bottom()));
-    painter.setBrush(palette().base());
-    painter.drawRoundedRect(box, 4, 4);
-    painter.setPen(palette().text().color());
-    for (int i = 0; i < lines.size(); ++i) {
-        const QRectF row(box.left() + 6, box.top() + 4 + (i * line), box.width(), line);
-        if (i > 0) {
-            painter.fillRect(QRectF(row.left(), row.center().y() - 4, 8, 8),
-                             plot_.curves[static_cast<std::size_t>(i - 1)].colour);
+/// Each name has a height of its own, the fastest curve's at the top. It stands by a dot on its curve, on the side that
+/// has more room.
+void CurveChart::paint_names(QPainter& painter) const {
+    constexpr double gap = 8;
+    constexpr double dot = 3.2;
+    std::vector<const Curve*> curves;
+    std::ranges::transform(plot_.curves, std::back_inserter(curves), [](const Curve& curve) { return &curve; });
+    std::ranges::stable_sort(curves, {},
+                             [this](const Curve* curve) { return place_at(*curve, (y_.low + y_.high) / 2); });
+    const QFontMetricsF metrics(painter.font());
+    QColor veil = QApplication::palette().base().color();
+    veil.setAlphaF(0.8F);
+    for (double place = 0.5; const Curve* curve : curves) {
+        const double wanted = y_.high - (y_.span() * place++ / static_cast<double>(curves.size()));
+        const double y = std::min(wanted, curve->points.back().y());
+        const QPointF on_curve = to_pixels({place_at(*curve, y), y});
+        const double x = std::clamp(on_curve.x(), area.left(), area.right());
+        const double to_the_right = area.right() - x;
+        const bool goes_right =
+            to_the_right >= std::min(metrics.horizontalAdvance(curve->name) + gap, area.width() / 2);
+        const QString name =
+            metrics.elidedText(curve->name, Qt::ElideMiddle, goes_right ? to_the_right + gap : x - area.left() + gap);
+        QRectF box(0, to_pixels({0, wanted}).y() - (metrics.height() / 2), metrics.horizontalAdvance(name),
+                   metrics.height());
+        box.moveLeft(goes_right ? x + gap : x - gap - box.width());
+        painter.fillRect(box, veil);
+        painter.setPen(colour_of(*curve));
+        painter.drawText(box, Qt::AlignVCenter | Qt::TextDontClip, name);
+        painter.setBrush(colour_of(*curve));
+        if (x == on_curve.x()) {
+            painter.drawEllipse(on_curve, dot, dot);
         }
-        painter.drawText(row.adjusted(14, 0, 0, 0), Qt::AlignVCenter, lines[i]);
     }
 }
 
-void CurveChart::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::PaletteChange) {
-        update_pens();
+Readout CurveChart::read_out(QPointF point) const {
+    double x = whole_x_.low + (share_at(point).x() * whole_x_.span());
+    Readout readout{.lines = {{.text = qt("within %1").arg(value_text(plot_.x, x))}}};
+    if (!plot_.sweep_values.empty()) {
+        const Tick nearest =
+            std::ranges::min(plot_.sweep_values, {}, [x](const Tick& tick) { return std::abs(tick.value - x); });
+        x = nearest.value;
+        readout.lines.front().text = nearest.label;
     }
-    QChartView::changeEvent(event);
-}
-
-void CurveChart::resizeEvent(QResizeEvent* event) {
-    QChartView::resizeEvent(event);
-    update_axes();
-}
-
-void CurveChart::mouseMoveEvent(QMouseEvent* event) {
-    if (pointer_ && event->buttons().testFlag(Qt::LeftButton)) {
-        pan(x_at(*pointer_) - x_at(event->position().x()));
+    for (const Curve& curve : plot_.curves) {
+        const auto y = height_at(curve, x, !plot_.is_sweep());
+        const bool is_past_its_end =
+            !plot_.is_sweep() && y < (plot_.y == Scale::share ? 1 : y_.high) && x > curve.points.back().x();
+        const QString figure = (is_past_its_end ? qt("> ") : QString()) + (y ? value_text(plot_.y, *y) : qt("–"));
+        readout.lines.push_back({.text = figure + qt("  ") + curve.name, .swatch = curve.colour});
     }
-    pointer_ = event->position().x();
-    viewport()->update();
+    readout.outline = {to_pixels({x, 0}).x(), area.top(), 0, area.height()};
+    return plot_.curves.empty() ? Readout{} : readout;
 }
 
-void CurveChart::mouseDoubleClickEvent(QMouseEvent* /*event*/) { reset_zoom(); }
-
-void CurveChart::leaveEvent(QEvent* /*event*/) {
-    pointer_.reset();
-    viewport()->update();
-}
-
-void CurveChart::wheelEvent(QWheelEvent* event) {
-    zoom(std::pow(1.25, event->angleDelta().y() / 120.0), x_at(event->position().x()));
-}
-
-void CurveChart::keyPressEvent(QKeyEvent* event) {
-    const int key = event->key();
-    if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
-        zoom(key == Qt::Key_Minus ? 0.8 : 1.25);
-    } else if (key == Qt::Key_Left || key == Qt::Key_Right) {
-        pan(x_range().span() * (key == Qt::Key_Left ? -0.1 : 0.1));
-    } else if (key == Qt::Key_0) {
-        reset_zoom();
-    } else {
-        QChartView::keyPressEvent(event);
+Drawing drawing_of(Plot plot) {
+    constexpr int usual_height = 500;
+    constexpr int least_height = 150;
+    if (!plot.drawing.empty()) {
+        return plot.drawing;
     }
-}
-
-void CurveChart::paint(QPainter& painter, const QRect& area, const Plot& plot, std::optional<Range> range) {
-    CurveChart view;
-    view.setAttribute(Qt::WA_DontShowOnScreen);
-    view.setFont(painter.font());
-    view.resize(area.size());
-    view.show();
-    view.set_plot(plot);
-    view.zoomed_ = range;
-    view.update_axes();
-    view.chart()->layout()->invalidate();
-    view.chart()->layout()->activate();
-    view.render(&painter, area, view.rect());
+    QStringList names;
+    std::ranges::transform(plot.curves, std::back_inserter(names), &Curve::name);
+    const auto chart = std::make_shared<CurveChart>(std::move(plot));
+    return {.paint = [chart](QPainter& painter, const QRect& area) { chart->paint(painter, area); },
+            .height = usual_height,
+            .slack = usual_height - least_height,
+            .description = qt("Curves: %1").arg(names.join(qt(", "))),
+            .explorer = chart};
 }
 
 } // namespace threadlat::gui

@@ -4,31 +4,58 @@
 #include <QPainter>
 #include <functional>
 #include <memory>
+#include <vector>
 
 namespace threadlat::gui {
 
-/// A drawing's answer to the mouse and the keys. `area` is where it is painted.
-class Explorer {
-public:
+/// The part of a drawing's data that is in view, in shares of the whole.
+struct Zoom {
+    double size = 1;
+    QPointF corner{};
+};
+
+/// What is under the pointer.
+struct Readout {
+    struct Line {
+        QString text;
+        QColor swatch{};
+    };
+
+    std::vector<Line> lines{};
+    QRectF outline{};          ///< Of the thing. With no width, it is a line.
+    std::vector<int> target{}; ///< What a click there picks, as the drawing counts things. Empty for nothing.
+};
+
+/// A drawing's answer to the mouse and the keys. The view changes `zoom`, and painting sets `area` and `step`.
+struct Explorer {
     Explorer() = default;
     Explorer(const Explorer&) = delete;
     Explorer& operator=(const Explorer&) = delete;
     virtual ~Explorer() = default;
 
-    /// What lies under `x` stays there. A factor above 1 zooms in.
-    virtual void zoom(const QRect& area, double x, double factor) = 0;
-    virtual void pan(const QRect& area, double pixels) = 0;
-    virtual void show_all() = 0;
+    [[nodiscard]] virtual Readout read_out(QPointF point) const = 0;
 
-    /// Plain text; empty if nothing is there.
-    [[nodiscard]] virtual QString describe(const QRect& area, QPointF point) const = 0;
+    /// Where the point lies in the whole of the data, from 0 to 1 each way.
+    [[nodiscard]] QPointF share_at(QPointF point) const {
+        const QPointF inside = point - area.topLeft();
+        return zoom.corner + QPointF(inside.x() / area.width(), inside.y() / area.height()) * zoom.size;
+    }
+
+    Zoom zoom;
+    double least_size = 1; ///< Of the zoom.
+    double overhang = 0;   ///< How far the view may go past the data to each side, as a share of it.
+    QString subject;       ///< A newer drawing of the same subject keeps the zoom.
+    QRectF area;           ///< Of the data, as last painted.
+    QSizeF step;           ///< How far an arrow key moves the pointer. If empty, the arrows pan.
 };
 
 /// Something that paints itself, the same on the screen as in a file.
 struct Drawing {
     /// The painter comes with picture_font().
     std::function<void(QPainter&, const QRect&)> paint{};
-    int height = 0;        ///< The least at which nothing is crowded.
+    int height = 0;        ///< At which nothing is crowded.
+    int slack = 0;         ///< How much of that it can do without. One that has any also takes spare height.
+    double breadth = 1;    ///< Its share of a row, where a usual drawing has 1.
     QString description{}; ///< For a screen reader.
     std::shared_ptr<Explorer> explorer{};
 

@@ -4,24 +4,30 @@
 
 #include <QScrollArea>
 
+#include <optional>
+
 namespace threadlat::gui {
 
 /// Shows a drawing, and scrolls if that needs more height than there is.
+///
+/// Pointing reads out, and a click or Return picks. The wheel or + and - zoom, and dragging pans. A double click or 0
+/// resets. The arrows move the pointer from cell to cell, or else pan.
 class DrawingView : public QScrollArea {
     Q_OBJECT
 
 public:
     explicit DrawingView(const QString& name);
 
-    /// With a `fixed_width`, the drawing is laid out at that width, and scaled to the view's.
-    void set_drawing(Drawing drawing, std::optional<int> fixed_width = std::nullopt);
+    /// With a `least_width`, the drawing is laid out at that width or more, and scaled to fit.
+    void set_drawing(Drawing drawing, int least_width = 0);
     [[nodiscard]] const Drawing& drawing() const { return drawing_; }
+    void reset_zoom() { set_zoom({}); }
 
-    void show_all();
+    /// Of what the pointer is on.
+    [[nodiscard]] Readout readout() const;
 
 Q_SIGNALS:
-    /// What the pointer is over, in a drawing that can be explored.
-    void pointed_at(const QString& words);
+    void picked(const std::vector<int>& target);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
@@ -30,14 +36,23 @@ protected:
 
 private:
     [[nodiscard]] double scale() const;
-    void fit_height();
-    void paint_drawing();
+    [[nodiscard]] QRect area() const;
+    void redraw();
+    void paint_view();
+    void set_zoom(Zoom zoom);
+    void zoom_by(double factor);
+    void pan(QPointF pixels);
+    void step(QPoint direction);
+    void pick();
+
     /// Returns whether it took the event.
-    bool explore(const QEvent& event);
+    bool follow_mouse(const QEvent& event);
 
     Drawing drawing_;
-    std::optional<int> fixed_width_;
-    double pointer_x_ = 0;
+    int least_width_ = 0;
+    QPixmap painted_; ///< So that only the readout is painted as the pointer moves.
+    std::optional<QPointF> pointer_;
+    QPointF pressed_at_;
 };
 
 } // namespace threadlat::gui

@@ -10,6 +10,18 @@
 namespace threadlat::gui {
 namespace {
 
+struct NamedGroup {
+    QString name;
+    CpuList cpus;
+    std::optional<int> number{}; ///< Where its name ends in one.
+};
+
+struct NamedGroups {
+    QString name;
+    std::vector<NamedGroup> groups{};
+    CpuGroups sibling_pairs{}; ///< Set where the groups are the CPUs with a sibling and those without.
+};
+
 NamedGroups numbered(std::string_view noun, const CpuGroups& groups,
                      const std::function<int(const CpuList&)>& number_of) {
     NamedGroups named{.name = qt(noun)};
@@ -116,122 +128,7 @@ std::vector<BracketRow> brackets_for(const CpuList& cpus, const std::vector<Name
     return rows;
 }
 
-/// With no colours yet.
-Heatmap arranged(const TieredMap& map, const Topology& topology, bool os_order) {
-    Heatmap heatmap{.cpus = os_order ? map.latencies.cpus() : drawing_order(map, topology)};
-    heatmap.brackets = brackets_for(heatmap.cpus, named_groups(map, topology));
-    return heatmap;
-}
-
-std::vector<float> cells_of(const LatencyMap& map, const CpuList& cpus) {
-    constexpr std::size_t absent = SIZE_MAX;
-    std::vector<std::size_t> positions;
-    std::ranges::transform(cpus, std::back_inserter(positions),
-                           [&map](CpuId cpu) { return map.position_of(cpu).value_or(+absent); });
-    std::vector<float> cells(cpus.size() * cpus.size());
-    auto cell = cells.begin();
-    for (const auto& i : positions) {
-        for (const auto& j : positions) {
-            *cell++ = i != absent && j != absent ? static_cast<float>(map.at(i, j).value_or(0)) : 0;
-        }
-    }
-    return cells;
-}
-
-/// The values of one map that its colours have to span.
-struct Spread {
-    Range usual; ///< Without the extremes, so that one outlier cannot wash out the rest.
-    Range extremes;
-};
-
-std::optional<Spread> spread_of(const Heatmap& heatmap) {
-    constexpr std::size_t enough_cells = 16'000;
-    const std::size_t stride = 1 + (heatmap.cells.size() / enough_cells);
-    std::vector<double> values;
-    float least = std::numeric_limits<float>::max();
-    float most = 0;
-    for (std::size_t row = 0, to_skip = 0; row < heatmap.size(); ++row) {
-        for (std::size_t column = 0; column < row; ++column) {
-            if (const float value = heatmap.at(row, column); value > 0) {
-                least = std::min(least, value);
-                most = std::max(most, value);
-                if (to_skip == 0) {
-                    values.push_back(value);
-                    to_skip = stride;
-                }
-                --to_skip;
-            }
-        }
-    }
-    if (values.empty()) {
-        return std::nullopt;
-    }
-    return Spread{.usual = {.low = quantile_of(values, 0.01),
-                            .high = std::min(quantile_of(values, 0.98), 3 * quantile_of(values, 0.75))},
-                  .extremes = {.low = least, .high = most}};
-}
-
-ColourScale ratio_scale(Range usual) {
-    constexpr std::array round_ratios{1.25, 2.0, 4.0, 10.0, 100.0};
-    const double needed = std::min(std::max(usual.high, 1 / usual.low), round_ratios.back());
-    const double high = *std::ranges::lower_bound(round_ratios, needed);
-    return {.low = 1 / high, .high = high, .is_ratio = true};
-}
-
-ColourScale time_scale(Range usual) {
-    constexpr int most_steps = 6;
-    constexpr double least_contrast = 0.15; // To each side, or noise would look like structure.
-    const double middle = (usual.low + usual.high) / 2;
-    const Range range{.low = std::min(usual.low, (1 - least_contrast) * middle),
-                      .high = std::max(usual.high, (1 + least_contrast) * middle)};
-    const double step = round_step(range.span(), most_steps);
-    return {.low = step * std::floor(range.low / step), .high = step * std::ceil(range.high / step), .step = step};
-}
-
-ColourScale scale_for(std::span<const Heatmap> heatmaps, bool is_ratio) {
-    const auto joined = [](Range a, Range b) {
-        return Range{.low = std::min(a.low, b.low), .high = std::max(a.high, b.high)};
-    };
-    std::optional<Spread> all;
-    for (const Heatmap& heatmap : heatmaps) {
-        if (const auto one = spread_of(heatmap)) {
-            all =
-                all ? Spread{.usual = joined(all->usual, one->usual), .extremes = joined(all->extremes, one->extremes)}
-                    : one;
-        }
-    }
-    constexpr Range around_one{.low = 1, .high = 1};
-    const Spread spread = all.value_or(Spread{.usual = around_one, .extremes = around_one});
-    ColourScale scale = is_ratio ? ratio_scale(spread.usual) : time_scale(spread.usual);
-    scale.clips_low = spread.extremes.low < scale.low;
-    scale.clips_high = spread.extremes.high > scale.high;
-    return scale;
-}
-
-void colour_in(Heatmap& heatmap, const ColourScale& scale) {
-    std::array<QRgb, 256> colours{};
-    for (std::size_t step = 0; step < colours.size(); ++step) {
-        colours[step] = scale.colour_at(static_cast<double>(step) / 255).rgb();
-    }
-    const int n = static_cast<int>(heatmap.size());
-    heatmap.scale = scale;
-    heatmap.image = QImage(n, n, QImage::Format_ARGB32_Premultiplied);
-    auto* pixel = reinterpret_cast<QRgb*>(heatmap.image.bits());
-    for (const float value : heatmap.cells) {
-        *pixel++ = value > 0 ? colours[static_cast<std::size_t>(255 * scale.share_of(value))] : 0;
-    }
-}
-
-} // namespace
-
-double ColourScale::share_of(double value) const {
-    return std::clamp(is_ratio ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low), 0.0, 1.0);
-}
-
-QColor ColourScale::colour_at(double share) const {
-    return is_ratio ? diverging_colour(share) : sequential_colour(share);
-}
-
+/// Sockets, NUMA nodes, L3 groups and kinds of core where the topology has several, and else the tiers.
 std::vector<NamedGroups> named_groups(const TieredMap& map, const Topology& topology) {
     const Topology mapped = restricted_to(topology, map.latencies.cpus());
     const Layout layout(topology);
@@ -266,6 +163,165 @@ std::vector<NamedGroups> named_groups(const TieredMap& map, const Topology& topo
     return levels;
 }
 
+/// With no cells yet.
+Heatmap arranged(const TieredMap& map, const Topology& topology, bool os_order) {
+    Heatmap heatmap{.cpus = os_order ? map.latencies.cpus() : drawing_order(map, topology), .axis_title = qt("CPU")};
+    heatmap.brackets = brackets_for(heatmap.cpus, named_groups(map, topology));
+    std::map<CpuId, int> core_of;
+    for (int number = 0; const CpuList& core : cores_of(map, topology)) {
+        std::ranges::for_each(core, [&](CpuId cpu) { core_of[cpu] = number; });
+        ++number;
+    }
+    for (const CpuId cpu : heatmap.cpus) {
+        heatmap.labels << QString::number(cpu);
+        heatmap.cores.push_back(core_of[cpu]);
+    }
+    return heatmap;
+}
+
+/// A cell is the median between two groups, or between the distinct cores of one.
+Heatmap folded(const TieredMap& map, const Topology& topology, std::vector<CoreGroup> groups) {
+    const CpuList order = drawing_order(map, topology);
+    const auto first_place = [&order](const CoreGroup& group) { return std::ranges::find_first_of(order, group.cpus); };
+    for (CoreGroup& group : groups) { // A sampled map lacks some of their CPUs.
+        std::erase_if(group.cpus, [&map](CpuId cpu) { return !map.latencies.position_of(cpu); });
+    }
+    std::erase_if(groups, [](const CoreGroup& group) { return group.cpus.empty(); });
+    std::ranges::sort(groups, {}, first_place);
+    const std::string noun = groups.empty() ? "" : groups.front().noun;
+    const bool has_one_noun = !noun.empty() && std::ranges::count(groups, noun, &CoreGroup::noun) == std::ssize(groups);
+    Heatmap heatmap{.axis_title = has_one_noun ? qt(noun) : qt("group of cores")};
+    for (const CoreGroup& group : groups) {
+        heatmap.cpus.push_back(*first_place(group));
+        heatmap.group_names << qt(group.name);
+        heatmap.labels << qt(group.name).mid(has_one_noun ? std::ssize(noun) : 0).trimmed();
+        for (const CoreGroup& other : groups) {
+            const auto ns = &other == &group ? group.inside_ns : median_between(map.latencies, group.cpus, other.cpus);
+            heatmap.cells.push_back(static_cast<float>(ns.value_or(0)));
+        }
+    }
+    heatmap.brackets = brackets_for(heatmap.cpus, named_groups(map, topology));
+    std::erase_if(heatmap.brackets, [&groups](const BracketRow& row) { return row.brackets.size() >= groups.size(); });
+    return heatmap;
+}
+
+std::vector<float> cells_of(const LatencyMap& map, const CpuList& cpus) {
+    constexpr std::size_t absent = SIZE_MAX;
+    std::vector<std::size_t> positions;
+    std::ranges::transform(cpus, std::back_inserter(positions),
+                           [&map](CpuId cpu) { return map.position_of(cpu).value_or(+absent); });
+    std::vector<float> cells(cpus.size() * cpus.size());
+    auto cell = cells.begin();
+    for (const auto& i : positions) {
+        for (const auto& j : positions) {
+            *cell++ = i != absent && j != absent ? static_cast<float>(map.at(i, j).value_or(0)) : 0;
+        }
+    }
+    return cells;
+}
+
+/// The values of one map that its colours have to span.
+struct Spread {
+    Range usual; ///< Without SMT siblings and the extremes, which would wash out the rest.
+    Range extremes;
+};
+
+std::optional<Spread> spread_of(const Heatmap& heatmap) {
+    constexpr std::size_t enough_cells = 16'000;
+    const std::size_t stride = 1 + (heatmap.cells.size() / enough_cells);
+    std::vector<double> values;
+    float least = std::numeric_limits<float>::max();
+    float most = 0;
+    for (std::size_t row = 0, seen = 0; row < heatmap.size(); ++row) {
+        for (std::size_t column = 0; column <= row; ++column) {
+            if (const float value = heatmap.at(row, column); value > 0) {
+                least = std::min(least, value);
+                most = std::max(most, value);
+                const bool is_in_one_core = !heatmap.cores.empty() && heatmap.cores[row] == heatmap.cores[column];
+                if (!is_in_one_core && seen++ % stride == 0) {
+                    values.push_back(value);
+                }
+            }
+        }
+    }
+    const Range extremes{.low = least, .high = most};
+    if (values.empty() || !heatmap.group_names.empty()) {
+        return most > 0 ? std::optional(Spread{.usual = extremes, .extremes = extremes}) : std::nullopt;
+    }
+    return Spread{.usual = {.low = quantile_of(values, 0.01),
+                            .high = std::min(quantile_of(values, 0.98), 3 * quantile_of(values, 0.75))},
+                  .extremes = extremes};
+}
+
+ColourScale ratio_scale(Range usual) {
+    constexpr std::array round_ratios{1.25, 2.0, 4.0, 10.0, 100.0};
+    const double needed = std::min(std::max(usual.high, 1 / usual.low), round_ratios.back());
+    const double high = *std::ranges::lower_bound(round_ratios, needed);
+    return {.low = 1 / high, .high = high, .is_ratio = true};
+}
+
+ColourScale scale_over(Range range) {
+    constexpr int most_steps = 6;
+    return {.low = range.low, .high = range.high, .step = round_step(range.span(), most_steps)};
+}
+
+ColourScale time_scale(const Spread& spread) {
+    constexpr double least_contrast = 0.15;    // To each side, or noise would look like structure.
+    constexpr double room_for_siblings = 0.12; // So that they are darker than the nearest distinct cores.
+    constexpr int finest_steps = 50;
+    const double middle = (spread.usual.low + spread.usual.high) / 2;
+    const double low = std::max(spread.extremes.low, spread.usual.low - (room_for_siblings * spread.usual.span()));
+    const Range range{.low = std::min(low, (1 - least_contrast) * middle),
+                      .high = std::max(spread.usual.high, (1 + least_contrast) * middle)};
+    const double grain = round_step(range.span(), finest_steps);
+    return scale_over({.low = grain * std::floor(range.low / grain), .high = grain * std::ceil(range.high / grain)});
+}
+
+ColourScale scale_for(std::span<const Heatmap> heatmaps, bool is_ratio, std::optional<Range> range = {}) {
+    const auto joined = [](Range a, Range b) {
+        return Range{.low = std::min(a.low, b.low), .high = std::max(a.high, b.high)};
+    };
+    std::optional<Spread> all;
+    for (const Heatmap& heatmap : heatmaps) {
+        if (const auto one = spread_of(heatmap)) {
+            all =
+                all ? Spread{.usual = joined(all->usual, one->usual), .extremes = joined(all->extremes, one->extremes)}
+                    : one;
+        }
+    }
+    constexpr Range around_one{.low = 1, .high = 1};
+    const Spread spread = all.value_or(Spread{.usual = around_one, .extremes = around_one});
+    ColourScale scale = range ? scale_over(*range) : time_scale(spread);
+    scale = is_ratio ? ratio_scale(spread.usual) : scale;
+    scale.clips_low = spread.extremes.low < scale.low;
+    scale.clips_high = spread.extremes.high > scale.high;
+    return scale;
+}
+
+void colour_in(Heatmap& heatmap, const ColourScale& scale) {
+    std::array<QRgb, 256> colours{};
+    for (std::size_t step = 0; step < colours.size(); ++step) {
+        colours[step] = scale.colour_at(static_cast<double>(step) / 255).rgb();
+    }
+    const int n = static_cast<int>(heatmap.size());
+    heatmap.scale = scale;
+    heatmap.image = QImage(n, n, QImage::Format_ARGB32_Premultiplied);
+    auto* pixel = reinterpret_cast<QRgb*>(heatmap.image.bits());
+    for (const float value : heatmap.cells) {
+        *pixel++ = value > 0 ? colours[static_cast<std::size_t>(255 * scale.share_of(value))] : 0;
+    }
+}
+
+} // namespace
+
+double ColourScale::share_of(double value) const {
+    return std::clamp(is_ratio ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low), 0.0, 1.0);
+}
+
+QColor ColourScale::colour_at(double share) const {
+    return is_ratio ? diverging_colour(share) : sequential_colour(share);
+}
+
 std::optional<std::string> map_test_in(const Document& document, const std::string& test) {
     const auto& tests = document.map_tests();
     if (std::ranges::count(tests, test) != 0) {
@@ -285,16 +341,25 @@ bool has_difference_map(const Shown& shown, const std::string& test) {
            layouts_agree({shown[0]->map(*first), shown[0]->topology()}, {shown[1]->map(*second), shown[1]->topology()});
 }
 
+std::vector<CoreGroup> groups_in(const Document& document, const std::string& test) {
+    if (document.is_live()) {
+        return {};
+    }
+    return test == document.map_tests().front() ? document.overview().groups
+                                                : groups_of(document.map(test), document.header());
+}
+
 std::vector<Heatmap> heatmaps_of(const Shown& shown, const MapChoice& choice) {
     const bool as_difference = choice.difference && has_difference_map(shown, choice.test);
     std::vector<Heatmap> heatmaps;
-    for (const auto& document : shown) {
-        const auto test = map_test_in(*document, choice.test);
+    for (std::size_t place = 0; place < shown.size(); ++place) {
+        const Document& document = *shown[place];
+        const auto test = map_test_in(document, choice.test);
         if (!test) {
             continue;
         }
-        const TieredMap& map = document->map(*test);
-        const QString name = name_among(shown, *document);
+        const TieredMap& map = document.map(*test);
+        const QString name = shown.size() > 1 ? shown.name_at(place) : QString();
         if (as_difference && heatmaps.size() == 1) {
             Heatmap& base = heatmaps.front();
             std::ranges::transform(cells_of(map.latencies, base.cpus), base.cells, base.cells.begin(),
@@ -303,13 +368,19 @@ std::vector<Heatmap> heatmaps_of(const Shown& shown, const MapChoice& choice) {
             colour_in(base, scale_for(heatmaps, true));
             return heatmaps;
         }
-        Heatmap& heatmap = heatmaps.emplace_back(arranged(map, document->topology(), choice.os_order));
-        heatmap.title = shown.size() > 1 ? name : QString();
-        heatmap.cells = cells_of(map.latencies, heatmap.cpus);
+        const std::vector<CoreGroup> groups =
+            choice.is_folded && !as_difference ? groups_in(document, *test) : std::vector<CoreGroup>{};
+        if (groups.empty()) {
+            heatmaps.push_back(arranged(map, document.topology(), choice.os_order));
+            heatmaps.back().cells = cells_of(map.latencies, heatmaps.back().cpus);
+        } else {
+            heatmaps.push_back(folded(map, document.topology(), groups));
+        }
+        heatmaps.back().title = name;
     }
-    const ColourScale scale = scale_for(heatmaps, false);
+    const ColourScale scale = scale_for(heatmaps, false, choice.range);
     for (Heatmap& heatmap : heatmaps) {
-        colour_in(heatmap, choice.separate_scales ? scale_for({&heatmap, 1}, false) : scale);
+        colour_in(heatmap, choice.separate_scales ? scale_for({&heatmap, 1}, false, choice.range) : scale);
     }
     return heatmaps;
 }

@@ -2,9 +2,11 @@
 
 // What a heatmap shows, apart from how large it is drawn.
 
-#include "app/gui/session/document.h"
+#include "app/gui/plots/plot.h"
+#include "app/gui/session/shown.h"
 
 #include <QImage>
+#include <QStringList>
 
 namespace threadlat::gui {
 
@@ -28,7 +30,7 @@ struct ColourScale {
     bool is_ratio = false; ///< Logarithmic, and centred on 1.
     bool clips_low = false;
     bool clips_high = false;
-    double step = 0; ///< Between the legend's round numbers, of which `low` and `high` are two.
+    double step = 0; ///< Between the legend's round numbers.
 
     /// Cells and legend are written in ns, or in µs where this is true.
     [[nodiscard]] bool in_micro() const { return !is_ratio && high >= 2000; }
@@ -38,7 +40,11 @@ struct ColourScale {
 
 struct Heatmap {
     QString title{};
-    CpuList cpus{};                     ///< In the order drawn.
+    CpuList cpus{};            ///< In the order drawn. In a folded map, the first of each group.
+    QStringList group_names{}; ///< Only in a folded map.
+    QStringList labels{};      ///< On the axes.
+    QString axis_title{};
+    std::vector<int> cores{};           ///< The core of each CPU, as far as that is known.
     std::vector<float> cells{};         ///< Zero where there is no value.
     std::vector<BracketRow> brackets{}; ///< From coarse to fine.
     ColourScale scale{};
@@ -51,8 +57,10 @@ struct Heatmap {
 struct MapChoice {
     std::string test{};
     bool os_order = false;
+    bool is_folded = false;  ///< A cell for each two groups of cores.
     bool difference = false; ///< The second document's latencies over the first's.
     bool separate_scales = false;
+    std::optional<Range> range{}; ///< Of the colours, in ns.
 };
 
 /// One for each document that has the map, on one colour scale unless told otherwise; or their difference, where they
@@ -65,19 +73,7 @@ std::optional<std::string> map_test_in(const Document& document, const std::stri
 /// Whether these are two documents with that map, on layouts that agree.
 bool has_difference_map(const Shown& shown, const std::string& test);
 
-struct NamedGroup {
-    QString name;
-    CpuList cpus;
-    std::optional<int> number{}; ///< Where its name ends in one.
-};
-
-struct NamedGroups {
-    QString name;
-    std::vector<NamedGroup> groups{};
-    CpuGroups sibling_pairs{}; ///< Set where the groups are the CPUs with a sibling and those without.
-};
-
-/// Sockets, NUMA nodes, L3 groups and kinds of core where the topology has several, and else the tiers.
-std::vector<NamedGroups> named_groups(const TieredMap& map, const Topology& topology);
+/// Those of its map, as `show --json` gives them.
+std::vector<CoreGroup> groups_in(const Document& document, const std::string& test);
 
 } // namespace threadlat::gui

@@ -10,11 +10,13 @@
 namespace threadlat::gui {
 namespace {
 
-constexpr double gap_between_cpus = 2;
+constexpr double gap_between_cpus = 4;
+
+QString longest_label_of(const Heatmap& heatmap) { return std::ranges::max(heatmap.labels, {}, &QString::size); }
 
 class HeatmapPainter {
 public:
-    HeatmapPainter(QPainter& painter, const QPalette& palette, const MapZoom& zoom)
+    HeatmapPainter(QPainter& painter, const QPalette& palette, const Zoom& zoom)
         : painter_(painter), palette_(palette), zoom_(zoom), metrics_(painter.font()),
           line_(std::ceil(metrics_.height())) {}
 
@@ -95,9 +97,7 @@ private:
 
     [[nodiscard]] double bracket_depth() const { return line_ + 8; }
     [[nodiscard]] double width_of(const QString& text) const { return metrics_.horizontalAdvance(text); }
-    [[nodiscard]] double cpu_width(const Heatmap& heatmap) const {
-        return width_of(QString::number(std::ranges::max(heatmap.cpus)));
-    }
+    [[nodiscard]] double cpu_width(const Heatmap& heatmap) const { return width_of(longest_label_of(heatmap)); }
 
     void label(const QString& text, QPointF centre, double strength, bool upright = true) {
         QRectF box(0, 0, width_of(text), line_);
@@ -118,7 +118,7 @@ private:
         const bool is_whole = window.count == heatmap.image.width();
         const QImage image =
             is_whole ? heatmap.image : heatmap.image.copy({window.corner, QSize(window.count, window.count)});
-        painter_.fillRect(grid, faded(palette_, 0.07));
+        painter_.fillRect(grid, faded(palette_, palette_.base().color().lightnessF() < 0.5 ? 0.3 : 0.08));
         // An SVG viewer blurs an image that it has to enlarge, so give it one that is large already.
         const bool is_vector = painter_.paintEngine()->type() == QPaintEngine::SVG;
         const int enlarged = image.width() * static_cast<int>(std::ceil(2 * cell));
@@ -184,8 +184,7 @@ private:
             font.setPixelSize(pixels);
             const QFontMetricsF metrics(font);
             if (std::max(std::ceil(metrics.height()),
-                         metrics.horizontalAdvance(QString::number(std::ranges::max(heatmap.cpus))) +
-                             gap_between_cpus) <= cell) {
+                         metrics.horizontalAdvance(longest_label_of(heatmap)) + gap_between_cpus) <= cell) {
                 return font;
             }
         }
@@ -193,27 +192,30 @@ private:
     }
 
     void paint_cpus(const Heatmap& heatmap, const CellWindow& window, const QRectF& grid) {
-        label(qt("CPU"), {grid.center().x(), grid.bottom() + 3 + (1.5 * line_)}, 0.7);
         const QFont usual = painter_.font();
-        use_font(font_for_cpus(heatmap, grid.width() / window.count));
         const double cell = grid.width() / window.count;
+        use_font(font_for_cpus(heatmap, cell));
+        const double across = cpu_width(heatmap) + gap_between_cpus;
+        // Every so many of numbers that do not rise would read as a range that they are not.
+        const bool has_numbers =
+            std::max(across, line_) <= cell || std::ranges::is_sorted(heatmap.cpus) || !heatmap.group_names.empty();
         const auto stride_for = [cell](double room) {
-            return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(room / cell))));
+            return room <= cell ? 1
+                                : static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(1.3 * room / cell))));
         };
-        const auto number_at = [&heatmap](int place) {
-            return QString::number(heatmap.cpus[static_cast<std::size_t>(place)]);
-        };
-        for (int shown = 0; shown < window.count; ++shown) {
+        for (int shown = 0; has_numbers && shown < window.count; ++shown) {
             const double along = (shown + 0.5) * cell;
-            if (const int place = window.corner.x() + shown;
-                place % stride_for(cpu_width(heatmap) + gap_between_cpus) == 0) {
-                label(number_at(place), {grid.left() + along, grid.bottom() + 2 + (line_ / 2)}, 0.7);
+            if (const int place = window.corner.x() + shown; place % stride_for(across) == 0) {
+                label(heatmap.labels[place], {grid.left() + along, grid.bottom() + 2 + (line_ / 2)}, 0.7);
             }
             if (const int place = window.corner.y() + shown; place % stride_for(line_) == 0) {
-                label(number_at(place), {grid.left() - 5 - (width_of(number_at(place)) / 2), grid.top() + along}, 0.7);
+                label(heatmap.labels[place],
+                      {grid.left() - 5 - (width_of(heatmap.labels[place]) / 2), grid.top() + along}, 0.7);
             }
         }
         use_font(usual);
+        label(has_numbers ? heatmap.axis_title : qt("%1 CPUs, by group").arg(heatmap.size()),
+              {grid.center().x(), grid.bottom() + 3 + ((has_numbers ? 1.5 : 0.6) * line_)}, 0.7);
     }
 
     /// One row of brackets, along the top or down the left. `offset` is its distance from the cells.
@@ -247,15 +249,17 @@ private:
         }
     }
 
-    /// Where equal groups are too narrow for their numbers, only every so many is named.
+    /// Where even the widest group is too narrow for the last number, only every so many is named.
     [[nodiscard]] std::size_t stride_of_numbers(const BracketRow& row, double cell) const {
-        const auto is_unequal = [&row](const Bracket& bracket) { return bracket.count != row.brackets.front().count; };
-        if (row.brackets.size() < 2 || std::ranges::any_of(row.brackets, is_unequal)) {
+        if (row.brackets.empty() || !row.brackets.back().is_numbered) {
             return 1;
         }
-        const double needed = width_of(row.brackets.back().short_label) + 3;
-        return std::bit_ceil(
-            static_cast<std::size_t>(std::ceil(needed / (cell * static_cast<double>(row.brackets.front().count)))));
+        const auto [narrowest, widest] = std::ranges::minmax(row.brackets, {}, &Bracket::count);
+        const double cells_needed = (width_of(row.brackets.back().short_label) + 3) / cell;
+        return cells_needed <= static_cast<double>(widest.count)
+                   ? 1
+                   : std::bit_ceil(
+                         static_cast<std::size_t>(std::ceil(cells_needed / static_cast<double>(narrowest.count))));
     }
 
     [[nodiscard]] bool all_labels_fit(const BracketRow& row, double cell) const {
@@ -285,10 +289,13 @@ private:
         if (scale.is_ratio) {
             return {scale.low, 1, scale.high};
         }
-        const auto steps = static_cast<int>(std::lround((scale.high - scale.low) / scale.step));
+        const double least_gap = 1.2 * line_ * (scale.high - scale.low) / height;
         std::vector<double> values{scale.low};
-        for (int step = 1; step < steps && height > 1.3 * line_ * steps; ++step) {
-            values.push_back(scale.low + (step * scale.step));
+        for (auto step = std::llround(scale.low / scale.step);
+             static_cast<double>(step) * scale.step < scale.high - least_gap; ++step) {
+            if (const double value = static_cast<double>(step) * scale.step; value >= values.back() + least_gap) {
+                values.push_back(value);
+            }
         }
         values.push_back(scale.high);
         return values;
@@ -320,7 +327,7 @@ private:
 
     QPainter& painter_;
     const QPalette& palette_;
-    const MapZoom& zoom_;
+    const Zoom& zoom_;
     QFontMetricsF metrics_;
     double line_;
     HeatmapGeometry geometry_;
@@ -328,7 +335,7 @@ private:
 
 } // namespace
 
-CellWindow::CellWindow(const MapZoom& zoom, std::size_t cpus) {
+CellWindow::CellWindow(const Zoom& zoom, std::size_t cpus) {
     const auto side = static_cast<int>(cpus);
     count = std::min(side, std::max(2, qRound(zoom.size * side)));
     const auto within = [&](double share) { return std::clamp(qRound(share * side), 0, side - count); };
@@ -336,7 +343,7 @@ CellWindow::CellWindow(const MapZoom& zoom, std::size_t cpus) {
 }
 
 HeatmapGeometry paint_heatmaps(QPainter& painter, const QRect& area, const std::vector<Heatmap>& heatmaps,
-                               const QPalette& palette, const MapZoom& zoom) {
+                               const QPalette& palette, const Zoom& zoom) {
     return heatmaps.empty() ? HeatmapGeometry{}
                             : HeatmapPainter(painter, palette, zoom).paint(area.adjusted(6, 6, -6, -4), heatmaps);
 }

@@ -7,18 +7,12 @@
 
 namespace threadlat::gui {
 
-/// The square part of each map that is shown, in shares of its side.
-struct MapZoom {
-    double size = 1;
-    QPointF corner{};
-};
-
-/// The same for one map, in whole cells.
+/// The square part of a map that is in view, in whole cells.
 struct CellWindow {
     int count = 0;
     QPoint corner{};
 
-    CellWindow(const MapZoom& zoom, std::size_t cpus);
+    CellWindow(const Zoom& zoom, std::size_t cpus);
 };
 
 /// Where things were drawn, for pointing at them and for checking them.
@@ -30,6 +24,6 @@ struct HeatmapGeometry {
 /// In the rows and columns that make them largest. Maps on one scale share a legend. A label that has no room is
 /// shortened or left out, never clipped.
 HeatmapGeometry paint_heatmaps(QPainter& painter, const QRect& area, const std::vector<Heatmap>& heatmaps,
-                               const QPalette& palette, const MapZoom& zoom = {});
+                               const QPalette& palette, const Zoom& zoom = {});
 
 } // namespace threadlat::gui

@@ -2,11 +2,14 @@
 
 #include "app/gui/plots/suite_facts.h"
 #include "app/gui/plots/theme.h"
-#include "core/questions/wording/plain_names.h"
 #include "core/stats/intervals.h"
+#include "core/text/errors.h"
 #include "core/text/words.h"
+#include "core/wording/display.h"
+#include "core/wording/plain_names.h"
 
 #include <QCoreApplication>
+#include <ranges>
 #include <set>
 
 namespace threadlat::gui {
@@ -22,11 +25,12 @@ std::set<std::string> spread_of_tests(const Shown& shown, const RowFilter& filte
     std::set<std::string> spread; // A test that this program lacks is the user's own, and what they came to see.
     for (const auto& document : shown) {
         const Catalogue& catalogue = document->catalogue();
-        for (const auto& planned : document->header().tests) {
+        for (const auto& planned : document->is_live() ? document->header().tests : decltype(RunHeader::tests){}) {
             const Test* test = catalogue.find_test(planned.first);
-            const auto is_drawn = [&filter](Metric::Known metric) { return filter.metric == metric; };
-            if (test != nullptr && filter.takes_suite_of({.test = test->id}) &&
-                std::ranges::any_of(test->metrics, is_drawn)) {
+            const auto is_drawn = [&](Metric::Known metric) {
+                return filter.takes({.test = planned.first, .metric = metric});
+            };
+            if (test != nullptr && std::ranges::any_of(test->metrics, is_drawn)) {
                 known.emplace(catalogue.test_list().rank_of(test->id), test->id);
             }
         }
@@ -48,110 +52,6 @@ std::set<std::string> spread_of_tests(const Shown& shown, const RowFilter& filte
         }
     }
     return spread;
-}
-
-} // namespace
-
-QString with_run(const Shown& shown, std::size_t document, const std::string& name) {
-    return shown.size() == 1 ? qt(name) : qt(name + " · " + printable(shown[document]->name().toStdString()));
-}
-
-SharedSetting::SharedSetting(const std::vector<RowKey>& keys) : shared_(keys.empty() ? RowKey{} : keys.front()) {
-    for (const RowKey& key : keys) {
-        for (const Setting::Entry& entry : std::vector(shared_.setting.entries())) {
-            if (const SweepValue* value = key.setting.find(entry.column); value == nullptr || *value != entry.value) {
-                shared_.setting.erase(sweep_in_column(entry.column).value());
-            }
-        }
-    }
-    shared_.cpu_a = shared_.cpu_b = std::nullopt;
-}
-
-QString SharedSetting::text() const { return qt(plain_setting(shared_)); }
-
-std::string SharedSetting::name_of(const TestInfo& test, const RowKey& key) const {
-    RowKey rest = key;
-    for (const Setting::Entry& entry : shared_.setting.entries()) {
-        rest.setting.erase(sweep_in_column(entry.column).value());
-    }
-    const std::string setting = plain_setting(rest);
-    return test.name + (setting.empty() ? "" : " · " + setting);
-}
-
-std::vector<RowKey> keys_of(const std::vector<Entry>& entries) {
-    std::vector<RowKey> keys;
-    std::ranges::transform(entries, std::back_inserter(keys), [](const Entry& entry) { return entry.row.key; });
-    return keys;
-}
-
-double log_time(double ns) { return std::log10(std::max(ns, 0.01)); }
-
-std::vector<Entry> entries_of(const Shown& shown, const RowFilter& filter, std::size_t most_tests) {
-    constexpr std::size_t most_settings_drawn = 4;
-    if (shown.empty()) {
-        return {};
-    }
-    const std::set<std::string> spread = spread_of_tests(shown, filter, most_tests);
-    const TestColours colours(shown);
-    std::vector<Entry> entries;
-    for (std::size_t document = 0; document < shown.size(); ++document) {
-        std::map<std::string, std::size_t> settings_seen;
-        for (const Measurement& row : shown[document]->overview().rows) {
-            if (!filter.takes(row.key) || (filter.setting && !row.key.is_at(*filter.setting))) {
-                continue;
-            }
-            const std::size_t nth = settings_seen[row.key.test]++;
-            entries.push_back({.id = qt(std::to_string(document) + describe(row.key)),
-                               .colour = colours.of(row.key.test),
-                               .style = nth_style(document + (nth * shown.size())),
-                               .drawn = spread.contains(row.key.test) && nth < most_settings_drawn,
-                               .document = document,
-                               .row = row});
-        }
-    }
-    const SharedSetting shared(keys_of(entries));
-    for (Entry& entry : entries) {
-        entry.name = with_run(shown, entry.document, shared.name_of(entry.row.test, entry.row.key));
-    }
-    const TestList& order = shown.front()->catalogue().test_list();
-    std::ranges::stable_sort(entries, {}, [&order](const Entry& entry) { return order.rank_of(entry.row.key.test); });
-    return entries;
-}
-
-std::vector<Setting> settings_in(const Shown& shown, const RowFilter& filter) {
-    std::vector<RowKey> keys;
-    for (const auto& document : shown) {
-        for (const Measurement& row : document->overview().rows) {
-            if (filter.takes(row.key)) {
-                keys.push_back(row.key);
-            }
-        }
-    }
-    return settings_of(keys);
-}
-
-std::optional<Setting> usual_setting(const Shown& shown, const RowFilter& filter) {
-    if (shown.empty()) {
-        return std::nullopt;
-    }
-    const std::size_t cpus = shown.front()->header().cpus.size();
-    const auto rank = [cpus](const Setting& setting) {
-        const RowKey key{.setting = setting};
-        return std::tuple(key.threads() > 1U, key.threads() && !key.is_crowded(cpus), key.threads());
-    };
-    const std::vector<Setting> settings = settings_in(shown, filter);
-    if (const auto best = std::ranges::max_element(settings, {}, rank);
-        best != settings.end() && best->number(sweeps::threads)) {
-        return *best;
-    }
-    // The default run tries one test at a second setting. That need not stand among all the others.
-    const auto is_headline = [&filter](const Measurement& row) {
-        return filter.takes_suite_of(row.key) && headline_title_of(row.key);
-    };
-    const std::vector<Measurement>& rows = shown.front()->overview().rows;
-    const auto headline = std::ranges::find_if(rows, is_headline);
-    const bool is_default_run = !shown.front()->header().options.contains(std::string(options::tests));
-    return headline != rows.end() && is_default_run ? std::optional(headline->key.setting) : std::nullopt;
 }
 
 QList<QPointF> distribution_points(const Row& row, Scale y) {
@@ -192,21 +92,145 @@ QList<QPointF> distribution_points(const Row& row, Scale y) {
     return points;
 }
 
+} // namespace
+
+QString with_run(const Shown& shown, std::size_t document, const std::string& name) {
+    return shown.size() == 1 ? qt(name) : qt(name + " · " + printable(shown[document]->name().toStdString()));
+}
+
+std::string name_of(const Measurement& row, const SharedSetting& shared, const RowFilter& filter) {
+    return with_dots({filter.suites.size() > 1 ? std::string(row.key.suite()) : "", shared.name_of(row.test, row.key),
+                      filter.metrics.size() > 1 ? plain_metric(row.key.metric) : ""});
+}
+
+std::vector<RowKey> keys_of(const std::vector<Entry>& entries) {
+    std::vector<RowKey> keys;
+    std::ranges::transform(entries, std::back_inserter(keys), [](const Entry& entry) { return entry.row.key; });
+    return keys;
+}
+
+double log_time(double ns) { return std::log10(std::max(ns, 0.01)); }
+
+std::vector<Entry> entries_of(const Shown& shown, const RowFilter& filter, std::size_t most_tests) {
+    constexpr std::size_t most_settings_drawn = 4;
+    if (shown.empty()) {
+        return {};
+    }
+    const std::set<std::string> spread = spread_of_tests(shown, filter, most_tests);
+    std::vector<Entry> entries;
+    for (std::size_t document = 0; document < shown.size(); ++document) {
+        std::map<std::pair<std::string, Metric>, std::size_t> settings_seen;
+        for (const Measurement& row : shown[document]->overview().rows) {
+            if (!filter.takes(row.key) || (filter.setting && !row.key.is_at(*filter.setting))) {
+                continue;
+            }
+            const std::size_t nth = settings_seen[{row.key.test, row.key.metric}]++;
+            entries.push_back({.id = qt(std::to_string(document) + describe(row.key)),
+                               .drawn = spread.contains(row.key.test) && nth < most_settings_drawn,
+                               .document = document,
+                               .row = row});
+        }
+    }
+    const SharedSetting shared(keys_of(entries));
+    for (Entry& entry : entries) {
+        entry.name = with_run(shown, entry.document, name_of(entry.row, shared, filter));
+    }
+    const TestList& order = shown.front()->catalogue().test_list();
+    std::ranges::stable_sort(entries, {}, [&order](const Entry& entry) { return order.rank_of(entry.row.key.test); });
+    choose_colours(entries, shown);
+    return entries;
+}
+
+void choose_colours(std::vector<Entry>& entries, const Shown& shown) {
+    std::map<RowKey, std::size_t> places;
+    for (Entry& entry : entries) {
+        const std::size_t place = entry.drawn ? places.try_emplace(entry.row.key, places.size()).first->second : 0;
+        entry.colour = nth_colour(shown.size() > 1 ? entry.document : place);
+        entry.style = nth_style(shown.size() > 1 ? place : 0);
+    }
+}
+
+std::vector<Setting> settings_in(const Shown& shown, const RowFilter& filter) {
+    std::vector<RowKey> keys;
+    for (const auto& document : shown) {
+        for (const Measurement& row : document->overview().rows) {
+            if (filter.takes(row.key)) {
+                keys.push_back(row.key);
+            }
+        }
+    }
+    return settings_of(keys);
+}
+
+std::optional<Setting> usual_setting(const Shown& shown, const RowFilter& filter) {
+    if (shown.empty()) {
+        return std::nullopt;
+    }
+    const std::size_t cpus = shown.front()->header().cpus.size();
+    const auto rank = [cpus](const Setting& setting) {
+        const RowKey key{.setting = setting};
+        return std::tuple(key.threads() > 1U, key.threads() && !key.is_crowded(cpus), key.threads());
+    };
+    const std::vector<Setting> settings = settings_in(shown, filter);
+    if (const auto best = std::ranges::max_element(settings, {}, rank);
+        best != settings.end() && best->number(sweeps::threads)) {
+        return *best;
+    }
+    // The default run tries one test at a second setting. That need not stand among all the others.
+    const auto is_headline = [&filter](const Measurement& row) {
+        return filter.takes_suite_of(row.key) && headline_title_of(row.key);
+    };
+    const std::vector<Measurement>& rows = shown.front()->overview().rows;
+    const auto headline = std::ranges::find_if(rows, is_headline);
+    const bool is_default_run = !shown.front()->header().options.contains(std::string(options::tests));
+    return headline != rows.end() && is_default_run ? std::optional(headline->key.setting) : std::nullopt;
+}
+
+Curve distribution_curve(const QString& name, const QColor& colour, const Row& row, Scale y) {
+    const auto max = row.figures[Figure::max];
+    return {.id = name,
+            .name = name,
+            .colour = colour,
+            .points = distribution_points(row, y),
+            .max = max ? std::optional(log_time(*max)) : std::nullopt};
+}
+
 Plot distribution_plot(const std::vector<Entry>& entries, Scale y) {
-    Plot plot{.y = y, .setting = SharedSetting(keys_of(entries)).text()};
-    for (const Entry& entry : entries) {
-        if (const auto points = entry.drawn ? distribution_points(entry.row, y) : QList<QPointF>(); !points.empty()) {
+    Plot plot{.y = y, .setting = qt(SharedSetting(keys_of(entries)).text())};
+    std::set<Metric> metrics;
+    for (const Entry& entry : entries | std::views::filter(&Entry::drawn)) {
+        if (Curve curve = distribution_curve(entry.name, entry.colour, entry.row, y); !curve.points.empty()) {
+            curve.id = entry.id;
+            curve.style = entry.style;
+            plot.curves.push_back(std::move(curve));
             plot.tests.insert(entry.row.key.test);
-            const auto max = entry.row.figures[Figure::max];
-            plot.curves.push_back({.id = entry.id,
-                                   .name = entry.name,
-                                   .colour = entry.colour,
-                                   .style = entry.style,
-                                   .points = points,
-                                   .max = max ? std::optional(log_time(*max)) : std::nullopt});
+            metrics.insert(entry.row.key.metric);
+        }
+    }
+    plot.x_title = metrics.size() == 1 ? qt(plain_metric(*metrics.begin())) : qt("time");
+    return plot;
+}
+
+Plot with_linear_time(Plot plot) {
+    if (plot.x == Scale::time) {
+        plot.x = Scale::linear_time;
+        for (Curve& curve : plot.curves) {
+            std::ranges::for_each(curve.points, [](QPointF& point) { point.setX(std::pow(10, point.x())); });
+            curve.max = curve.max ? std::optional(std::pow(10, *curve.max)) : std::nullopt;
         }
     }
     return plot;
+}
+
+Range parse_time_range(std::string_view text) {
+    const auto time = [](std::string_view end) {
+        return static_cast<double>(parse_duration("range", end, Nanoseconds{}, std::chrono::hours(1)).count());
+    };
+    const std::vector<std::string_view> ends = split(text, ',');
+    if (ends.size() != 2 || time(ends[0]) >= time(ends[1])) {
+        throw OptionError("range", in_quotes(text) + " is not a lower and a higher time, as in 20ns,60ns");
+    }
+    return {.low = time(ends[0]), .high = time(ends[1])};
 }
 
 } // namespace threadlat::gui

@@ -3,18 +3,19 @@
 #include "app/gui/plots/theme.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace threadlat::gui {
-std::vector<std::string> unknown_suites(const Shown& shown) {
-    std::set<std::string> ids;
+std::vector<std::string> suites_in(const Shown& shown) {
+    std::set<std::pair<std::size_t, std::string>> ranked;
     for (const auto& document : shown) {
+        const auto& known = document->catalogue().suites();
         for (const Measurement& row : document->overview().rows) {
-            if (document->catalogue().find_suite(row.key.suite()) == nullptr) {
-                ids.emplace(row.key.suite());
-            }
+            ranked.emplace(std::ranges::find(known, row.key.suite(), &Suite::id) - known.begin(), row.key.suite());
         }
     }
+    const auto ids = ranked | std::views::values;
     return {ids.begin(), ids.end()};
 }
 
@@ -45,27 +46,6 @@ QString explain(const Catalogue& catalogue, std::string_view suite, const Metric
     const Suite* known = catalogue.find_suite(suite);
     const std::size_t place = rank_of_metric(catalogue, suite, metric);
     return known != nullptr && place < known->metrics.size() ? qt(known->metrics[place].sentence) : QString();
-}
-
-TestColours::TestColours(const Shown& shown) : catalogue_(shown.front()->catalogue()) {
-    for (const auto& document : shown) {
-        for (const Measurement& row : document->overview().rows) {
-            if (catalogue_.find_test(row.key.test) == nullptr) {
-                unknown_.insert(row.key.test);
-            }
-        }
-    }
-}
-
-QColor TestColours::of(const std::string& test) const {
-    std::size_t place = 0;
-    if (const Suite* suite = catalogue_.find_suite(suite_of(test))) {
-        place = static_cast<std::size_t>(std::ranges::find(suite->tests, test, &Test::id) - suite->tests.begin());
-        if (place < suite->tests.size()) {
-            return nth_colour(place);
-        }
-    }
-    return nth_colour(place + static_cast<std::size_t>(std::distance(unknown_.begin(), unknown_.find(test))));
 }
 
 } // namespace threadlat::gui

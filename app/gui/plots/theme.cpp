@@ -30,7 +30,8 @@ public:
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
-        if (element == PE_IndicatorItemViewItemCheck && option->palette.base().color().lightness() < 128) {
+        if ((element == PE_IndicatorItemViewItemCheck || element == PE_IndicatorCheckBox) &&
+            option->palette.base().color().lightness() < 128) {
             painter->save();
             painter->setPen(faded(option->palette, 0.5));
             painter->setBrush(Qt::NoBrush);
@@ -63,17 +64,19 @@ void apply_theme(Theme theme) {
     palette.setColor(QPalette::Highlight, QColor(0x3d6fd1));
     palette.setColor(QPalette::HighlightedText, Qt::white);
     palette.setColor(QPalette::Link, QColor(dark ? 0x8ab4f8 : 0x1a5fb4));
-    palette.setColor(QPalette::PlaceholderText, mix(base, text, 0.5));
+    palette.setColor(QPalette::PlaceholderText, mix(base, text, 0.62));
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
         palette.setColor(role, text);
         palette.setColor(QPalette::Disabled, role, mix(window, text, 0.45));
+    }
+    for (const auto role : {QPalette::Light, QPalette::Midlight, QPalette::Mid, QPalette::Dark, QPalette::Shadow}) {
+        palette.setColor(role, mix(window, text, 0.2)); // Frames are thin lines, and not bevels.
     }
     QApplication::setStyle(new LegibleStyle);
     QApplication::setPalette(palette);
 }
 
 QColor nth_colour(std::size_t index) {
-    // Ordered so that every second one, and every fourth, still differ well: views start by showing such a spread.
     static constexpr std::array<QRgb, 24> colours{0x2f7ed8, 0xe8710a, 0x1fa463, 0xa557d6, 0xd93f4c, 0x8d6e63,
                                                   0xc9a400, 0x5c6bc0, 0x12a5b8, 0x7cb342, 0xd957a8, 0x78909c,
                                                   0x9c5a14, 0x6fb7f0, 0xf28b82, 0x00796b, 0x7e3fb8, 0xf0a93b,
@@ -90,10 +93,6 @@ QColor sequential_colour(double share) {
 QColor diverging_colour(double share) {
     static constexpr std::array<QRgb, 5> stops{0x2166ac, 0x92c5de, 0xf2f2f2, 0xf4a582, 0xb2182b};
     return along(stops, share);
-}
-
-QColor warning_colour(const QPalette& palette) {
-    return {QRgb{palette.base().color().lightness() < 128 ? 0xf0a93bU : 0xb35a00U}};
 }
 
 QColor faded(const QPalette& palette, double strength) {

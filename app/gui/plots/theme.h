@@ -21,8 +21,8 @@ QColor sequential_colour(double share);
 /// Blue through white to red, from 0 to 1.
 QColor diverging_colour(double share);
 
-/// For words of doubt.
-QColor warning_colour(const QPalette& palette);
+/// For what the user has pointed at or picked. No curve or cell has it.
+inline QColor picked_colour() { return {0xff, 0x40, 0x81}; }
 
 /// The text colour, faded towards the background.
 QColor faded(const QPalette& palette, double strength);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <fmt/format.h>
 #include <set>
 
 namespace threadlat::gui {
@@ -226,7 +227,7 @@ private:
         constexpr double room_for_a_time = 90;
         painter_.setPen(faded(palette_, 0.7));
         for (const Tick& tick :
-             linear_time_ticks(times_, std::max(1, static_cast<int>(lanes_.width() / room_for_a_time)))) {
+             ticks_for(Scale::linear_time, times_, std::max(1, static_cast<int>(lanes_.width() / room_for_a_time)))) {
             const double x = x_of(tick.value);
             painter_.drawLine(QLineF(x, lanes_.bottom(), x, lanes_.bottom() + 4));
             painter_.drawText(QRectF(x, lanes_.bottom() + 4, 0, time_axis_height - 6),
@@ -243,39 +244,30 @@ private:
     double lane_height_;
 };
 
-/// The stalls, and the stretch of time that is in view.
 class Timeline final : public Explorer {
 public:
     explicit Timeline(std::shared_ptr<const Document> document)
-        : document_(std::move(document)), extents_(extents_of(document_->overview())),
-          times_{.low = 0, .high = extents_.end_ns} {}
+        : document_(std::move(document)), extents_(extents_of(document_->overview())) {
+        constexpr double largest_zoom = 2000; // Further in, the axis's labels would not differ.
+        least_size = 1 / largest_zoom;
+        subject = qt("stalls");
+    }
 
     [[nodiscard]] const Extents& extents() const { return extents_; }
 
-    void paint(QPainter& painter, const QRect& area) const { TimelinePainter(painter, area, extents_, times_).paint(); }
-
-    void zoom(const QRect& area, double x, double factor) override {
-        constexpr double largest_zoom = 2000; // Further in, the axis's labels would not differ.
-        const double span = std::clamp(times_.span() / factor, extents_.end_ns / largest_zoom, extents_.end_ns);
-        const double fixed_ns = time_at(area, x);
-        show(fixed_ns - ((fixed_ns - times_.low) * span / times_.span()), span);
+    void paint(QPainter& painter, const QRect& whole) {
+        area = lanes_in(whole);
+        TimelinePainter(painter, whole, extents_, {.low = time_at(area.left()), .high = time_at(area.right())}).paint();
     }
-
-    void pan(const QRect& area, double pixels) override {
-        show(times_.low - (pixels * times_.span() / lanes_in(area).width()), times_.span());
-    }
-
-    void show_all() override { show(0, extents_.end_ns); }
 
     /// The longest stall within a few pixels.
-    [[nodiscard]] QString describe(const QRect& area, QPointF point) const override {
+    [[nodiscard]] Readout read_out(QPointF point) const override {
         constexpr double reach = 3;
-        const QRectF lanes = lanes_in(area);
         const double lane =
-            std::floor((point.y() - lanes.top()) / lanes.height() * static_cast<double>(extents_.lanes.size()));
+            std::floor((point.y() - area.top()) / area.height() * static_cast<double>(extents_.lanes.size()));
         Stall longest;
         double at_ns = 0;
-        each_stall(extents_, {.low = time_at(area, point.x() - reach), .high = time_at(area, point.x() + reach)},
+        each_stall(extents_, {.low = time_at(point.x() - reach), .high = time_at(point.x() + reach)},
                    [&](const Stall& stall, double start_ns) {
                        if (stall.length > longest.length && extents_.lanes.contains(stall.cpu) &&
                            extents_.lanes.at(stall.cpu) == lane) {
@@ -288,24 +280,17 @@ public:
         }
         const QString culprit =
             longest.culprit.empty() ? QString() : QStringLiteral(", “%1”").arg(qt(longest.culprit.text()));
-        return qt("CPU %1 at %2 s: a stall of %3. Cause: %4%5")
-            .arg(QString::number(longest.cpu), QString::number(at_ns / 1e9, 'f', 4),
-                 qt(format_time(static_cast<double>(longest.length.count()))), words_for(longest.cause), culprit);
+        return {
+            .lines = {{.text = qt(fmt::format("CPU {} at {:.4f} s: a stall of {}", longest.cpu, at_ns / ns_in_a_second,
+                                              format_time(static_cast<double>(longest.length.count()))))},
+                      {.text = words_for(longest.cause) + culprit, .swatch = colour_of(longest.cause)}}};
     }
 
 private:
-    [[nodiscard]] double time_at(const QRect& area, double x) const {
-        return times_.low + (times_.span() * (x - lanes_in(area).left()) / lanes_in(area).width());
-    }
-
-    void show(double from_ns, double span) {
-        times_.low = std::clamp(from_ns, 0.0, std::max(0.0, extents_.end_ns - span));
-        times_.high = times_.low + span;
-    }
+    [[nodiscard]] double time_at(double x) const { return share_at({x, 0}).x() * extents_.end_ns; }
 
     std::shared_ptr<const Document> document_; ///< The extents point into it.
     Extents extents_;
-    Range times_;
 };
 
 } // namespace
@@ -323,8 +308,8 @@ Drawing timeline_drawing(const std::shared_ptr<const Document>& document) {
         std::clamp(least_lane_height * static_cast<int>(extents.lanes.size()), usual_height, most_height);
     return {.paint = [timeline](QPainter& painter, const QRect& area) { timeline->paint(painter, area); },
             .height = legend_height + for_lanes + time_axis_height,
-            .description = QCoreApplication::translate(
-                "Timeline", "Each CPU's stalls over time. The table has their counts and lengths."),
+            .slack = for_lanes / 4,
+            .description = qt("Each CPU's stalls over time. The table has their counts and lengths."),
             .explorer = timeline};
 }
 

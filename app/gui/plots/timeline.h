@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/plots/drawing.h"
-#include "app/gui/session/document.h"
+#include "app/gui/session/shown.h"
 
 namespace threadlat::gui {
 

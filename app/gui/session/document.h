@@ -2,7 +2,7 @@
 
 #include "core/analysis/compare/comparison.h"
 #include "core/harness/catalogue.h"
-#include "core/questions/card.h"
+#include "core/questions/reports.h"
 
 #include <QString>
 #include <map>
@@ -20,6 +20,10 @@ public:
     /// Throws std::runtime_error for a record that cannot stand where it does.
     void add(std::vector<Record> records);
     void finish();
+
+    /// Of results that hold nothing but maps, keeps each map's matrix and lets go of the pairs, which take ten times
+    /// the room. They can then be drawn, but not compared or exported.
+    void keep_only_matrices();
 
     /// This program's tests, by which the results are ordered and explained. They may hold others too.
     [[nodiscard]] const Catalogue& catalogue() const { return catalogue_; }
@@ -47,35 +51,11 @@ private:
     Fold fold_;
     bool live_ = true;
     mutable std::optional<Overview> overview_;
-    mutable std::map<std::string, TieredMap> maps_;
+    mutable std::map<std::string, TieredMap> live_maps_;
 };
 
 /// Named by its label, or else by its file. Throws std::runtime_error.
 std::shared_ptr<Document> open_document(const Catalogue& catalogue, const std::string& path,
                                         const std::optional<Topology>& topology = std::nullopt);
-
-/// What the views draw: one document, or several to set against the first.
-using Shown = std::vector<std::shared_ptr<const Document>>;
-
-/// The second against the first, as `compare` would have it.
-Comparison comparison_of(const Shown& two);
-
-/// Among a run's options, it says that the run measured the first state of a before and after again.
-inline constexpr std::string_view returns_mark = "returns";
-
-/// That option's value, which names the two runs by their starts.
-std::string mark_of_first_two(const Shown& shown);
-
-/// What one document says, how two differ, or how more stand side by side. None may be live.
-Card card_for(const Shown& shown);
-
-/// That card, as Markdown.
-QString card_as_text(const Shown& shown);
-
-/// Its name, after its CPU if the others have another.
-QString name_among(const Shown& shown, const Document& document);
-
-/// Their machine, if they have the same one, then the name of each.
-QString title_of(const Shown& shown);
 
 } // namespace threadlat::gui

@@ -3,6 +3,8 @@
 #include "app/gui/session/wording.h"
 #include "core/text/errors.h"
 
+#include <QFile>
+
 namespace threadlat::gui {
 
 RunSession::RunSession(const Catalogue& catalogue, platform::Command worker, RunStore store)
@@ -108,13 +110,23 @@ void RunSession::record(const std::vector<Record>& records) {
 
 void RunSession::on_end(const QString& error) {
     feed_.release()->deleteLater();
+    const QString path = recording_ ? recording_->path : QString();
     recording_.reset();
     Ending ending = Ending::nothing_measured;
     if (const auto document = std::exchange(live_, nullptr)) {
         document->finish();
-        const auto& runs = document->results().runs;
-        ending = !runs.empty() && !document->results().has_warning(warnings::incomplete) ? Ending::complete
-                                                                                         : Ending::stopped;
+        const Results& results = document->results();
+        const auto has_a_result = [](const Run& run) {
+            return std::ranges::any_of(run.rows, [](const Row& row) { return row.verdict.status != Status::skipped; });
+        };
+        if (!results.runs.empty() && !results.has_warning(warnings::incomplete)) {
+            ending = Ending::complete;
+        } else if (!typed_ || std::ranges::any_of(results.runs, has_a_result)) {
+            ending = Ending::stopped;
+        } else {
+            QFile::remove(path);
+            Q_EMIT document_dropped(*document);
+        }
     }
     if (!error.isEmpty()) {
         Q_EMIT failed(error);

@@ -34,6 +34,8 @@ Q_SIGNALS:
     void started();
     /// The path is that of the saved run, or empty if there is none.
     void document_added(const std::shared_ptr<threadlat::gui::Document>& document, const QString& path);
+    /// The run ended before it had measured anything, and its file is gone.
+    void document_dropped(const threadlat::gui::Document& document);
     void file_lost(const threadlat::gui::Document& document);
     /// The worker rests until the receivers have returned. A stream has no progress.
     void grew(const std::optional<threadlat::Progress>& progress);

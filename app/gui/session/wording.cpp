@@ -1,11 +1,14 @@
 #include "app/gui/session/wording.h"
 
+#include "core/files/csv_writer.h"
 #include "core/questions/scenario.h"
 #include "core/text/errors.h"
 #include "core/text/words.h"
 
 #include <QDateTime>
+#include <QLocale>
 #include <array>
+#include <cmath>
 #include <optional>
 
 namespace threadlat::gui {
@@ -21,8 +24,8 @@ constexpr auto option_words = std::to_array<OptionWords>({
     {"scenario", "Question"},
     {"tests", "Tests"},
     {"preset", "Thoroughness"},
-    {"samples", "Samples of each test", "as many as needed"},
-    {"time", "Time for each test", "as long as needed"},
+    {"samples", "Samples of each test", "as needed"},
+    {"time", "Time for each test", "as needed"},
     {"cpus", "CPUs", "all allowed"},
     {"threads", "Threads", "1, 2, 4 and so on"},
     {"hold", "Work inside the lock"},
@@ -38,7 +41,7 @@ constexpr auto option_words = std::to_array<OptionWords>({
     {"threshold", "Shortest stall", "10us"},
     {"parallel", "Pairs at once", "1"},
     {"repeat", "Repeats", "1"},
-    {"label", "Name of the run", "its question and time"},
+    {"label", "Name of the run", "automatic"},
 });
 
 std::optional<OptionWords> words_for(std::string_view option) {
@@ -51,6 +54,22 @@ std::optional<OptionWords> words_for(std::string_view option) {
 }
 
 } // namespace
+
+QString tab_separated(QStringList cells) {
+    for (QString& cell : cells) {
+        cell = cell.simplified();
+        if (!cell.isEmpty() && (cell.front() == u'"' || qt(formula_starts).contains(cell.front()))) {
+            cell.prepend(u'\'');
+        }
+    }
+    return cells.join(u'\t') + u'\n';
+}
+
+QString number_to_copy(double value) {
+    QLocale locale = QLocale::system();
+    locale.setNumberOptions(QLocale::OmitGroupSeparator);
+    return locale.toString(std::round(value * 1000) / 1000, 'f', QLocale::FloatingPointShortest);
+}
 
 QString option_title(std::string_view option) {
     const auto words = words_for(option);

@@ -4,10 +4,17 @@
 #include "core/model/records.h"
 
 #include <QString>
+#include <QStringList>
 
 namespace threadlat::gui {
 
 inline QString qt(std::string_view text) { return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())); }
+
+/// A line of cells, as a spreadsheet takes them from the clipboard. None becomes a formula.
+QString tab_separated(QStringList cells);
+
+/// With the user's decimal mark, and nothing between the thousands.
+QString number_to_copy(double value);
 
 /// The name of an option's control: "Work inside the lock" for `hold`.
 QString option_title(std::string_view option);

@@ -1,32 +1,37 @@
 #include "app/gui/views/views.h"
 
-#include "app/gui/plots/ladder.h"
+#include "app/gui/plots/bars.h"
 #include "app/gui/session/wording.h"
+#include "core/model/cost_level.h"
 
-#include <QApplication>
+#include <fmt/format.h>
 
 namespace threadlat::gui {
-namespace {
-
-std::vector<Picture> ladder_pictures(const Shown& shown, const Wanted& wanted) {
-    if (!wanted.view && wanted.extent != Extent::report) {
-        return {};
-    }
-    return {ladder_picture(shown)};
-}
-
-} // namespace
 
 Picture ladder_picture(const Shown& shown) {
     Picture picture =
         titled({shown.front()}, qt("The cost ladder"),
-               qt("The medians of the contention tests, by what their evidence shows them to pay for."),
+               qt("The medians of the contention tests, by what their evidence shows them to pay for. A "
+                  "point is the middle test of its level, and its whisker spans the others."),
                [](const RowKey& key) { return key.suite() == "contention" && key.metric == metrics::op; });
-    picture.drawing = ladder_drawing(shown.front()->overview().ladder);
-    picture.drawing.height *= 2;
+    BarChart chart{.axis = BarAxis::logarithmic};
+    for (const Rung& rung : shown.front()->overview().ladder) {
+        chart.bars.push_back(
+            {.label = fmt::format("{}  {}", rung.level, cost_level_names.at(static_cast<std::size_t>(rung.level))),
+             .value = rung.typical_ns,
+             .text = format_time(rung.least_ns) + (rung.rows > 1 ? " – " + format_time(rung.most_ns) : ""),
+             .whisker = Interval{.low = rung.least_ns, .high = rung.most_ns},
+             .colour = colours::green});
+    }
+    picture.drawing = bars_drawing(chart);
     return picture;
 }
 
-PictureView ladder_view() { return {.id = views::ladder, .pictures = ladder_pictures}; }
+PictureView ladder_view() {
+    return {.id = views::ladder, .pictures = [](const Shown& shown, const Wanted& wanted) {
+                return wanted.view || wanted.extent == Extent::report ? std::vector{ladder_picture(shown)}
+                                                                      : std::vector<Picture>{};
+            }};
+}
 
 } // namespace threadlat::gui

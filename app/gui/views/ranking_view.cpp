@@ -67,28 +67,29 @@ Plot ranking_plot(const RowView::Source& source) {
     const std::size_t count = all.size();
     all.resize(std::min(count, most_groups));
     const SharedSetting shared(keys_of(source.entries));
-    std::vector<BarGroup> groups;
+    BarChart chart{.axis = BarAxis::logarithmic};
     std::set<std::string> tests;
     for (const Rivals& rivals : all) {
+        const Measurement& row = rivals.row();
         const std::string place =
             rivals.place ? fmt::format("{}{}  ", rivals.place->number, rivals.place->is_shared ? "=" : "") : "";
-        BarGroup& group =
-            groups.emplace_back(BarGroup{.label = qt(place + shared.name_of(rivals.row().test, rivals.row().key))});
-        if (rivals.row().ns() > 0) {
-            tests.insert(rivals.row().key.test);
+        const std::string label = place + name_of(row, shared, source.filter);
+        if (row.ns() > 0) {
+            tests.insert(row.key.test);
         }
         for (const Entry* entry : rivals.entries) {
-            group.bars.push_back(bar_of(entry->row, entry->row.main_figure(), nth_colour(entry->document)));
-            group.bars.back().text = with_run(source.shown, entry->document, group.bars.back().text.toStdString());
+            Bar& bar = chart.bars.emplace_back(bar_of(label, entry->row, entry->row.main_figure(), entry->document));
+            bar.text = with_run(source.shown, entry->document, bar.text).toStdString();
         }
     }
     const bool has_means = !all.empty() && all.front().row().main_figure() == Figure::mean;
-    const QString bars = has_means ? qt("A bar is the mean, which gives the throughput") : qt("A bar is the median");
+    const QString bars =
+        has_means ? qt("A point is the mean, which gives the throughput") : qt("A point is the median");
     const QString ties = has_places ? qt(" Those that share a place cannot be told apart.") : QString();
     return {.caption = count > all.size() ? qt("the fastest %1 of %2").arg(all.size()).arg(count) : qt("ranked"),
             .hint = bars + qt(", on a logarithmic scale. Its whisker reaches the 99th percentile.") + ties,
-            .setting = shared.text(),
-            .drawing = bars_drawing(std::move(groups), BarAxis::logarithmic),
+            .setting = qt(shared.text()),
+            .drawing = tests.empty() ? Drawing{} : bars_drawing(chart),
             .tests = tests};
 }
 

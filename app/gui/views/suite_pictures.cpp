@@ -4,31 +4,33 @@
 #include "app/gui/plots/suite_facts.h"
 #include "app/gui/plots/theme.h"
 #include "app/gui/session/wording.h"
-#include "core/questions/wording/plain_names.h"
+#include "core/text/words.h"
+#include "core/wording/plain_names.h"
 
 #include <QApplication>
 #include <algorithm>
+#include <fmt/format.h>
 #include <ranges>
 
 namespace threadlat::gui {
 namespace {
 
-constexpr int chart_height = 500;
-
 /// Returns whether it added any.
 bool add_metric(std::vector<Picture>& pictures, const Shown& shown, const RowFilter& filter, const Wanted& wanted) {
     constexpr std::size_t most_tests = 24;
     const Catalogue& catalogue = shown.front()->catalogue();
-    const std::size_t rank = rank_of_metric(catalogue, filter.suites.front(), filter.metric);
+    const Metric& metric = filter.metrics.front();
+    const std::size_t rank = wanted.metrics.empty() ? rank_of_metric(catalogue, filter.suites.front(), metric) : 0;
     const std::vector<Entry> entries = entries_of(shown, filter, std::max<std::size_t>(1, most_tests / shown.size()));
     const auto drawn = std::ranges::count(entries, true, &Entry::drawn);
     const std::size_t before = pictures.size();
     for (const RowView& view : row_views_of(catalogue, filter.suites.front())) {
-        if (wanted.view ? wanted.view != view.id : !view.is_pictured(filter.metric, rank, wanted.extent)) {
+        if (wanted.view ? wanted.view != view.id : !view.is_pictured(metric, rank, wanted.extent)) {
             continue;
         }
         for (const RowView::Variant& variant : view.variants(shown, filter)) {
-            const Plot plot = view.plot({shown, filter, entries, variant.id});
+            Plot plot = view.plot({shown, filter, entries, variant.id});
+            plot.time_range = wanted.range;
             if (plot.empty()) {
                 continue;
             }
@@ -44,9 +46,17 @@ bool add_metric(std::vector<Picture>& pictures, const Shown& shown, const RowFil
 void add_suite(std::vector<Picture>& pictures, const Shown& shown, RowFilter filter, const Wanted& wanted) {
     const std::size_t most_metrics = wanted.extent == Extent::report ? 3 : 1;
     std::size_t metrics_drawn = 0;
+    std::vector<std::vector<Metric>> charts;
     for (const Metric& metric : metrics_of(shown, filter)) {
-        filter.metric = metric;
-        filter.setting = usual_setting(shown, filter);
+        if (wanted.metrics.empty() || charts.empty()) {
+            charts.emplace_back();
+        }
+        charts.back().push_back(metric);
+    }
+    for (const std::vector<Metric>& metrics : charts) {
+        filter.metrics = metrics;
+        filter.setting =
+            wanted.takes_every_setting || filter.suites.size() > 1 ? std::nullopt : usual_setting(shown, filter);
         if (metrics_drawn < most_metrics && add_metric(pictures, shown, filter, wanted)) {
             ++metrics_drawn;
         }
@@ -71,23 +81,27 @@ std::vector<Metric> metrics_of(const Shown& shown, const RowFilter& filter) {
 }
 
 std::vector<Picture> suite_pictures(const Shown& shown, const Wanted& wanted) {
-    constexpr std::size_t most_unknown_suites = 8;
+    constexpr std::size_t most_suites = 16;
     constexpr std::size_t most_rounds = 4;
-    std::vector<std::string> suites;
-    for (const Suite& suite : shown.front()->catalogue().suites()) {
-        suites.emplace_back(suite.id);
+    std::vector<std::vector<std::string>> charts;
+    for (const std::string& suite : suites_in(shown)) {
+        const auto has_a_wanted_row = [&](const auto& document) {
+            return std::ranges::any_of(document->overview().rows, [&](const Row& row) {
+                return row.key.suite() == suite && wanted.takes_row(row.key);
+            });
+        };
+        if (std::ranges::any_of(shown, has_a_wanted_row)) {
+            (wanted.is_one_chart && !charts.empty() ? charts.back() : charts.emplace_back()).push_back(suite);
+        }
     }
-    const std::vector<std::string> unknown = unknown_suites(shown);
-    std::ranges::copy(unknown | std::views::take(most_unknown_suites), std::back_inserter(suites));
-
     std::vector<Picture> pictures;
-    for (const std::string& suite : suites) {
+    for (const std::vector<std::string>& suites : charts | std::views::take(most_suites)) {
         // Tests that lack the others' metric or setting, or find no room, get pictures of their own.
         std::set<std::string> drawn;
-        const auto is_left = [&](const std::string& test) { return wanted.takes_test(test) && !drawn.contains(test); };
+        const auto is_left = [&](const RowKey& key) { return wanted.takes_row(key) && !drawn.contains(key.test); };
         for (std::size_t round = 0; round < most_rounds; ++round) {
             std::vector<Picture> more;
-            add_suite(more, shown, {.suites = {suite}, .takes_test = is_left}, wanted);
+            add_suite(more, shown, {.suites = suites, .takes_row = is_left}, wanted);
             const std::set<std::string> tests = tests_in(more);
             if (round == 0 || !tests.empty()) {
                 std::ranges::move(more, std::back_inserter(pictures));
@@ -101,30 +115,32 @@ std::vector<Picture> suite_pictures(const Shown& shown, const Wanted& wanted) {
     return pictures;
 }
 
-Picture chart_picture(const Shown& shown, const RowFilter& filter, const Plot& plot, std::optional<Range> range) {
-    const Catalogue& catalogue = shown.front()->catalogue();
-    QStringList titles;
-    for (const std::string& suite : filter.suites) {
-        titles << qt(catalogue.title_of(suite));
+QString explain_metrics(const Shown& shown, const RowFilter& filter) {
+    QStringList sentences;
+    for (const Metric& metric : filter.suites.size() == 1 ? filter.metrics : std::vector<Metric>{}) {
+        const QString sentence = explain(shown.front()->catalogue(), filter.suites.front(), metric);
+        const bool needs_its_name = filter.metrics.size() > 1 && !sentence.isEmpty();
+        sentences << (needs_its_name ? qt(capitalised(plain_metric(metric)) + ": ") : QString()) + sentence;
     }
-    const QString title = QStringLiteral("%1: %2, %3")
-                              .arg(titles.join(QStringLiteral(", ")), qt(plain_metric(filter.metric)), plot.caption);
-    const QString method = explain(catalogue, filter.suites.front(), filter.metric) + u' ' + plot.hint;
-    Picture picture =
-        titled(shown, title, method.trimmed(), [&filter](const RowKey& key) { return filter.takes(key); });
-    if (!plot.setting.isEmpty()) {
-        picture.machine += QStringLiteral(" · ") + plot.setting;
+    return sentences.join(u' ');
+}
+
+Picture chart_picture(const Shown& shown, const RowFilter& filter, const Plot& plot) {
+    std::set<std::string> suites;
+    for (const std::string& test : plot.tests) {
+        suites.emplace(shown.front()->catalogue().title_of(suite_of(test)));
     }
+    std::vector<std::string> metrics;
+    std::ranges::transform(filter.metrics, std::back_inserter(metrics), plain_metric);
+    constexpr std::size_t most_named = 3;
+    const std::string title =
+        fmt::format("{}: {}{}", capitalised(listed({suites.begin(), suites.end()}, most_named)),
+                    metrics.size() > most_named ? "" : listed(metrics, most_named) + ", ", plot.caption.toStdString());
+    Picture picture = titled(shown, qt(title), (explain_metrics(shown, filter) + u' ' + plot.hint).trimmed(),
+                             [&](const RowKey& key) { return filter.takes(key) && plot.tests.contains(key.test); });
+    picture.subject += plot.setting.isEmpty() ? QString() : qt(" · ") + plot.setting;
     picture.tests = plot.tests;
-    picture.legend = plot.curves;
-    picture.drawing = plot.drawing;
-    if (plot.drawing.empty()) {
-        picture.drawing = {.paint = [plot, range](QPainter& painter,
-                                                  const QRect& area) { CurveChart::paint(painter, area, plot, range); },
-                           .height = chart_height};
-    } else { // Alone in a picture, it can have more than the least that it needs.
-        picture.drawing.height += std::min(picture.drawing.height, chart_height) / 3;
-    }
+    picture.drawing = drawing_of(plot);
     return picture;
 }
 

@@ -4,7 +4,7 @@
 #include "app/gui/plots/theme.h"
 #include "app/gui/session/wording.h"
 #include "core/model/cost_level.h"
-#include "core/questions/wording/plain_names.h"
+#include "core/wording/plain_names.h"
 
 #include <QApplication>
 #include <ranges>
@@ -60,12 +60,14 @@ struct Line {
 std::vector<Line> lines_of(const RowView::Source& source, const Sweep& sweep) {
     std::vector<Line> lines;
     std::set<std::pair<std::size_t, RowKey>> done;
+    std::set<std::pair<std::string, Metric>> drawn;
+    for (const Entry& entry : source.entries | std::views::filter(&Entry::drawn)) {
+        drawn.emplace(entry.row.key.test, entry.row.key.metric);
+    }
     for (const Entry& entry : source.entries) {
         Line line{.entry = &entry, .rest = entry.row.key.without(sweep)};
-        const auto is_drawn_test = [&entry](const Entry& other) {
-            return other.drawn && other.row.key.test == entry.row.key.test;
-        };
-        if (std::ranges::none_of(source.entries, is_drawn_test) || !done.emplace(entry.document, line.rest).second) {
+        if (lines.size() == most_lines || !drawn.contains({line.rest.test, line.rest.metric}) ||
+            !done.emplace(entry.document, line.rest).second) {
             continue;
         }
         for (const Measurement& row : source.shown[entry.document]->overview().rows) {
@@ -77,7 +79,7 @@ std::vector<Line> lines_of(const RowView::Source& source, const Sweep& sweep) {
                 line.rows.emplace(*value, &row);
             }
         }
-        if (!line.rows.empty() && lines.size() < most_lines) {
+        if (!line.rows.empty()) {
             lines.push_back(std::move(line));
         }
     }
@@ -90,33 +92,36 @@ SharedSetting shared_by(const std::vector<Line>& lines) {
     return SharedSetting(keys);
 }
 
+QString name_of(const Line& line, const SharedSetting& shared, const RowView::Source& source) {
+    Measurement row = line.entry->row;
+    row.key = line.rest;
+    return with_run(source.shown, line.entry->document, gui::name_of(row, shared, source.filter));
+}
+
 /// For a sweep of words, such as the load.
-Plot as_bars(const Shown& shown, const std::vector<Line>& lines, const Sweep& sweep) {
+Plot as_bars(const RowView::Source& source, const std::vector<Line>& lines, const Sweep& sweep) {
     const auto place_of = [&sweep](const auto& row) {
         const auto* word = std::get_if<std::string>(&row.first);
         return static_cast<std::size_t>(std::ranges::find(sweep.words, word != nullptr ? *word : "") -
                                         sweep.words.begin());
     };
     const SharedSetting shared = shared_by(lines);
-    std::vector<BarGroup> groups;
+    BarChart chart{.axis = BarAxis::logarithmic};
     for (const Line& line : lines) {
-        BarGroup& group = groups.emplace_back(
-            BarGroup{.label = with_run(shown, line.entry->document, shared.name_of(line.entry->row.test, line.rest))});
         std::vector<std::pair<SweepValue, const Measurement*>> rows(line.rows.begin(), line.rows.end());
         std::ranges::stable_sort(rows, {}, place_of);
         for (const auto& row : rows) {
-            Bar& bar = group.bars.emplace_back(bar_of(*row.second, Figure::p50, nth_colour(place_of(row))));
-            bar.text.prepend(qt(plain_value(sweep, &row.first) + ": "));
-            bar.far_whisker_ns = row.second->figures[Figure::p999]; // Where load often tells most.
-            if (bar.far_whisker_ns) {
-                bar.text += qt(", 99.9% in %1").arg(qt(format_time(*bar.far_whisker_ns)));
-            }
+            Bar& bar = chart.bars.emplace_back(
+                bar_of(name_of(line, shared, source).toStdString(), *row.second, Figure::p50, place_of(row)));
+            bar.text.insert(0, plain_value(sweep, &row.first) + ": ");
+            bar.far_whisker = row.second->figures[Figure::p999]; // Where load often tells most.
+            bar.text += bar.far_whisker ? ", 99.9% in " + format_time(*bar.far_whisker) : "";
         }
     }
-    return {.hint = qt("A bar is the median, on a logarithmic scale. Its whisker reaches the 99th percentile, "
+    return {.hint = qt("A point is the median, on a logarithmic scale. Its whisker reaches the 99th percentile, "
                        "and the dots the 99.9th."),
-            .setting = shared.text(),
-            .drawing = bars_drawing(std::move(groups), BarAxis::logarithmic)};
+            .setting = qt(shared.text()),
+            .drawing = bars_drawing(chart)};
 }
 
 /// On a logarithmic axis, where zero stands one power of ten below the least value.
@@ -136,16 +141,19 @@ std::map<SweepValue, Tick> places_along(const std::vector<Line>& lines, const Sw
     return places;
 }
 
-Plot as_curves(const Shown& shown, const std::vector<Line>& lines, const Sweep& sweep) {
+Plot as_curves(const RowView::Source& source, const std::vector<Line>& lines, const Sweep& sweep) {
     const std::map<SweepValue, Tick> places = places_along(lines, sweep);
     const SharedSetting shared = shared_by(lines);
     const bool has_room_for_tails = lines.size() <= most_lines_with_tails;
     Plot plot{.x = Scale::sweep,
               .y = Scale::time,
+              .x_title = option_title(sweep.option).toLower(),
+              .y_title =
+                  source.filter.metrics.size() == 1 ? qt(plain_metric(source.filter.metrics.front())) : qt("time"),
               .hint = has_room_for_tails
                           ? qt("Lower is faster. The dotted lines are 99th percentiles, and the others medians.")
                           : qt("Each line gives medians, and lower is faster."),
-              .setting = shared.text()};
+              .setting = qt(shared.text())};
     std::ranges::copy(places | std::views::values, std::back_inserter(plot.sweep_values));
     const auto add = [&](const Line& line, Figure figure, Curve curve) {
         for (const auto& [value, row] : line.rows) {
@@ -160,10 +168,10 @@ Plot as_curves(const Shown& shown, const std::vector<Line>& lines, const Sweep& 
     for (std::size_t index = 0; index < lines.size(); ++index) {
         const Line& line = lines[index];
         const auto has_its_colour = [&line](const Line& other) { return other.entry->colour == line.entry->colour; };
-        const bool colour_tells = std::ranges::count_if(lines, has_its_colour) == 1;
+        const bool colour_tells = source.shown.size() > 1 || std::ranges::count_if(lines, has_its_colour) == 1;
         const QColor colour = colour_tells ? line.entry->colour : nth_colour(index);
-        const QString name = with_run(shown, line.entry->document, shared.name_of(line.entry->row.test, line.rest));
-        add(line, Figure::p50, {.id = line.entry->id, .name = name, .colour = colour});
+        const QString name = name_of(line, shared, source);
+        add(line, Figure::p50, {.id = line.entry->id, .name = name, .colour = colour, .style = line.entry->style});
         if (has_room_for_tails) {
             add(line, Figure::p99,
                 {.id = line.entry->id, .name = qt("%1, 99%").arg(name), .colour = colour, .style = Qt::DotLine});
@@ -178,8 +186,8 @@ Plot sweep_plot(const RowView::Source& source) {
     const auto has_a_word = [](const Line& line) {
         return std::holds_alternative<std::string>(line.rows.rbegin()->first);
     };
-    Plot plot = std::ranges::any_of(lines, has_a_word) ? as_bars(source.shown, lines, sweep)
-                                                       : as_curves(source.shown, lines, sweep);
+    Plot plot =
+        std::ranges::any_of(lines, has_a_word) ? as_bars(source, lines, sweep) : as_curves(source, lines, sweep);
     for (const Line& line : lines) {
         if (std::ranges::any_of(line.rows, [](const auto& row) { return row.second->ns() > 0; })) {
             plot.tests.insert(line.rest.test);
@@ -189,7 +197,8 @@ Plot sweep_plot(const RowView::Source& source) {
     if (source.variant == sweeps::threads.column) {
         const Document& first = *source.shown.front();
         const std::size_t cpus = first.header().cpus.size();
-        const bool is_bare_op = source.filter.metric == metrics::op && source.filter.suites.front() == "contention";
+        const bool is_bare_op = source.filter.metrics == std::vector<Metric>{metrics::op} &&
+                                source.filter.suites == std::vector<std::string>{"contention"};
         plot.cpus_at = cpus != 0 ? std::optional(std::log10(cpus)) : std::nullopt;
         plot.bands = is_bare_op ? level_bands(first.overview().ladder) : std::vector<Band>{};
     }

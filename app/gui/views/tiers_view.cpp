@@ -9,17 +9,16 @@ namespace threadlat::gui {
 namespace {
 
 /// SMT siblings have one colour in every machine, the nearest distinct cores the next, and so on outwards.
-BarGroup tiers_of(const TieredMap& map, const QString& name) {
-    constexpr std::array<std::size_t, 5> colours{11, 0, 1, 4, 3}; // Grey, blue, orange, red and purple.
-    BarGroup group{.label = name};
-    const std::size_t first_colour = map.tiers.front().joins_siblings() ? 0 : 1;
+void add_tiers(BarChart& chart, const TieredMap& map, const QString& name) {
+    constexpr std::array by_tier{colours::grey, colours::blue, colours::orange, colours::red, colours::purple};
     for (std::size_t tier = 0; tier < map.tiers.size(); ++tier) {
+        const std::size_t place = tier + (map.tiers.front().joins_siblings() ? 0 : 1);
         const double ns = map.tiers[tier].median_ns;
-        group.bars.push_back({.ns = ns,
-                              .colour = nth_colour(colours[std::min(first_colour + tier, colours.size() - 1)]),
-                              .text = qt(format_time(ns) + " " + tier_title(map, tier))});
+        chart.bars.push_back({.label = name.toStdString(),
+                              .value = ns,
+                              .text = format_time(ns) + " " + tier_title(map, tier),
+                              .colour = by_tier[std::min(place, by_tier.size() - 1)]});
     }
-    return group;
 }
 
 std::vector<Picture> tiers_pictures(const Shown& shown, const Wanted& wanted) {
@@ -35,19 +34,18 @@ std::vector<Picture> tiers_pictures(const Shown& shown, const Wanted& wanted) {
 } // namespace
 
 Picture tiers_picture(const Shown& shown, const std::string& test) {
-    std::vector<BarGroup> groups;
-    for (const auto& document : shown) {
-        if (const auto own = map_test_in(*document, test); own && !document->map(*own).tiers.empty()) {
-            groups.push_back(tiers_of(document->map(*own), name_among(shown, *document)));
+    BarChart chart{.axis = BarAxis::linear};
+    for (std::size_t place = 0; place < shown.size(); ++place) {
+        if (const auto own = map_test_in(*shown[place], test)) {
+            add_tiers(chart, shown[place]->map(*own), shown.name_at(place));
         }
     }
     Picture picture = titled(
         shown, qt("Core-to-core latency, tier by tier"),
         qt("Half a round trip between two CPUs, and shorter is faster. Each bar is the median over a tier's pairs."),
-        [&](const RowKey& key) { return is_in_map(shown, {.test = test}, key); });
+        rows_of_map(shown, test));
     picture.tests = {test};
-    picture.drawing = bars_drawing(std::move(groups), BarAxis::linear);
-    picture.drawing.height += picture.drawing.height / 2;
+    picture.drawing = bars_drawing(chart);
     return picture;
 }
 

@@ -3,7 +3,7 @@
 #include "app/gui/plots/theme.h"
 #include "app/gui/plots/timeline.h"
 #include "app/gui/session/wording.h"
-#include "core/questions/wording/plain_names.h"
+#include "core/wording/plain_names.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -15,7 +15,7 @@ namespace {
 /// One for each document that has stalls, named by its place.
 std::vector<RowView::Variant> timeline_variants(const Shown& shown, const RowFilter& filter) {
     std::vector<RowView::Variant> variants;
-    for (std::size_t place = 0; place < shown.size() && filter.metric == metrics::length; ++place) {
+    for (std::size_t place = 0; place < shown.size() && filter.has(metrics::length); ++place) {
         if (shown[place]->results().has_stall_logs()) {
             variants.push_back(
                 {.title = with_run(shown, place, qt("Timeline").toStdString()), .id = std::to_string(place)});
@@ -43,8 +43,8 @@ Plot timeline_plot(const RowView::Source& source) {
     return {.caption = with_run(source.shown, place, qt("over time").toStdString()),
             .hint = qt("A mark's height is a stall's length, and its colour the likely cause. A CPU is watched "
                        "where its lane is shaded, but for short rests.") +
-                    remark_on_settings(source.shown.at(place)->overview()),
-            .drawing = timeline_drawing(source.shown.at(place)),
+                    remark_on_settings(source.shown[place]->overview()),
+            .drawing = timeline_drawing(source.shown[place]),
             .tests = {std::string(stalls_test)}};
 }
 

@@ -6,7 +6,7 @@
 
 namespace threadlat::gui {
 
-/// A picture of the rows of one metric. A suite's tab offers each that the suite has.
+/// A picture of some rows. A suite's tab offers each that the suite has.
 struct RowView {
     struct Source {
         const Shown& shown;
@@ -37,7 +37,11 @@ inline constexpr std::array row_views{timeline_view, ranking_view, cdf_view, tai
 
 /// Which pictures are wanted.
 struct Wanted {
-    TakesTest takes_test = takes_every_test;
+    TakesRow takes_row = takes_every_row;
+    std::vector<Metric> metrics{}; ///< If there are any, they share a chart. Otherwise each suite's most telling.
+    bool is_one_chart = false;     ///< Whether the suites share it too.
+    bool takes_every_setting = false;
+    std::optional<Range> range{}; ///< Of a map's colours or a chart's times, in ns.
     Extent extent = Extent::sheet;
     std::optional<ViewId::Known> view{}; ///< If set, only this one, whatever the extent.
     bool separate_scales = false;
@@ -50,10 +54,12 @@ struct PictureView {
 };
 
 PictureView card_view();
+PictureView overview_view();
 PictureView map_view();
+PictureView groups_view();
 PictureView tiers_view();
 PictureView ladder_view();
-inline constexpr std::array picture_views{card_view, map_view, tiers_view, ladder_view};
+inline constexpr std::array picture_views{card_view, overview_view, map_view, groups_view, tiers_view, ladder_view};
 
 /// Those of the lists above.
 std::vector<ViewId::Known> all_views();
@@ -71,6 +77,9 @@ std::vector<RowView> row_views_of(const Catalogue& catalogue, std::string_view s
 
 /// The suites' metrics that have rows, the most telling first.
 std::vector<Metric> metrics_of(const Shown& shown, const RowFilter& filter);
+
+/// What the filter's metrics are, a sentence each, where it has one suite.
+QString explain_metrics(const Shown& shown, const RowFilter& filter);
 
 /// The maps' tests that are wanted.
 std::vector<std::string> wanted_maps(const Shown& shown, const Wanted& wanted);

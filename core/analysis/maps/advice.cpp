@@ -182,32 +182,6 @@ bool prefer_one_group(Candidate& best, const std::vector<CoreGroup>& groups, con
     return has_given_way;
 }
 
-/// "P cores", "P cores and E cores", or else "CPUs on distinct cores".
-std::string kinds_among(const CpuList& cpus, const std::vector<CoreGroup>& groups) {
-    std::vector<std::string> kinds;
-    for (const CoreGroup& group : groups) {
-        const bool is_used = std::ranges::find_first_of(cpus, group.cpus) != cpus.end();
-        if (is_used && !group.kind.empty() && std::ranges::count(kinds, group.kind) == 0) {
-            kinds.push_back(group.kind);
-        }
-    }
-    return kinds.empty() ? "CPUs on distinct cores" : listed(kinds, kinds.size());
-}
-
-std::string place_among_tiers(const TieredMap& map, const CpuList& cpus) {
-    for (const Tier& tier : map.tiers) {
-        if (std::ranges::any_of(tier.groups,
-                                [&cpus](const CpuList& group) { return std::ranges::includes(group, cpus); })) {
-            if (tier.groups.size() > 1) {
-                return " inside one " + tier.name;
-            }
-            const Tier* below = map.tiers.size() > 1 ? &tier - 1 : nullptr;
-            return below != nullptr && !below->joins_siblings() ? fmt::format(" that span {}s", below->name) : "";
-        }
-    }
-    return {};
-}
-
 } // namespace
 
 Advice advise(const TieredMap& map, const RunHeader& header, std::size_t count) {
@@ -229,48 +203,14 @@ Advice advise(const TieredMap& map, const RunHeader& header, std::size_t count) 
     Candidate best = of_one_kind ? *of_one_kind : search(latencies.cpus()).value();
     const bool is_for_its_group = prefer_one_group(best, groups, of_one_kind ? fastest : cpus_in(groups), search);
 
-    Advice advice{.cpus = best.cpus, .worst_pair_ns = best.worst_pair_ns};
-    if (count == 1) {
-        advice.reason = of_one_kind ? "One CPU has no pair, so by this map any of the fastest kind will do."
-                                    : "One CPU has no pair, so by this map any will do.";
-        return advice;
-    }
-    const bool cores_known = !topology.cpus.empty() || cores.size() < latencies.size();
-    advice.reason = fmt::format("{} {}{}", count, distinct && cores_known ? kinds_among(best.cpus, groups) : "CPUs",
-                                place_among_tiers(map, advice.cpus));
-    if (advice.worst_pair_ns) {
-        const std::string_view among_kind = of_one_kind ? " among those" : "";
-        advice.reason +=
-            fmt::format(", whose slowest pair takes {}: the lowest {}{}", format_time(*advice.worst_pair_ns),
-                        best.is_proven ? "there is" : "found", is_for_its_group ? " inside one group" : among_kind);
-    }
-    advice.reason += ".";
-    if (!distinct) {
-        advice.reason += fmt::format(" The map has only {}, so some are SMT siblings.", count_of(cores.size(), "core"));
-    } else if (!cores_known) {
-        advice.reason += " The map shows no SMT siblings; if the CPU has them, give --topology to keep them apart.";
-    }
-    if (distinct &&
-        cores != level_groups(topology, Level::core, latencies.cpus())) { // The reader can overrule a guess.
-        const CpuList& siblings = *std::ranges::max_element(cores, {}, &CpuList::size);
-        advice.reason +=
-            fmt::format(" Pairs such as {} take {}, but look like two threads of one core.", format_cpus(siblings),
-                        format_time(median_between(latencies, siblings, siblings).value_or(0)));
-    }
-    if (topology.cpus.size() > latencies.size()) {
-        advice.reason +=
-            fmt::format(" The choice was among the {} mapped CPUs, of {}.", latencies.size(), topology.cpus.size());
-    }
-    if (best.missing_pairs != 0) {
-        advice.reason += fmt::format(" The map has no value for {} among them.", count_of(best.missing_pairs, "pair"));
-    }
     const CpuList isolated = isolated_cpus(header.machine);
-    advice.has_isolated_cpus = std::ranges::find_first_of(advice.cpus, isolated) != advice.cpus.end();
-    if (advice.has_isolated_cpus) {
-        advice.reason += " Linux does not spread threads over isolated CPUs, so pin each thread to one of them: under "
-                         "taskset alone they would all stay on one.";
-    }
-    return advice;
+    return {.cpus = best.cpus,
+            .worst_pair_ns = best.worst_pair_ns,
+            .has_isolated_cpus = std::ranges::find_first_of(best.cpus, isolated) != best.cpus.end(),
+            .is_of_fastest_kind = of_one_kind.has_value(),
+            .is_for_its_group = is_for_its_group,
+            .is_proven = best.is_proven,
+            .missing_pairs = best.missing_pairs};
 }
 
 std::string windows_affinity(const CpuList& cpus) {

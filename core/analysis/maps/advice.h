@@ -8,7 +8,10 @@ struct Advice {
     CpuList cpus{};
     std::optional<double> worst_pair_ns{};
     bool has_isolated_cpus = false; ///< Then `taskset` would leave all threads on one CPU.
-    std::string reason{};
+    bool is_of_fastest_kind = false;
+    bool is_for_its_group = false; ///< Whether a nearer set that spans several groups was passed over.
+    bool is_proven = false;        ///< Whether the search was whole.
+    std::size_t missing_pairs = 0;
 };
 
 /// The `count` CPUs whose slowest pair is fastest, on distinct cores and of the fastest kind where there are enough.

@@ -115,11 +115,8 @@ Row pair_row(CpuId a, CpuId b, double there, double back) {
     return row;
 }
 
-} // namespace
-
-Results read_matrix(LineReader& lines) {
-    std::optional<TitledReading> table = read_pair_table(lines);
-    const auto [reading, title] = table ? std::move(*table) : read_grid(lines);
+Results results_of(const TitledReading& table) {
+    const Reading& reading = table.reading;
     std::vector<double> values = reading.cells;
     std::erase(values, 0);
     if (values.empty()) {
@@ -130,7 +127,7 @@ Results read_matrix(LineReader& lines) {
         results.warn({.code = warnings::cpus_unnumbered,
                       .text = "The file has no CPU numbers, so its rows are taken as CPUs 0, 1, 2 and so on."});
     }
-    const double scale = scale_of(title, median(std::move(values)), results);
+    const double scale = scale_of(table.title, median(std::move(values)), results);
     check_diagonal(reading, results);
 
     std::vector<std::size_t> order(reading.cpus.size());
@@ -149,5 +146,14 @@ Results read_matrix(LineReader& lines) {
     }
     return results;
 }
+
+} // namespace
+
+std::optional<Results> read_listed_pairs(LineReader& lines) {
+    const std::optional<TitledReading> table = read_pair_table(lines);
+    return table ? std::optional(results_of(*table)) : std::nullopt;
+}
+
+Results read_matrix(LineReader& lines) { return results_of(read_grid(lines)); }
 
 } // namespace threadlat

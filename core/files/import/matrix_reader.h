@@ -9,4 +9,8 @@ namespace threadlat {
 /// std::runtime_error with the cause and the line.
 Results read_matrix(LineReader& lines);
 
+/// The same for a list of pairs under a header that names its columns. Empty, with nothing taken from `lines`, if there
+/// is no such header.
+std::optional<Results> read_listed_pairs(LineReader& lines);
+
 } // namespace threadlat

@@ -237,9 +237,9 @@ bool look_like_cpus(const Reading& reading) {
 }
 
 /// The best of the readings of these rows that fit.
-class Contest {
+class ShapeSearch {
 public:
-    Contest(const Grid& grid, Rows rows) {
+    ShapeSearch(const Grid& grid, Rows rows) {
         const GridRow& top = rows.front();
         const bool must_have_header = cell_at(top, 0).kind == Kind::text || cell_at(top, 1).kind == Kind::label;
         const Kind corner = cell_at(top, 0).kind;
@@ -388,39 +388,39 @@ Reading best_reading(Grid grid) {
     constexpr std::size_t most_tries = 4;
     trim_margins(grid.rows);
     const Rows rows = grid.rows;
-    Contest contest(grid, rows);
+    ShapeSearch search(grid, rows);
     // The first rows of a list of pairs can pass for a small matrix, so a list that fits as a whole is never split.
-    if (contest.best && contest.best->is_list) {
+    if (search.best && search.best->is_list) {
         if (grid.is_cut_off) {
             throw error_at(rows.back().line, "a list this long needs a header such as cpu_a,cpu_b,latency_ns");
         }
-        if (contest.best->cpus.size() < rows.size()) {
-            return std::move(*contest.best);
+        if (search.best->cpus.size() < rows.size()) {
+            return std::move(*search.best);
         }
     }
-    for (std::size_t count = 2, tries = 0; 2 * count <= rows.size() + 1 && tries < most_tries && contest.rank() > 0;
+    for (std::size_t count = 2, tries = 0; 2 * count <= rows.size() + 1 && tries < most_tries && search.rank() > 0;
          ++count) {
         if (!could_begin_again(rows[count], rows.front())) {
             continue;
         }
         ++tries;
-        if (Contest first(grid, rows.first(count)); first.rank() < contest.rank()) {
-            contest = std::move(first);
+        if (ShapeSearch first(grid, rows.first(count)); first.rank() < search.rank()) {
+            search = std::move(first);
             grid.more_follows = true;
         }
     }
-    if (!contest.best) {
+    if (!search.best) {
         throw std::runtime_error(fmt::format(
             "{}.{} A map is a square or a triangle of times, with rows such as 20,,81, or a list of pairs under the "
-            "header cpu_a,cpu_b,latency_ns",
-            grid.bad_row.value_or(contest.first_error.value()).what(),
+            "header cpu_a,cpu_b,latency_ns. Samples need a unit in their header, as in latency_ns",
+            grid.bad_row.value_or(search.first_error.value()).what(),
             grid.aligned ? " If a terminal has wrapped its rows, join them again." : ""));
     }
     if (grid.more_follows) {
-        contest.best->warnings.push_back(
+        search.best->warnings.push_back(
             {.code = warnings::several_matrices, .text = "The file holds several matrices. Only the first is read."});
     }
-    return std::move(*contest.best);
+    return std::move(*search.best);
 }
 
 } // namespace threadlat

@@ -1,8 +1,8 @@
 // What background load does to each test, and whether real-time priority helps.
 #include "core/questions/scenarios/list.h"
-#include "core/questions/wording/plain_names.h"
 #include "core/stats/intervals.h"
 #include "core/text/words.h"
+#include "core/wording/plain_names.h"
 
 #include <algorithm>
 
@@ -113,8 +113,8 @@ void add_priority(Answer& answer, const Measurements& measurements, const Effect
     }
 }
 
-Chart load_chart(const Effect& effect) {
-    Chart chart{.title = "How long it takes, on a logarithmic scale", .is_logarithmic = true, .mark = "largest change"};
+BarChart load_chart(const Effect& effect) {
+    BarChart chart{.title = "How long it takes", .axis = BarAxis::logarithmic, .mark = "largest change"};
     const Figure largest = effect.largest().figure;
     for (const Percentile& level : {levels[0], levels[1], largest == slowest.figure ? slowest : levels[2]}) {
         if (effect.rise_at(level) > 0) {
@@ -139,10 +139,10 @@ Answer answer_about(const Measurement& loaded) {
 Answer describe_effect(const Measurements& measurements, const Effect& effect) {
     Answer answer = answer_about(*effect.loaded);
     answer.evidence.push_back(effect.idle->key);
-    answer.charts = {load_chart(effect)};
+    answer.blocks = {load_chart(effect)};
     Finding& finding = answer.finding;
     for (const Percentile& level : levels) {
-        finding.data.emplace(figure_names[static_cast<std::size_t>(level.figure)],
+        finding.data.emplace(column_of(level.figure).name,
                              as::Times{{{effect.idle->figures[level.figure]}, {effect.loaded->figures[level.figure]}}});
     }
     const Percentile largest = effect.largest();

@@ -1,8 +1,8 @@
 // How a loop should wait for its next frame. The answer is what the real loop of timer.frames did.
 #include "core/questions/scenarios/list.h"
-#include "core/questions/wording/plain_names.h"
 #include "core/stats/intervals.h"
 #include "core/text/words.h"
+#include "core/wording/plain_names.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -49,7 +49,7 @@ const Row& safest_run_of(const Measurement& loop) {
             }).row;
 }
 
-void add_way(std::vector<Chart>& charts, const std::string& label, double met, std::optional<double> cpu_share,
+void add_way(std::vector<BarChart>& charts, const std::string& label, double met, std::optional<double> cpu_share,
              bool is_chosen) {
     charts[0].bars.push_back({.label = label, .value = met, .text = format_percent(met), .is_chosen = is_chosen});
     charts[1].bars.push_back({.label = label,
@@ -58,9 +58,9 @@ void add_way(std::vector<Chart>& charts, const std::string& label, double met, s
                               .is_chosen = is_chosen});
 }
 
-std::vector<Chart> frame_charts(const Measurements& measurements, const Measurement& loop, const Row& tried) {
+std::vector<Block> frame_charts(const Measurements& measurements, const Measurement& loop, const Row& tried) {
     const Nanoseconds tolerance = frame_tolerance(loop.key.period());
-    std::vector<Chart> charts{
+    std::vector<BarChart> charts{
         {.title = fmt::format("Frames that start within {} of their deadline", format_round_time(tolerance)),
          .mark = "recommended"},
         {.title = "Share of a CPU that the waiting uses"}};
@@ -76,7 +76,7 @@ std::vector<Chart> frame_charts(const Measurements& measurements, const Measurem
     }
     add_way(charts, fmt::format("Waking {} early", format_time(tried.figures[Figure::margin].value_or(0))),
             tried.figures[Figure::met].value_or(0), tried.figures[Figure::cpu_share], true);
-    return charts;
+    return {charts[0], charts[1]};
 }
 
 Answer advise_on_frames(const Measurements& measurements, const Measurement& loop) {
@@ -88,7 +88,7 @@ Answer advise_on_frames(const Measurements& measurements, const Measurement& loo
                                 (conditions.empty() ? "" : ", " + conditions);
     Answer answer{.finding = {.code = frame_advice},
                   .setting = setting,
-                  .charts = frame_charts(measurements, loop, tried),
+                  .blocks = frame_charts(measurements, loop, tried),
                   .evidence = {loop.key}};
     Finding& finding = answer.finding;
     finding.decide("Wake {margin_ns} early, and spin the rest",

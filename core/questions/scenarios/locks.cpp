@@ -1,9 +1,9 @@
 // Which lock to use at a given hold, think time and share of reads, and what it does with more threads than CPUs.
 #include "core/questions/lock_choice.h"
 #include "core/questions/scenarios/list.h"
-#include "core/questions/wording/doubts.h"
-#include "core/questions/wording/plain_names.h"
 #include "core/text/words.h"
+#include "core/wording/doubts.h"
+#include "core/wording/plain_names.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,9 +15,6 @@ namespace threadlat {
 namespace {
 
 constexpr NoticeCode::Known lock_advice{"lock-advice"};
-/// About as many as fight over one lock in real programs. Far more only saturate every lock.
-constexpr std::size_t usual_threads = 8;
-
 constexpr Nanoseconds time_for_locks = std::chrono::seconds(27);
 
 using Locks = std::vector<LockStanding>;
@@ -38,7 +35,7 @@ Facts lock_options(const ScenarioContext& context) {
     return {{"tests", locks_that(context, [](const TestInfo& test) { return !test.has(traits::teaches); })},
             {"hold", "200ns"},
             {"think", "2us"},
-            {"threads", thread_counts({2, std::clamp<std::size_t>(context.cpus, 2, usual_threads)})},
+            {"threads", thread_counts({2, std::clamp<std::size_t>(context.cpus, 2, usual_team_size)})},
             {"repeat", "8"}};
 }
 
@@ -218,8 +215,8 @@ void add_details(Finding& finding, const LockStanding& best, const Locks& locks)
     }
 }
 
-Chart throughput_chart(const LockStanding& best, const Locks& locks) {
-    Chart chart{.title = "Operations a second, of all threads together", .mark = "recommended"};
+BarChart throughput_chart(const LockStanding& best, const Locks& locks) {
+    BarChart chart{.title = "Operations a second, of all threads together", .mark = "recommended"};
     for (const LockStanding& lock : locks) {
         constexpr std::array<const char*, 4> when_crowded{"", "starves a thread when crowded", "collapses when crowded",
                                                           ""};
@@ -250,7 +247,7 @@ Answer advise_on_locks(const Measurements& measurements, const Field& field) {
     const LockStanding& best = choice.lock;
     Answer answer{.finding = {.code = lock_advice, .remedy = remedy_for(ranking)},
                   .setting = plain_setting(best.row->key),
-                  .charts = {throughput_chart(best, locks)},
+                  .blocks = {throughput_chart(best, locks)},
                   .evidence = keys_of(ranking)};
     Finding& finding = answer.finding;
     add_choice(finding, choice, locks, measurements.header().cpus.size());
@@ -304,8 +301,7 @@ std::vector<Answer> advice_on_locks(const Measurements& measurements, bool was_a
     // First comes the count nearest to the usual one, of those that have a CPU for each thread.
     std::ranges::stable_sort(answers, {}, [cpus = measurements.header().cpus.size()](const Answer& answer) {
         const RowKey& key = answer.evidence.front();
-        const double from_usual = std::log2(static_cast<double>(key.threads().value_or(1)) / usual_threads);
-        return std::pair(key.is_crowded(cpus), std::abs(from_usual));
+        return std::pair(key.is_crowded(cpus), distance_from_usual_team(key.threads().value_or(1)));
     });
     if (answers.empty() && was_asked) {
         answers.push_back(no_answer(measurements, lock_advice, "two locks at one setting"));

@@ -9,6 +9,7 @@ Scenario map_scenario() {
             .title = "Core map",
             .question = "Which cores belong together?",
             .inputs = {options::cpus},
+            .picture = views::map,
             .shows_tables = true};
 }
 

@@ -1,6 +1,8 @@
 // The default run. The headlines and the findings of its rows are its answer.
 #include "core/questions/scenarios/list.h"
 
+#include "core/questions/overview_plots.h"
+
 namespace threadlat {
 namespace {
 
@@ -24,10 +26,12 @@ std::vector<ScenarioPart> overview_parts(const ScenarioContext& context) {
 Scenario overview_scenario() {
     return {.recipe = {.id = "overview",
                        .options = [](const ScenarioContext&) { return Facts{}; },
-                       .parts = overview_parts},
+                       .parts = overview_parts,
+                       .goes_first = is_in_overview_plots},
             .title = "Overview",
             .question = "What does concurrency cost here?",
-            .inputs = {options::cpus}};
+            .inputs = {options::cpus},
+            .picture = views::cdf};
 }
 
 } // namespace threadlat

@@ -1,9 +1,9 @@
 // How long a thread pool's workers should spin before they sleep, and how it should wake them.
 #include "core/questions/ranking.h"
 #include "core/questions/scenarios/list.h"
-#include "core/questions/wording/display.h"
-#include "core/questions/wording/plain_names.h"
 #include "core/text/words.h"
+#include "core/wording/display.h"
+#include "core/wording/plain_names.h"
 
 #include <algorithm>
 #include <cmath>
@@ -22,13 +22,6 @@ constexpr Nanoseconds time_for_pools = 26s;
 
 using Rivals = std::vector<const Measurement*>;
 
-/// About what the pools of real programs have.
-constexpr std::size_t usual_workers = 8;
-
-double distance_from_usual(std::size_t workers) {
-    return std::abs(std::log2(static_cast<double>(workers) / usual_workers));
-}
-
 Nanoseconds distance_from_usual(Nanoseconds gap) {
     return std::chrono::abs(gap - Nanoseconds(std::get<std::int64_t>(default_of(sweeps::gap))));
 }
@@ -43,7 +36,7 @@ std::vector<std::size_t> usual_counts(const ScenarioContext& context) {
     constexpr std::size_t few = 4;
     const std::size_t all = std::max<std::size_t>(context.widest_team, 2) - 1;
     const std::size_t in_an_l3 = std::clamp<std::size_t>(context.cores_in_an_l3, 2, all + 1) - 1;
-    const std::size_t lead = distance_from_usual(in_an_l3) < 0.5 ? in_an_l3 : std::min(usual_workers, all);
+    const std::size_t lead = distance_from_usual_team(in_an_l3) < 0.5 ? in_an_l3 : std::min(usual_team_size, all);
     std::vector<std::size_t> counts{lead};
     for (const std::size_t count : {std::size_t{1}, few, in_an_l3, all}) {
         if (std::ranges::count(counts, count) == 0) {
@@ -137,13 +130,13 @@ Answer advise_on_waking(const Rivals& ways, std::size_t cpus) {
     const Measurement& best = best_way(ways);
     Answer answer = answer_about(best, fanout_advice, cpus);
     answer.evidence = keys_of(ranking);
-    answer.charts = {chart_of(ranking, "Time until the last worker runs")};
+    BarChart chart = chart_of(ranking, "Time until the last worker runs");
     Finding& finding = answer.finding;
     finding.add("For {setting}, the last one runs after {latency_ns}.", {{"best", as::Names{{name_of(best.test)}}}});
     if (workers_of(best) == 1) {
         finding.decide("Any way of waking will do");
         finding.add(" The ways differ only with more workers.");
-        for (Chart::Bar& bar : answer.charts.front().bars) {
+        for (Bar& bar : chart.bars) {
             bar.is_chosen = false;
         }
     } else {
@@ -152,6 +145,7 @@ Answer advise_on_waking(const Rivals& ways, std::size_t cpus) {
         add_rivals(finding, ranking);
         finding.remedy = remedy_for(ranking);
     }
+    answer.blocks = {chart};
     add_doubt(finding, {&best});
     return answer;
 }
@@ -227,7 +221,7 @@ Table table_of(std::vector<SpinChoices> pools, std::size_t cpus) {
     };
     std::ranges::sort(pools, {},
                       [](const SpinChoices& pool) { return pool.for_cpu->key.without(sweeps::spin).setting; });
-    Table table{.titles = {"workers", "gap", "least CPU", "least latency", "woken by"}};
+    Table table{.columns = {"workers", "gap", "least CPU", "least latency", "woken by"}};
     for (const SpinChoices& pool : pools) {
         const Measurement& frugal = *pool.for_cpu;
         const std::string conditions = plain_conditions(frugal.key);
@@ -254,7 +248,7 @@ std::vector<Rivals> pools_in(const Measurements& measurements) {
     std::ranges::stable_sort(pools, std::greater{}, [cpus = measurements.header().cpus.size()](const Rivals& pool) {
         const Measurement& row = *pool.front();
         return std::tuple(row.key.conditions() == Setting(), !shares_cpus(row, cpus),
-                          -distance_from_usual(workers_of(row)), -distance_from_usual(gap_of(row)));
+                          -distance_from_usual_team(workers_of(row)), -distance_from_usual(gap_of(row)));
     });
     return pools;
 }
@@ -291,7 +285,7 @@ std::vector<Answer> advice_on_pools(const Measurements& measurements, bool was_a
     }
     std::vector<Answer> answers = on_spinning;
     if (!answers.empty()) {
-        answers.front().table = table_of(choices, cpus);
+        answers.front().blocks.emplace_back(table_of(choices, cpus));
         answers.front().finding.add(" Each choice in the table has those two figures.");
         answers.insert(answers.end(), unanswered.begin(), unanswered.end());
     }

@@ -2,8 +2,8 @@
 #include "core/analysis/stall_summary.h"
 #include "core/model/finding_codes.h"
 #include "core/questions/scenarios/list.h"
-#include "core/questions/wording/plain_names.h"
-#include "core/questions/wording/sentence.h"
+#include "core/wording/plain_names.h"
+#include "core/wording/sentence.h"
 
 #include <algorithm>
 #include <cmath>
@@ -138,10 +138,10 @@ void add_rule(Finding& finding, const StallSummary& watch) {
     finding.add_detail(".");
 }
 
-Chart loss_chart(const StallSummary& watch) {
+BarChart loss_chart(const StallSummary& watch) {
     constexpr std::size_t most_bars = 4;
-    Chart chart{.title = fmt::format("Share of CPU {}'s time that was lost", watch.row->key.cpu_a.value()),
-                .mark = "start here"};
+    BarChart chart{.title = fmt::format("Share of CPU {}'s time that was lost", watch.row->key.cpu_a.value()),
+                   .mark = "start here"};
     for (const StallSource& source : watch.sources | std::views::take(most_bars)) {
         const double share = watch.share_of(source.lost_ns);
         chart.bars.push_back({.label = "To " + words_for(source),
@@ -160,8 +160,7 @@ Answer verdict_on(const StallSummary& watch) {
     const RowKey& key = watch.row->key;
     Answer answer{.finding = {.code = watch.is_quiet() ? cpu_quiet : cpu_not_quiet},
                   .setting = plain_conditions(key),
-                  .charts = {loss_chart(watch)},
-                  .shows_timeline = watch.spanned_ns > 0,
+                  .blocks = {loss_chart(watch), StallPlot{}},
                   .evidence = {key}};
     Finding& finding = answer.finding;
     if (!answer.setting.empty()) {
@@ -226,7 +225,7 @@ Table table_of_culprits(const std::vector<StallSummary>& watches) {
         own->lost_share = std::max(own->lost_share, watch.lost_share());
         own->worst_ns = std::max(own->worst_ns, watch.whole.worst_ns);
     }
-    Table table{.titles = {"disturbed most by", "CPUs", "most time lost", "longest stall"}};
+    Table table{.columns = {"disturbed most by", "CPUs", "most time lost", "longest stall"}};
     for (const Culprit& one : culprits) {
         table.rows.push_back(
             {one.words, in_brief(one.cpus, longest_list), format_percent(one.lost_share), format_time(one.worst_ns)});
@@ -245,10 +244,10 @@ Answer sum_up(std::vector<StallSummary> watches, const Answer& first) {
         quiet.push_back(watch.row->key.cpu_a.value());
     }
     std::ranges::sort(quiet);
-    Answer answer{.finding = {.code = quiet_cpus},
-                  .setting = first.setting,
-                  .table = table_of_culprits(watches),
-                  .shows_timeline = first.shows_timeline && watches.size() <= most_lanes};
+    Answer answer{.finding = {.code = quiet_cpus}, .setting = first.setting, .blocks = {table_of_culprits(watches)}};
+    if (watches.size() <= most_lanes) {
+        answer.blocks.emplace_back(StallPlot{});
+    }
     Finding& finding = answer.finding;
     finding.data = {{"cpus", as::Cpus{quiet}}, {"watched_cpus", as::Count(watches.size(), "CPU")}};
     if (quiet.empty()) {
@@ -314,7 +313,8 @@ Scenario stalls_scenario() {
             .title = "Stalls",
             .question = "Is each CPU quiet enough to pin to, and what disturbs it?",
             .inputs = {options::cpus, options::time},
-            .answers = stall_verdicts};
+            .answers = stall_verdicts,
+            .picture = views::timeline};
 }
 
 } // namespace threadlat

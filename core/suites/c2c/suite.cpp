@@ -70,7 +70,6 @@ Suite c2c_suite() {
                      "Half a round trip between two CPUs. Samples average a short burst, which hides single stalls."}},
         .options = {options::parallel},
         .views = {views::map},
-        .liveliness = 3,
         .tests =
             {
                 map_test(cas_id, "compare and swap", "compare_exchange",

@@ -101,7 +101,7 @@ Tally time_baselines(const Bench& bench, const Job& job, MakeContended make, con
     WatchedTeam team{.sleeps = Sleeps::never};
     std::vector<std::unique_ptr<Contended>> subjects;
     for (const CpuId cpu : job.cpus) {
-        team.seats.push_back({cpu});
+        team.affinities.push_back({cpu});
         subjects.push_back(make({.hold_steps = work.hold_steps,
                                  .think_steps = work.think_steps,
                                  .reads_percent = work.reads_percent,

@@ -218,7 +218,6 @@ Suite contention_suite() {
                      "The time to take the lock, with one reading of the clock. Among readers, that of the writers."}},
         .sweeps = {&sweeps::threads, &sweeps::hold, &sweeps::think, &sweeps::reads, &sweeps::load},
 
-        .liveliness = 2,
         .tests = contention_tests()};
 }
 

@@ -144,7 +144,7 @@ private:
         setup.threads = job_.threads();
         setup.lifetime = lead_ + span;
         const auto subject = subject_.make(setup);
-        const WatchedTeam team{.seats = compact_seats(job_),
+        const WatchedTeam team{.affinities = compact_affinities(job_),
                                .sleeps = job_.threads() > 1 && subject->may_sleep() ? Sleeps::maybe : Sleeps::never,
                                .progress = [&subject] { return subject->progress(); }};
         StartLine line(bench_.clock, job_.threads(), lead_);

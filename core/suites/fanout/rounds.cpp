@@ -24,11 +24,11 @@ FanoutRounds::FanoutRounds(const Bench& bench, const Job& job, const Budget& bud
 }
 
 WatchedTeam FanoutRounds::team() {
-    WatchedTeam team{.seats = {{job_.cpus.front()}}, .is_realtime = job_.key.is_realtime(), .progress = [this] {
+    WatchedTeam team{.affinities = {{job_.cpus.front()}}, .is_realtime = job_.key.is_realtime(), .progress = [this] {
                          return answers_.value.load();
                      }};
     for (std::size_t worker = 0; worker < reports_.size(); ++worker) {
-        team.seats.push_back({job_.cpus[1 + (worker % (job_.cpus.size() - 1))]});
+        team.affinities.push_back({job_.cpus[1 + (worker % (job_.cpus.size() - 1))]});
     }
     return team;
 }

@@ -89,15 +89,13 @@ Timing fanout_timing(const Job& job, const RunSize& size) {
 Suite fanout_suite() {
     return {
         .id = "fanout",
-        .title = "Waking a pool",
+        .title = "Pool wake-up",
         .description = "The time from handing a job to each worker of a pool until they run.",
         .metrics = {{metrics::last, "From before the first wake call until the last worker runs."},
                     {metrics::first, "From before the first wake call until the first worker runs."},
                     {metrics::round_trip, "From before the first wake call until the caller knows that all have run."}},
         .sweeps = {&sweeps::threads, &sweeps::gap, &sweeps::spin, &sweeps::load, &sweeps::priority},
 
-        .tab = "Pool",
-        .liveliness = 1,
         .tests = fanout_tests()};
 }
 

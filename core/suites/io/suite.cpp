@@ -141,13 +141,14 @@ template <bool ThreadPerClient> Outcome measure_server(const Bench& bench, const
     }
     // The clients have the first CPU. The event loop has the next, and threads per client have all the rest.
     const auto rest = job.cpus.begin() + (job.cpus.size() > 1 ? 1 : 0);
-    Seats seats(ThreadPerClient ? clients + 1 : 2, CpuList(rest, ThreadPerClient ? job.cpus.end() : rest + 1));
-    seats[0] = {job.cpus.front()};
+    Affinities affinities(ThreadPerClient ? clients + 1 : 2,
+                          CpuList(rest, ThreadPerClient ? job.cpus.end() : rest + 1));
+    affinities[0] = {job.cpus.front()};
 
     Outcome outcome{.series = std::vector<Series>(1)};
     outcome.series[0].make_room(std::max<std::uint64_t>(budget.samples, 8 * clients));
-    std::vector<Tally> usage(seats.size());
-    outcome.disturbance = run_watched(bench, {.seats = seats}, [&](const Member& member) {
+    std::vector<Tally> usage(affinities.size());
+    outcome.disturbance = run_watched(bench, {.affinities = affinities}, [&](const Member& member) {
         const std::size_t thread = member.index();
         if (thread == 0) {
             trial.drive(budget, outcome);

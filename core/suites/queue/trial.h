@@ -13,7 +13,8 @@ public:
 
     static Outcome measure(const Bench& bench, const Job& job, const Budget& budget) {
         const WindowGrid grid = window_grid(job, budget, Teamwork::passes_items);
-        const WatchedTeam team{.seats = compact_seats(job), .sleeps = is_ring ? Sleeps::never : Sleeps::maybe};
+        const WatchedTeam team{.affinities = compact_affinities(job),
+                               .sleeps = is_ring ? Sleeps::never : Sleeps::maybe};
         Outcome outcome{.verdict = check_convoy_time(job, budget)};
         // In a queue that runs flat out, an item's latency only shows how full the queue is. So latency has a pass of
         // its own, in which each producer has one item on its way.

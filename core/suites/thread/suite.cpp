@@ -20,7 +20,7 @@ using platform::Ticks;
 constexpr Nanoseconds rest_between_starts = std::chrono::microseconds(50);
 
 /// The work that a thread is started for: it only tells when and where it ran.
-struct Errand {
+struct StartTask {
     const platform::Clock* clock = nullptr;
     Idling idling = Idling::spin;
     std::optional<CpuId> move_to{}; ///< For a thread that may begin on another CPU than its own.
@@ -49,9 +49,9 @@ template <typename Thread> class FreshThread {
 public:
     static constexpr bool starts_a_thread = true;
 
-    explicit FreshThread(const CpuList& /*seat*/) {}
-    void start(Errand& errand) {
-        thread_.emplace([&errand] { errand.run(); });
+    explicit FreshThread(const CpuList& /*affinity*/) {}
+    void start(StartTask& task) {
+        thread_.emplace([&task] { task.run(); });
     }
     void join() {
         thread_.value().join();
@@ -66,13 +66,13 @@ class PooledThread {
 public:
     static constexpr bool starts_a_thread = false;
 
-    explicit PooledThread(const CpuList& seat) : thread_([this, seat] { serve(seat); }) {}
+    explicit PooledThread(const CpuList& affinity) : thread_([this, affinity] { serve(affinity); }) {}
     PooledThread(const PooledThread&) = delete;
     PooledThread& operator=(const PooledThread&) = delete;
     ~PooledThread() { set(closed); }
 
-    void start(Errand& errand) {
-        errand_ = &errand;
+    void start(StartTask& task) {
+        task_ = &task;
         set(busy);
     }
     void join() const { platform::sleep_while_equal(state_, busy); }
@@ -84,68 +84,68 @@ private:
         state_ = state;
         platform::address_wake_one(state_);
     }
-    void serve(const CpuList& seat) {
-        static_cast<void>(platform::run_on(seat)); // Each errand reports where it ran.
+    void serve(const CpuList& affinity) {
+        static_cast<void>(platform::run_on(affinity)); // Each task reports where it ran.
         while (platform::sleep_while_equal(state_, idle) == busy) {
-            errand_->run();
+            task_->run();
             set(idle);
         }
     }
 
     platform::WaitWord state_ = idle;
-    Errand* errand_ = nullptr;
+    StartTask* task_ = nullptr;
     platform::NativeThread thread_;
 };
 
 template <typename Starter>
 void time_starts(const Bench& bench, const Job& job, const Budget& budget, Outcome& outcome) {
     const platform::Clock& clock = bench.clock;
-    const Seats seats = pair_seats(bench, job);
+    const Affinities affinities = pair_affinities(bench, job);
     const bool pinned = job.key.cpu_a.has_value();
     const bool steered = Starter::starts_a_thread && pinned;
     std::shared_ptr<void> placement;
     const auto place = [&] {
         placement = nullptr;
-        placement = platform::place_new_threads(seats[1][0], seats[0][0]);
+        placement = platform::place_new_threads(affinities[1][0], affinities[0][0]);
         if (!placement) {
-            throw pin_failure(seats[1][0]);
+            throw pin_failure(affinities[1][0]);
         }
     };
     if (steered) {
         place();
     }
     const bool can_stray = steered && platform::new_threads_can_stray();
-    Starter starter(seats[1]);
+    Starter starter(affinities[1]);
     const Ticks from = clock.now() + clock.to_ticks(warm_up_time);
     const Ticks until = from + clock.to_ticks(budget.time);
     while (outcome.series[0].samples.size() < budget.samples && clock.now() < until) {
         if (can_stray && platform::current_cpu() != job.key.cpu_a) {
             place();
         }
-        Errand errand{
+        StartTask task{
             .clock = &clock, .idling = idling_in_pair(job), .move_to = can_stray ? job.key.cpu_b : std::nullopt};
         const Ticks rested = clock.now() + clock.to_ticks(rest_between_starts);
-        idle_until(errand.idling, [&] { return clock.now() >= rested; });
+        idle_until(task.idling, [&] { return clock.now() >= rested; });
 
         const Ticks before = clock.now();
-        const bool began_at_once = start_patiently([&] { starter.start(errand); });
+        const bool began_at_once = start_patiently([&] { starter.start(task); });
         const Ticks after = clock.now();
         const CpuId creator = platform::current_cpu();
-        idle_until(can_stray && errand.idling == Idling::spin ? Idling::yield : errand.idling,
-                   [&errand] { return errand.begun.value.load(); });
-        errand.joining.value = true;
+        idle_until(can_stray && task.idling == Idling::spin ? Idling::yield : task.idling,
+                   [&task] { return task.begun.value.load(); });
+        task.joining.value = true;
         starter.join();
         const Ticks joined = clock.now();
 
-        const bool placed = !pinned || (creator == job.key.cpu_a && errand.cpu == job.key.cpu_b);
-        const std::array spans{after - before, errand.first - before, joined - errand.last};
+        const bool placed = !pinned || (creator == job.key.cpu_a && task.cpu == job.key.cpu_b);
+        const std::array spans{after - before, task.first - before, joined - task.last};
         for (std::size_t metric = 0; began_at_once && before >= from && metric < spans.size(); ++metric) {
             outcome.series[metric].add(placed ? clock.to_ns(spans[metric]) : -1);
-            outcome.series[metric].tally.migrated += placed && errand.migrated ? 1 : 0;
+            outcome.series[metric].tally.migrated += placed && task.migrated ? 1 : 0;
         }
     }
-    if (steered && !platform::pin_to(seats[0][0])) {
-        throw pin_failure(seats[0][0]);
+    if (steered && !platform::pin_to(affinities[0][0])) {
+        throw pin_failure(affinities[0][0]);
     }
 }
 
@@ -154,9 +154,9 @@ template <typename Starter> Outcome measure_start(const Bench& bench, const Job&
     for (Series& series : outcome.series) {
         series.make_room(budget.samples);
     }
-    const Seats seats = pair_seats(bench, job);
-    const WatchedTeam team{.seats = {seats[0]},
-                           .helpers_seat = seats[1],
+    const Affinities affinities = pair_affinities(bench, job);
+    const WatchedTeam team{.affinities = {affinities[0]},
+                           .helpers_affinity = affinities[1],
                            .helpers_stray = Starter::starts_a_thread && platform::new_threads_can_stray()};
     outcome.disturbance =
         run_watched(bench, team, [&](const Member&) { time_starts<Starter>(bench, job, budget, outcome); });
@@ -200,8 +200,6 @@ Suite thread_suite() {
                         {metrics::cost, "How long asking for a thread holds up the one that asks."},
                         {metrics::join, "From a thread's last statement until join returns."}},
             .sweeps = {&sweeps::placement, &sweeps::load},
-            .tab = "Threads",
-            .liveliness = 1,
             .tests = {
                 start_test<FreshThread<std::thread>>("thread.std", "std::thread",
                                                      from_standard_library("std::thread", names::under::std_thread),

@@ -95,11 +95,11 @@ void check_threshold(const Bench& bench) {
 std::vector<Outcome> measure(Bench& bench, std::span<const Job> jobs, const Budget& budget) {
     check_threshold(bench);
     const std::size_t room = std::max(most_stalls_in_a_slice / (jobs.size() + 1), least_room_for_a_cpu);
-    Seats seats;
+    Affinities affinities;
     std::vector<Padded<StallWatch>> watches;
     watches.reserve(jobs.size());
     for (const Job& job : jobs) {
-        seats.push_back({job.key.cpu_a.value()});
+        affinities.push_back({job.key.cpu_a.value()});
         watches.push_back({StallWatch(bench, room)});
     }
     auto& census = bench.kept<ProgramCensus>();
@@ -112,7 +112,7 @@ std::vector<Outcome> measure(Bench& bench, std::span<const Job> jobs, const Budg
         --watching;
         idle_until(Idling::spin, [&watching] { return watching == 0; });
     };
-    run_team(seats, watch, {.is_realtime = jobs.front().key.is_realtime()});
+    run_team(affinities, watch, {.is_realtime = jobs.front().key.is_realtime()});
     std::map<CpuId, Interference> after = platform::read_interference();
 
     const std::vector<ProgramRun> programs = census.take();
@@ -120,7 +120,7 @@ std::vector<Outcome> measure(Bench& bench, std::span<const Job> jobs, const Budg
     std::vector<StallLog> logs;
     Nanoseconds preempted{};
     for (std::size_t index = 0; index < jobs.size(); ++index) {
-        const CpuId cpu = seats[index].front();
+        const CpuId cpu = affinities[index].front();
         logs.push_back(
             log_of(jobs[index], watches[index].value, before[cpu], after[cpu], bench.kept<EvidenceLedger>()));
         preempted += time_preempted(logs.back().stalls);

@@ -24,7 +24,7 @@ std::vector<Test> wake_tests() {
                                        "The waiter yields between looks at a flag.")
             .doing("waking a yielding thread")
             .with(traits::spins),
-        wake_test<AddressSignal>("wake.address-wait", "address wait", names::address_wait,
+        wake_test<AddressSignal>("wake.address-wait", std::string(names::address_wait), names::address_wait,
                                  "The waiter sleeps on an address, with the OS's bare call.")
             .doing("waking a sleeping thread"),
         wake_test<MutexSignal<platform::NativeMutex>>("wake.native-mutex", "OS mutex", names::mutex,
@@ -78,7 +78,6 @@ Suite wake_suite() {
             .metrics = {{metrics::latency, "From one thread's signal until the waiting thread runs."},
                         {metrics::cost, "How long signalling holds up the thread that signals."}},
             .sweeps = {&sweeps::gap, &sweeps::placement, &sweeps::load, &sweeps::priority},
-            .liveliness = 4,
             .tests = wake_tests()};
 }
 

@@ -21,7 +21,7 @@ public:
         Outcome outcome{.series = std::vector<Series>(2)};
         outcome.series[0].make_room(budget.samples);
         outcome.series[1].make_room(budget.samples);
-        const WatchedTeam team{.seats = pair_seats(bench, job), .is_realtime = job.key.is_realtime()};
+        const WatchedTeam team{.affinities = pair_affinities(bench, job), .is_realtime = job.key.is_realtime()};
         outcome.disturbance = run_watched(bench, team, [&](const Member& member) {
             if (member.index() == 0) {
                 trial.wake(budget, outcome);

@@ -1,6 +1,6 @@
-#include "core/questions/card.h"
 #include "core/questions/ranking.h"
-#include "core/questions/wording/sentence.h"
+#include "core/questions/reports.h"
+#include "core/wording/sentence.h"
 #include "tests/support/synthetic.h"
 
 #include <gmock/gmock.h>
@@ -45,7 +45,7 @@ Results recorded(const std::vector<Planted>& rows, int runs = 8, double drift = 
 }
 
 /// The decision of the first answer.
-std::string decided(const Results& results) { return decision_of(card_for(overview_of(results)).finding); }
+std::string decided(const Results& results) { return decision_of(report_of(overview_of(results)).finding); }
 
 struct Lock {
     const char* name;
@@ -259,11 +259,12 @@ TEST(SpinAdvice, ComesOnceOnACardWithARowForEachPool) {
         rows.push_back(pool("fanout.broadcast", 7, gap_ns, 2 * gap_ns, 200, 1));
     }
     const Results results = recorded(rows, 1, 1e-9);
-    const Card card = card_for(overview_of(results));
-    EXPECT_THAT(card.other_decisions, testing::IsEmpty());
-    ASSERT_EQ(card.table.rows.size(), 2U);
-    EXPECT_THAT(card.table.rows[1], testing::ElementsAre("7", "1 ms", testing::ContainsRegex("^sleep: .* 4%"),
-                                                         "spin 2 ms: 200 ns, 100%", "broadcast"));
+    const Report card = report_of(overview_of(results));
+    EXPECT_THAT(card.remarks, testing::Each(testing::Field(&Remark::decision, "")));
+    ASSERT_EQ(card.blocks_of<Table>().at(0).rows.size(), 2U);
+    EXPECT_THAT(card.blocks_of<Table>().at(0).rows[1],
+                testing::ElementsAre("7", "1 ms", testing::ContainsRegex("^sleep: .* 4%"), "spin 2 ms: 200 ns, 100%",
+                                     "broadcast"));
 }
 
 TEST(SpinAdvice, NeedsASleepingPoolAndTakesAnyWayThatHasBothRows) {
@@ -391,7 +392,7 @@ TEST(LoadEffect, ClaimsNoneWhereThereIsNone) {
 Finding card_of(const Results& base, const Results& next, const CompareOptions& options = {}) {
     const Overview before = overview_of(base);
     const Overview after = overview_of(next);
-    return card_for(compare(before, after, options), {"same", before}, {"same", after}).finding;
+    return report_of(compare(before, after, options), {{"same", before}, {"same", after}}).finding;
 }
 
 Results wakes(double pipe_ns, double event_ns, Status of_event = Status::ok) {
@@ -421,7 +422,7 @@ TEST(MachinesCard, KeepsToTheChosenTests) {
 TEST(MachinesCard, KeepsApartMachinesOfOneName) {
     const Results one = wakes(5000, 5000);
     const Results other = wakes(2000, 9000);
-    EXPECT_THAT(decision_of(card_for({{"out", overview_of(one)}, {"out", overview_of(other)}}).finding),
+    EXPECT_THAT(decision_of(report_of({{"out", overview_of(one)}, {"out", overview_of(other)}}).finding),
                 HasSubstr("It depends: out (1) and out (2)"));
 }
 
@@ -467,7 +468,7 @@ TEST(RunCard, RanksCountersAndLocksTogether) {
         const Results results =
             recorded({row("contention.std-mutex", 300, of_locks), row("contention.mcs", 200, of_locks),
                       row("contention.atomic-add", 20, {{sweeps::threads, 2}})});
-        EXPECT_EQ(card_for(overview_of(results)).charts.at(0).bars.size(), 3U);
+        EXPECT_EQ(report_of(overview_of(results)).blocks_of<BarChart>().at(0).bars.size(), 3U);
     }
 }
 
@@ -487,7 +488,7 @@ TEST(RunCard, OfTheDefaultRunSaysWhatItMeasuredAndAdvisesNothing) {
                   {wake_key("wake.spin", 100'000), 80},
                   {{.test = "contention.native-mutex", .metric = metrics::op, .setting = alone}, 12}},
                  1, 1e-9);
-    const Finding finding = card_for(overview_of(results)).finding;
+    const Finding finding = report_of(overview_of(results)).finding;
     EXPECT_EQ(decision_of(finding), "Waking a thread takes 3.00 µs, and 140 µs after 10 ms idle");
     EXPECT_THAT(
         reason_of(finding),

@@ -1,8 +1,9 @@
 // Kinds of chip that are easy to explain wrongly: samples of each, and generated ones.
 #include "core/analysis/compare/comparison.h"
 #include "core/analysis/maps/advice.h"
+#include "core/exports/exports.h"
 #include "core/files/input.h"
-#include "core/report/matrix_writer.h"
+#include "core/wording/advice_words.h"
 #include "tests/support/matchers.h"
 #include "tests/support/synthetic.h"
 
@@ -28,7 +29,7 @@ Overview overview_of_sample(const std::string& name) { return test::overview_of(
 /// "cluster: 0-1 2-3", for each tier but the last.
 std::vector<std::string> tiers_in(const Overview& overview) {
     std::vector<std::string> lines;
-    for (const Tier& tier : overview.map.value().tiers) {
+    for (const Tier& tier : overview.map()->tiers) {
         std::vector<std::string> groups;
         std::ranges::transform(real_groups(tier), std::back_inserter(groups), format_cpus);
         lines.push_back(fmt::format("{}: {}", tier.name, fmt::join(groups, " ")));
@@ -76,10 +77,11 @@ TEST(SampleMaps, SayWhatIsUneven) {
 }
 
 TEST(SampleMaps, GiveAdviceItsBestPairUnlessThatIsOfSiblings) {
-    EXPECT_NEAR(advise(overview_of_sample("two-core-clusters").map.value(), {}, 2).worst_pair_ns.value(), 54.2, 0.01);
-    const Advice beside_siblings = advise(overview_of_sample("split-pairs").map.value(), {}, 2);
+    EXPECT_NEAR(advise(*overview_of_sample("two-core-clusters").map(), {}, 2).worst_pair_ns.value(), 54.2, 0.01);
+    const Advice beside_siblings = advise(*overview_of_sample("split-pairs").map(), {}, 2);
     EXPECT_GT(beside_siblings.worst_pair_ns, 39);
-    EXPECT_THAT(beside_siblings.reason, HasSubstr("such as 0-1 take 6.10 ns"));
+    EXPECT_THAT(explain(beside_siblings, *overview_of_sample("split-pairs").map(), {}),
+                HasSubstr("such as 0-1 take 6.10 ns"));
 }
 
 TEST(SampleMaps, MatchAnL3ThatSomeCpusAreOutside) {
@@ -184,7 +186,7 @@ TEST(GeneratedChips, HaveTheirTiersAndNoOthers) {
     for (int round = 0; round < 150; ++round) {
         const Chip chip(random);
         const Overview overview = test::overview_of(results_of(chip.map()));
-        const std::vector<Tier>& tiers = overview.map.value().tiers;
+        const std::vector<Tier>& tiers = overview.map()->tiers;
         std::vector<CpuGroups> found;
         std::ranges::transform(tiers, std::back_inserter(found), &Tier::groups);
         ASSERT_EQ(found, chip.tiers()) << round;

@@ -1,7 +1,7 @@
 // What must hold of every comparison, on made-up runs whose noise, drift and changes the code does not know.
 
-#include "core/questions/card.h"
-#include "core/questions/wording/sentence.h"
+#include "core/questions/reports.h"
+#include "core/wording/sentence.h"
 #include "tests/support/matchers.h"
 #include "tests/support/synthetic.h"
 
@@ -191,15 +191,14 @@ TEST(ComparisonRules, ACardLeadsWithATailThatHasGoneAndNamesTheProgramThatWasBus
     const Results next = results_of({steady_sitting(random, 17'000, 0.05, 60)});
     const Overview before = overview_of(base);
     const Overview after = overview_of(next);
-    const Card card = card_for(compare(base, next), {"a", before}, {"b", after});
+    const Report card = report_of(compare(base, next), {{"a", before}, {"b", after}});
     EXPECT_THAT(
         reason_of(card.finding),
         testing::ContainsRegex("^The largest sure gain is in .*99th percentile.*busy before the change.*indexer"));
-    EXPECT_THAT(
-        card.charts.at(0).bars,
-        testing::ElementsAre(testing::_, testing::Field(&Chart::Bar::label, testing::EndsWith("99th percentile"))));
-    EXPECT_THAT(card.changes,
-                testing::ElementsAre(testing::FieldsAre("runs_beside_other_load", "67% (indexer)", "0%")));
+    EXPECT_THAT(card.blocks_of<BarChart>().at(0).bars,
+                testing::ElementsAre(testing::_, testing::Field(&Bar::label, testing::EndsWith("99th percentile"))));
+    EXPECT_THAT(card.blocks_of<Table>().at(0).rows,
+                testing::ElementsAre(testing::ElementsAre("runs_beside_other_load", "67% (indexer)", "0%")));
 }
 
 TEST(ComparisonRules, NoRowVanishes) {

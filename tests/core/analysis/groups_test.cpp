@@ -1,9 +1,10 @@
 // Which cores to pin to: groups, kinds of core, and what a sample of a large machine can still tell.
 #include "core/analysis/maps/advice.h"
 #include "core/files/input.h"
-#include "core/questions/card.h"
+#include "core/questions/reports.h"
 #include "core/suites/c2c/map_sample.h"
 #include "core/topology/discovery.h"
+#include "core/wording/advice_words.h"
 #include "tests/support/matchers.h"
 #include "tests/support/synthetic.h"
 
@@ -36,7 +37,7 @@ Advice advice_from(const Results& results, std::size_t count) {
 }
 
 std::string decision_on_cores(const Results& results) {
-    return decision_of(card_for(test::overview_of(results)).finding);
+    return decision_of(report_of(test::overview_of(results)).finding);
 }
 
 constexpr CpuId first_small_core = 8;
@@ -68,8 +69,10 @@ TEST(CoreGroups, AKindOfCoreIsAGroupWithOrWithoutATopology) {
         EXPECT_EQ(decision_on_cores(results), "Keep threads that share data on CPUs 0-7");
         EXPECT_THAT(advice_from(results, 4).cpus, testing::Each(testing::Lt(first_small_core))) << has_topology;
     }
-    EXPECT_THAT(advice_from(results, 4).reason, HasSubstr("4 P cores"));
-    EXPECT_THAT(advice_from(results, 6).reason, HasSubstr("P cores and E cores"));
+    EXPECT_THAT(explain(advice_from(results, 4), test::tiered_map(results, imported_map_test), results.header()),
+                HasSubstr("4 P cores"));
+    EXPECT_THAT(explain(advice_from(results, 6), test::tiered_map(results, imported_map_test), results.header()),
+                HasSubstr("P cores and E cores"));
 }
 
 TEST(CoreGroups, SlowPairsHalfTheMachineApartAreSiblings) {

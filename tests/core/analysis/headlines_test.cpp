@@ -1,7 +1,7 @@
 #include "core/analysis/compare/changes.h"
 #include "core/analysis/maps/published_chips.h"
-#include "core/questions/wording/plain_names.h"
 #include "core/topology/discovery.h"
+#include "core/wording/plain_names.h"
 #include "tests/support/matchers.h"
 #include "tests/support/synthetic.h"
 

@@ -1,5 +1,5 @@
 // Which runs count, and properties that must hold of any runs.
-#include "core/report/json_writer.h"
+#include "core/exports/json_writer.h"
 #include "tests/support/matchers.h"
 #include "tests/support/synthetic.h"
 
@@ -62,7 +62,7 @@ std::string conclusions_from(const Results& results, const Results& others) {
     write_results_json(Results{}, overview, out);
     for (Comparison comparison : {compare(results, others), compare(others, results)}) {
         comparison.warnings.clear();
-        write_comparison_json(comparison, card_for(comparison, {"one", overview}, {"other", overview}), out);
+        write_comparison_json(comparison, report_of(comparison, {{"one", overview}, {"other", overview}}), out);
     }
     return text;
 }

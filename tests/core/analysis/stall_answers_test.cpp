@@ -1,9 +1,9 @@
 // What is concluded from stalls: who makes them, how often, and whether a change has helped.
 
-#include "core/files/stalls_writer.h"
-#include "core/questions/card.h"
-#include "core/questions/wording/sentence.h"
+#include "core/exports/exports.h"
+#include "core/questions/reports.h"
 #include "core/report/markdown_writer.h"
+#include "core/wording/sentence.h"
 #include "tests/support/synthetic.h"
 
 #include <gmock/gmock.h>
@@ -75,7 +75,7 @@ TEST(StallVerdict, LeadsWithTheLargerProgramAndGivesItsPeriod) {
     Random random(1);
     const auto stalls = with_program(with_program(background_stalls(random), "small", 500us, 43ms), "large", 2ms, 70ms);
     const Results results = read_text(to_text(stall_run({background_stalls(random, 20'000), stalls})));
-    const Finding finding = card_for(overview_of(results)).finding;
+    const Finding finding = report_of(overview_of(results)).finding;
     EXPECT_EQ(decision_of(finding), "Keep “large” off CPU 1");
     EXPECT_THAT(sentence(finding), AllOf(HasSubstr("once every 70.0 ms"), HasSubstr("in order: “large” and “small”")));
 }
@@ -92,11 +92,11 @@ TEST(StallVerdict, KeepsAProgramsNameText) {
     const Results results = read_text(to_text(stall_run({with_program({}, name, 2ms, 70ms)})));
     const auto written_as = [&results](const Export& format) {
         std::string text;
-        format.write(results, catalogue().test_list(), [&text](std::string_view more) { text += more; });
+        format.write(to_export(results, catalogue().test_list()), [&text](std::string_view more) { text += more; });
         return text;
     };
-    EXPECT_THAT(written_as(stalls_export()), HasSubstr(",preempted,\"'=a|<b>*{cpu}*,\xEF\xBF\xBD\",10000\n"));
-    EXPECT_THAT(written_as(markdown_export()),
+    EXPECT_THAT(written_as(export_format("stalls")), HasSubstr(",preempted,\"'=a|<b>*{cpu}*,\xEF\xBF\xBD\",10000\n"));
+    EXPECT_THAT(written_as(export_format("markdown")),
                 AllOf(HasSubstr(R"(=a\|\<b\>\*{cpu}\*,)"), Not(HasSubstr("<b>")), Not(HasSubstr("\x1B"))));
 }
 
@@ -157,7 +157,7 @@ TEST(StallComparison, SideBySideTheMachineThatLosesLessLeads) {
     Random random(6);
     const Results noisy = fold_all(stall_run({background_stalls(random)}));
     const Results quiet = fold_all(stall_run({{{.at = 1s, .length = 90us}}}));
-    EXPECT_EQ(decision_of(card_for({{"noisy", overview_of(noisy)}, {"quiet", overview_of(quiet)}}).finding),
+    EXPECT_EQ(decision_of(report_of({{"noisy", overview_of(noisy)}, {"quiet", overview_of(quiet)}}).finding),
               "The fastest is quiet");
 }
 

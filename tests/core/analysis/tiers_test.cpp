@@ -4,6 +4,7 @@
 #include "core/questions/overview.h"
 #include "core/text/quantities.h"
 #include "core/topology/discovery.h"
+#include "core/wording/advice_words.h"
 #include "tests/support/matchers.h"
 #include "tests/support/synthetic.h"
 
@@ -131,8 +132,8 @@ TEST(Tiers, FindNoneInNoiseOrAMesh) {
 TEST(MapFindings, NameTiersByTheTopologyAndReportWhereTheyDisagree) {
     Results results = fold_all(whole_run(two_ccx_topology()));
     const Overview known = test::overview_of(results);
-    EXPECT_THAT(known.map.value().tiers, testing::ElementsAre(Field(&Tier::name, "core"), Field(&Tier::name, "CCX"),
-                                                              Field(&Tier::name, "machine")));
+    EXPECT_THAT(known.map()->tiers, testing::ElementsAre(Field(&Tier::name, "core"), Field(&Tier::name, "CCX"),
+                                                         Field(&Tier::name, "machine")));
     EXPECT_THAT(known.findings, Contains(test::says(testing::StartsWith("Crossing between the 2 CCXs costs 4."))));
     EXPECT_THAT(known.findings,
                 Not(Contains(test::has_code(testing::AnyOf("hidden-structure", "unseen-structure", "slow-cpu")))));
@@ -180,7 +181,8 @@ TEST(Advice, KeepsSiblingsApartWhileThereAreCoresWithOrWithoutATopology) {
             EXPECT_EQ(restricted_to(topology, advice.cpus).groups(Level::core).size(), count);
             EXPECT_EQ(restricted_to(topology, advice.cpus).groups(Level::l3).size(), count / 8);
         }
-        EXPECT_THAT(advise(map, {.topology = known}, 17).reason, testing::HasSubstr("only 16 cores"));
+        EXPECT_THAT(explain(advise(map, {.topology = known}, 17), map, {.topology = known}),
+                    testing::HasSubstr("only 16 cores"));
     }
     EXPECT_EQ(windows_affinity({0, 1, 7}), "0x83");
     EXPECT_EQ(windows_affinity({1, 66}), "group 0: 0x2, group 1: 0x4");
@@ -190,7 +192,7 @@ TEST(Advice, SaysToPinEachThreadWhereItsCpusAreIsolated) {
     const TieredMap map = tiered_map(fold_all(whole_run(two_ccx_topology())), "c2c.cas");
     const Advice isolated = advise(map, {.machine = {{"isolated_cpus", "1-31"}}}, 4);
     EXPECT_TRUE(isolated.has_isolated_cpus);
-    EXPECT_THAT(isolated.reason, testing::HasSubstr("pin each thread"));
+    EXPECT_THAT(explain(isolated, map, {}), testing::HasSubstr("pin each thread"));
     for (const char* others : {"40-47", "(null)"}) {
         EXPECT_FALSE(advise(map, {.machine = {{"isolated_cpus", others}}}, 4).has_isolated_cpus);
     }
@@ -222,7 +224,7 @@ TEST(Tiers, OfRealMachines) {
         std::vector<std::pair<std::size_t, std::string>> found;
         const Overview overview =
             test::overview_of(load_results(platform::path_to_utf8(*data / "matrices" / (name + ".csv"))));
-        for (const Tier& tier : overview.map.value().tiers) {
+        for (const Tier& tier : overview.map()->tiers) {
             found.emplace_back(tier.groups.size(), format_cpus(tier.groups.front()));
         }
         EXPECT_THAT(found, testing::IsSupersetOf(wanted)) << name;

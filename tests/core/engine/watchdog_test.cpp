@@ -9,8 +9,8 @@ using namespace std::chrono_literals;
 using State = Watchdog::State;
 
 void let_pass(Watchdog& watchdog, Nanoseconds time) {
-    for (; time > 0s; time -= longest_doze) {
-        watchdog.count({.elapsed = longest_doze});
+    for (; time > 0s; time -= longest_poll) {
+        watchdog.count({.elapsed = longest_poll});
     }
 }
 
@@ -39,12 +39,13 @@ TEST(Watchdog, CountsNoPauseAndRemembersASuspend) {
     EXPECT_TRUE(watchdog.saw_suspend());
 }
 
-TEST(Doze, HoldsAPauseOnlyIfNothingElseExplainsIt) {
-    EXPECT_TRUE((Doze{.elapsed = 1500ms}).held_pause());
-    EXPECT_TRUE((Doze{.elapsed = 20ms, .suspended = 3s}).held_pause());
-    EXPECT_FALSE((Doze{.elapsed = 1500ms, .queued = 1200ms}).held_pause()) << "it waited behind our own threads";
-    EXPECT_FALSE((Doze{.elapsed = longest_doze + 100ms}).held_pause()) << "a CPU quota";
-    EXPECT_FALSE((Doze{.elapsed = 20ms, .suspended = 16ms}).held_pause()) << "a tick on Windows";
+TEST(PollInterval, HoldsAPauseOnlyIfNothingElseExplainsIt) {
+    EXPECT_TRUE((PollInterval{.elapsed = 1500ms}).held_pause());
+    EXPECT_TRUE((PollInterval{.elapsed = 20ms, .suspended = 3s}).held_pause());
+    EXPECT_FALSE((PollInterval{.elapsed = 1500ms, .queued = 1200ms}).held_pause())
+        << "it waited behind our own threads";
+    EXPECT_FALSE((PollInterval{.elapsed = longest_poll + 100ms}).held_pause()) << "a CPU quota";
+    EXPECT_FALSE((PollInterval{.elapsed = 20ms, .suspended = 16ms}).held_pause()) << "a tick on Windows";
 }
 
 TEST(Watchdog, SilenceIsNoHangInAConvoyOrOnACrowdedHost) {
@@ -52,11 +53,11 @@ TEST(Watchdog, SilenceIsNoHangInAConvoyOrOnACrowdedHost) {
         Watchdog watchdog;
         watchdog.start(10s, 60s, 2s);
         while (watchdog.waited() < last_progress) {
-            watchdog.count({.elapsed = longest_doze});
+            watchdog.count({.elapsed = longest_poll});
         }
         watchdog.saw_progress();
         while (watchdog.state() == Watchdog::State::waiting) {
-            watchdog.count({.elapsed = late_wakes-- > 0 ? 3s : longest_doze});
+            watchdog.count({.elapsed = late_wakes-- > 0 ? 3s : longest_poll});
         }
         return watchdog.state();
     };

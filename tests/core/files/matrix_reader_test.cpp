@@ -1,5 +1,5 @@
+#include "core/exports/exports.h"
 #include "core/files/input.h"
-#include "core/report/matrix_writer.h"
 #include "tests/support/matchers.h"
 #include "tests/support/synthetic.h"
 
@@ -282,15 +282,16 @@ TEST(MatrixReader, RefusesWhatIsNoSquareTriangleOrListOfTimes) {
     Random random(6);
     for (int round = 0; round < 200; ++round) {
         const std::size_t columns = 1 + (random() % 3);
-        std::string samples = round % 2 == 0 ? "latency_ns\n" : "";
+        std::string samples;
         for (std::size_t rows = 8 + (random() % 30); rows > 0; --rows) {
             for (std::size_t column = 1; column <= columns; ++column) {
                 samples += fmt::format("{}.5{}", 20 + (random() % 9000), column == columns ? '\n' : ',');
             }
         }
-        ASSERT_THAT(refusal_of(samples), HasSubstr("A map is a square or a triangle")) << samples;
+        ASSERT_THAT(refusal_of(samples), HasSubstr(columns == 1 ? "no unit" : "A map is a square or a triangle"))
+            << samples;
     }
-    EXPECT_THAT(refusal_of("# Histogram\n0 0 0\n1 0 0\n2 410 380\n3 570 600\n4 19 18\n5 7 9\n"), HasSubstr("A map is"));
+    EXPECT_THAT(refusal_of("0 0 0\n1 0 0\n2 410 380\n3 570 600\n4 19 18\n5 7 9\n"), HasSubstr("A map is"));
     EXPECT_THAT(refusal_of("Copy (MB/s)\ncpu,0,1\n0,,5000\n1,5000,\n"), HasSubstr("a map holds times"));
 }
 

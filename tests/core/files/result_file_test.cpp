@@ -147,9 +147,9 @@ TEST(ResultFile, NamesTheLineOfOtherDamage) {
     EXPECT_THAT(refusal_of(replaced(text, R"("min_ns":)", R"("min_ns":9)")), HasSubstr("line 3"));
     EXPECT_THAT(refusal_of(replaced(text, R"("cpu_a":0)", R"("cpu_a":"0")")), HasSubstr("cpu_a"));
     EXPECT_THAT(refusal_of(replaced(text, R"({"type":"calibration")", "garbage")), HasSubstr("line 2"));
-    EXPECT_THAT(
-        refusal_of(replaced(text, R"("format":2)", R"("format":2,"x":)" + std::string(40, '[') + std::string(40, ']'))),
-        HasSubstr("32"));
+    EXPECT_THAT(refusal_of(replaced(text, R"("format":2)",
+                                    R"("format":2,"x":)" + std::string(300'000, '[') + std::string(300'000, ']'))),
+                HasSubstr("limit of 200000"));
     EXPECT_THAT(refusal_of(text.substr(text.find('\n') + 1)), HasSubstr("no run"));
 }
 

@@ -8,12 +8,12 @@ namespace {
 
 using namespace std::chrono_literals;
 
-bool is_disturbed(const SeatAccount& seat) {
-    return check_foreign_share(foreign_share(seat)).reason.text() == "shared-cpu";
+bool is_disturbed(const CpuAccount& affinity) {
+    return check_foreign_share(foreign_share(affinity)).reason.text() == "shared-cpu";
 }
 
 /// Idle time comes in steps of 10 ms, and a thread's time on the run queue is known.
-SeatAccount on_linux(Nanoseconds wall, Nanoseconds cpu, Nanoseconds idle, std::uint64_t sleeps, Nanoseconds queued) {
+CpuAccount on_linux(Nanoseconds wall, Nanoseconds cpu, Nanoseconds idle, std::uint64_t sleeps, Nanoseconds queued) {
     return {.capacity = wall,
             .own = cpu,
             .idle = idle,
@@ -23,10 +23,10 @@ SeatAccount on_linux(Nanoseconds wall, Nanoseconds cpu, Nanoseconds idle, std::u
 }
 
 /// Idle time is nearly exact, and every preemption counts as a sleep.
-SeatAccount on_windows(Nanoseconds wall, Nanoseconds cpu, Nanoseconds idle, std::uint64_t switches) {
-    SeatAccount seat = on_linux(wall, cpu, idle, switches, 0ms);
-    seat.rounding = 1ms;
-    return seat;
+CpuAccount on_windows(Nanoseconds wall, Nanoseconds cpu, Nanoseconds idle, std::uint64_t switches) {
+    CpuAccount affinity = on_linux(wall, cpu, idle, switches, 0ms);
+    affinity.rounding = 1ms;
+    return affinity;
 }
 
 TEST(Disturbance, OfThreadsRecordedAloneAndBesideAShellLoop) {
@@ -89,9 +89,9 @@ TEST(Disturbance, BlamesTheHostWhereItsStealTimeExplainsTheLoss) {
 }
 
 TEST(Disturbance, AWideTeamIsJudgedByItsWholeLoss) {
-    const auto status_of = [](std::size_t seats, std::size_t disturbed, double share) {
-        std::vector<SeatLoss> losses(seats);
-        std::fill_n(losses.begin(), disturbed, SeatLoss{.share = share});
+    const auto status_of = [](std::size_t affinities, std::size_t disturbed, double share) {
+        std::vector<CpuLoss> losses(affinities);
+        std::fill_n(losses.begin(), disturbed, CpuLoss{.share = share});
         return check_team(losses).status;
     };
     EXPECT_EQ(status_of(2, 1, 0.11), Status::suspect);

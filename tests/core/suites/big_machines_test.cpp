@@ -45,7 +45,7 @@ TEST(StartLine, LeavesAGovernorTenMillisecondsOnAWarmCore) {
     StartLine line(bench.clock, 1, lead_time(job));
     const platform::Ticks before = bench.clock.now();
     bool was_warm = false;
-    run_from_start_line(bench, {.seats = {job.cpus}}, line,
+    run_from_start_line(bench, {.affinities = {job.cpus}}, line,
                         [&](Member&) { was_warm = bench.warmth[job.cpus[0]].known(); });
     EXPECT_TRUE(was_warm);
     EXPECT_GE(line.start() - before, bench.clock.to_ticks(Warmth::settling_time + 10ms))

@@ -76,25 +76,9 @@ TEST(Printable, ReplacesWhatReversesTextOrBreaksXmlAndKeepsRightToLeftWords) {
     EXPECT_EQ(printable(safe), safe);
 }
 
-std::string decoded_in_pieces(std::string_view bytes, test::Random& random) {
-    Decoder decoder;
-    std::string text;
-    while (!bytes.empty()) {
-        const std::string_view piece = bytes.substr(0, 1 + (random() % 5));
-        text += decoder.decode(piece);
-        bytes.remove_prefix(piece.size());
-    }
-    return text + decoder.decode({});
-}
-
-TEST(Decoder, ReadsUtf16HoweverItIsCutAndReplacesEachBrokenUnit) {
-    const std::vector<std::pair<std::u16string, std::string>> pieces{{u"a", "a"},
-                                                                     {u"\n", "\n"},
-                                                                     {u"ü", "ü"},
-                                                                     {u"測", "測"},
-                                                                     {u"🙂", "🙂"},
-                                                                     {{0xD83D, u'b'}, "\uFFFDb"},
-                                                                     {{u'c', 0xDE42}, "c\uFFFD"}};
+TEST(Utf16, IsReadInEitherByteOrderAndRefusedIfBroken) {
+    const std::vector<std::pair<std::u16string, std::string>> pieces{
+        {u"a", "a"}, {u"\n", "\n"}, {u"ü", "ü"}, {u"測", "測"}, {u"🙂", "🙂"}};
     test::Random random(4);
     for (int round = 0; round < 300; ++round) {
         std::u16string units = u"\uFEFF";
@@ -104,14 +88,15 @@ TEST(Decoder, ReadsUtf16HoweverItIsCutAndReplacesEachBrokenUnit) {
             units += piece.first;
             expected += piece.second;
         }
-        units += char16_t{0xD83D};
         const unsigned first_shift = round % 2 == 0 ? 0 : 8;
         std::string bytes;
         for (const unsigned unit : units) {
             bytes += {static_cast<char>(unit >> first_shift), static_cast<char>(unit >> (8 - first_shift))};
         }
-        ASSERT_EQ(decoded_in_pieces(bytes, random), expected + "\uFFFD");
-        ASSERT_EQ(decoded_in_pieces(expected, random), expected);
+        ASSERT_TRUE(is_utf16(bytes));
+        ASSERT_EQ(utf16_to_utf8(bytes), expected);
+        ASSERT_FALSE(is_utf16(expected));
+        ASSERT_THROW(utf16_to_utf8(bytes + "\xDC\xDC"), std::runtime_error);
     }
 }
 
