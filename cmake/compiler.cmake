@@ -4,7 +4,7 @@ target_include_directories(threadlat_options INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(threadlat_options INTERFACE THREADLAT_VERSION="${PROJECT_VERSION}")
 
 if(MSVC)
-    target_compile_options(threadlat_options INTERFACE /W4 /permissive- /utf-8 /wd4324 $<$<BOOL:${THREADLAT_WERROR}>:/WX>)
+    target_compile_options(threadlat_options INTERFACE /W4 /permissive- /utf-8 /bigobj /wd4324 $<$<BOOL:${THREADLAT_WERROR}>:/WX>)
 else()
     # Designated initialisers leave members to their defaults on purpose.
     target_compile_options(threadlat_options INTERFACE -Wall -Wextra -Wpedantic -Wconversion
@@ -23,6 +23,9 @@ if(WIN32)
     target_compile_definitions(threadlat_options INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN)
     if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang) # Zig defines it, to the same Windows 10.
         target_compile_definitions(threadlat_options INTERFACE _WIN32_WINNT=0x0A00)
+    else() # With MSVC these iterators are no pointers. libc++ can be as strict.
+        target_compile_definitions(threadlat_options INTERFACE _LIBCPP_ABI_USE_WRAP_ITER_IN_STD_ARRAY
+            _LIBCPP_ABI_USE_WRAP_ITER_IN_STD_STRING_VIEW)
     endif()
 endif()
 if(THREADLAT_SANITIZE)

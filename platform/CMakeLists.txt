@@ -15,7 +15,7 @@ add_library(threadlat_platform STATIC clock.cpp cpu.cpp hypervisor.cpp idle_stat
 target_link_libraries(threadlat_platform PUBLIC $<BUILD_INTERFACE:threadlat_options> Threads::Threads fmt::fmt)
 if(WIN32)
     set(THREADLAT_SYNCH_LIBRARY synchronization CACHE STRING "The import library that has WaitOnAddress")
-    target_link_libraries(threadlat_platform PUBLIC ${THREADLAT_SYNCH_LIBRARY} ws2_32 powrprof shell32 advapi32 winmm)
+    target_link_libraries(threadlat_platform PUBLIC ${THREADLAT_SYNCH_LIBRARY} ws2_32 powrprof shell32 advapi32)
 endif()
 if(NOT WIN32 OR CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     set(THREADLAT_ATOMIC_LIBRARY atomic CACHE STRING "The library that has atomic operations on large objects")

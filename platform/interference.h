@@ -17,9 +17,7 @@ std::uint64_t thread_preemptions();
 struct Interference {
     std::chrono::nanoseconds stolen{};                 ///< By the host of a virtual machine.
     std::map<std::string, std::uint64_t> interrupts{}; ///< By source. Only Linux tells.
-    // Only Windows tells these. It finds them by looking once a tick.
-    std::chrono::nanoseconds in_dpcs{};
-    std::chrono::nanoseconds in_interrupts{};
+    std::chrono::nanoseconds in_interrupts{};          ///< And in the DPCs that follow them. Only Windows tells.
 };
 
 /// The difference of two readings of `stolen` can be wrong by this much.

@@ -17,8 +17,8 @@ inline constexpr std::string_view rwlock = "SRWLock";
 inline constexpr std::string_view event = "Event";
 inline constexpr std::string_view pipe = "CreatePipe";
 inline constexpr std::string_view poller = "IOCP";
-inline constexpr std::string_view sleep = "waitable timer";
-inline constexpr std::string_view precise_sleep = "a high-resolution waitable timer after timeBeginPeriod(1)";
+inline constexpr std::string_view sleep = "Sleep";
+inline constexpr std::string_view precise_sleep = "a high-resolution waitable timer";
 inline constexpr std::string_view os_clock = "QueryPerformanceCounter";
 inline constexpr std::string_view executable_suffix = ".exe";
 #else

@@ -2,7 +2,6 @@
 
 #include <chrono>
 #include <map>
-#include <memory>
 #include <string>
 
 namespace threadlat::platform {
@@ -21,9 +20,19 @@ const char* how_to_allow_realtime();
 /// std::system_error if the OS refuses.
 bool make_thread_ordinary();
 
-/// Makes the calling thread's sleeps as exact as they can be without privilege. Keep the result for as long as it
-/// sleeps.
-[[nodiscard]] std::shared_ptr<void> make_sleeps_precise();
+/// Makes the calling thread's sleep_until as exact as it can be without privilege.
+void make_sleeps_precise();
+
+/// Windows raises a thread's priority when another thread wakes it, and a thread that mostly sleeps keeps that gain.
+void allow_priority_boosts(bool is_allowed);
+
+/// For the harness's own waits, which the program that a test stands for would not have.
+struct WithoutBoost {
+    WithoutBoost() { allow_priority_boosts(false); }
+    WithoutBoost(const WithoutBoost&) = delete;
+    WithoutBoost& operator=(const WithoutBoost&) = delete;
+    ~WithoutBoost() { allow_priority_boosts(true); }
+};
 
 /// How the calling thread is scheduled, by the keys in docs/formats.md.
 std::map<std::string, std::string> describe_scheduling();

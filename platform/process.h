@@ -66,6 +66,9 @@ std::vector<std::string> missing_libraries(const std::filesystem::path& program)
 /// Lets a program that has no console of its own print to that of its parent.
 void attach_to_parent_console();
 
+/// Closes the console that Windows opened for this process alone, as it does on a double click. A terminal stays.
+void close_own_console();
+
 /// Quotes an argument for this system's usual shell.
 std::string shell_quote(std::string_view argument);
 

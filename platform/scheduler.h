@@ -53,6 +53,9 @@ std::chrono::nanoseconds monotonic_now();
 /// Sleeps to a deadline on monotonic_now(), with the finest timer that needs no privilege.
 void sleep_until(std::chrono::nanoseconds deadline);
 
+/// As Sleep and std::this_thread::sleep_for do it. On Windows that ends at a tick of the system's timer.
+void plain_sleep_until(std::chrono::nanoseconds deadline);
+
 inline void sleep_for(std::chrono::nanoseconds span) { sleep_until(monotonic_now() + span); }
 
 } // namespace threadlat::platform

@@ -53,16 +53,23 @@ refuse "core/engine and core/harness cannot name a suite or a test" \
 refuse "only a program's main, and the library, choose the suites" '#\s*include\s*"core/suites/' \
     app ':!app/cli/main.cpp' ':!app/gui/main.cpp' ':!app/cli/library.*'
 refuse "only core/text/unicode.cpp decodes text" '#\s*include\s*<utf8' platform core app ':!core/text/unicode.cpp'
+# The build for Windows refuses this too, but it has no window.
+! files '*.cpp' '*.h' | xargs grep -Plz 'auto\* (const )?\w+ =\s+(std::(ranges::)?\w*(find|bound|element)\w*\(|[\w.]+\.(begin|end)\(\))' ||
+    fail "an iterator is bound to a pointer, which MSVC refuses"
 
 say "clang-format and shellcheck"
 files '*.cpp' '*.h' | xargs "clang-format$llvm" --dry-run --Werror
 files '*.sh' dev .ci/run installer/appimage/AppRun | xargs shellcheck --external-sources
 
+say "actionlint"
+[[ -x build/actionlint/bin/actionlint ]] || micromamba create --quiet --yes --prefix "$root/build/actionlint" --channel conda-forge actionlint
+build/actionlint/bin/actionlint
+
 say "ruff and mypy"
 ruff=$(python_tool ruff 'ruff==0.14.*')
-"$ruff" check --no-cache tests
-"$ruff" format --no-cache --check tests
-/usr/bin/mypy --strict --cache-dir build/mypy tests/bench tests/support/planted.py
+"$ruff" check --no-cache tests tools
+"$ruff" format --no-cache --check tests tools
+/usr/bin/mypy --strict --cache-dir build/mypy tests/bench tests/support/planted.py tools
 
 say "clang-tidy"
 # Most of its time goes into headers, so CI gives it each folder as one file. A few checks, such as that for unused

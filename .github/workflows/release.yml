@@ -3,6 +3,7 @@ name: release
 on:
   push:
     tags: ["v[0-9]*"]
+  workflow_dispatch: # Builds and tries everything, and publishes nothing.
 
 permissions:
   contents: read
@@ -22,6 +23,7 @@ jobs:
       - run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates
       - uses: actions/checkout@v4
       - name: Check that the tag is the project's version
+        if: github.event_name == 'push'
         run: grep -F "project(threadlat VERSION ${GITHUB_REF_NAME#v} " CMakeLists.txt
       - run: ./dev test
       - name: Build all four packages
@@ -80,8 +82,55 @@ jobs:
           ./threadlat --batch --tests all --save arm.threadlat
           ./threadlat show arm.threadlat --json | jq --exit-status '.headlines | length >= 6'
 
+  ask-every-question:
+    needs: package
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - system: windows-2025
+            unpack: 7z x threadlat-*-x64.zip && mv threadlat-*-x64 app
+            program: app/threadlat.exe
+          - system: windows-11-arm
+            unpack: 7z x threadlat-*-x64.zip && mv threadlat-*-x64 app
+            program: app/threadlat.exe
+          - system: ubuntu-24.04
+            unpack: >-
+              sudo apt-get update && sudo apt-get install -y libegl1 libopengl0 libglx0 libsm6 &&
+              mv threadlat-*.AppImage app.AppImage && chmod +x app.AppImage
+            program: ./app.AppImage
+          - system: ubuntu-24.04-arm
+            unpack: mkdir app && tar --extract --strip-components=1 --directory app --file threadlat-*-aarch64.tar.gz
+            program: app/threadlat
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash
+    env:
+      PYTHONUTF8: 1
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - uses: actions/download-artifact@v4
+        with:
+          name: packages
+      - run: ${{ matrix.unpack }}
+      - run: python tools/ask_every_question.py answers "$PWD/${{ matrix.program }}"
+      - name: Draw each card
+        if: ${{ !cancelled() && matrix.system != 'ubuntu-24.04-arm' }} # That package has no window.
+        run: for saved in answers/*.threadlat; do ${{ matrix.program }} plot "$saved" -o "${saved%.*}.png"; done
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: answers-${{ matrix.system }}
+          path: answers
+
   publish:
-    needs: [try-on-windows, try-on-arm]
+    if: github.event_name == 'push'
+    needs: [try-on-windows, try-on-arm, ask-every-question]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

@@ -62,6 +62,9 @@ int run_gui(const Program& program, const Arguments& arguments) {
     }
     command.arguments.emplace_back("--");
     command.arguments.insert(command.arguments.end(), arguments.files.begin(), arguments.files.end());
+    if (arguments.command != Arguments::Command::plot) {
+        platform::close_own_console();
+    }
     return platform::hand_over_to(command);
 }
 

@@ -20,6 +20,22 @@ void add_run(Repeats& repeats, const DistinctRun& run, const Row& row) {
     }
 }
 
+/// The program that measured may have had another system, and another standard library, than this one.
+void name_as_measured(TestInfo& info, const RunRow& one) {
+    const std::string& primitive = one.row->primitive.text();
+    if (!info.name.empty() && info.name == info.primitive && !primitive.empty()) {
+        info.name = primitive;
+    }
+    if (const std::size_t bracket = primitive.find('('); // As in "std::shared_mutex (libc++ 22)".
+        info.has(traits::differs_in_msvc) && one.run->header.is_of_windows() && bracket != std::string::npos) {
+        if (const std::string library = primitive.substr(bracket, primitive.find(' ', bracket) - bracket);
+            library != "(MSVC") {
+            info.name += " " + library + ")";
+            info.traits.emplace_back(traits::not_msvcs);
+        }
+    }
+}
+
 /// As this program knows the test, or else as its run describes it. A CSV describes none, so there the row must tell.
 TestInfo info_of(const RunRow& one, const TestList& known) {
     const RowKey& key = one.row->key;
@@ -29,6 +45,7 @@ TestInfo info_of(const RunRow& one, const TestList& known) {
     } else if (const auto described = one.run->header.tests.find(key.test); described != one.run->header.tests.end()) {
         info = described->second;
     }
+    name_as_measured(info, one);
     if (info.name.empty()) {
         info.name = key.test.substr(key.test.find('.') + 1);
         if (key.setting.number(sweeps::hold)) {

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "core/harness/job.h"
+#include "core/harness/os_traits.h"
+#include "platform/address_wait.h"
+#include "platform/priority.h"
 #include "platform/scheduler.h"
 
 namespace threadlat {
@@ -25,15 +28,19 @@ inline Idling idling_in_pair(const Job& job) {
 }
 
 /// `tries` counts the looks so far at what is awaited.
-inline void relax(Idling idling, std::uint64_t tries = 0) {
+inline bool is_time_to_nap(Idling idling, std::uint64_t tries) {
     constexpr std::uint64_t tries_before_a_nap = 1000;
+    return idling == Idling::nap || (idling == Idling::spin_then_nap && tries >= tries_before_a_nap);
+}
+
+inline void relax(Idling idling, std::uint64_t tries = 0) {
     constexpr Nanoseconds nap_time = std::chrono::microseconds(20);
-    if (idling == Idling::spin || (idling == Idling::spin_then_nap && tries < tries_before_a_nap)) {
-        platform::cpu_relax();
+    if (is_time_to_nap(idling, tries)) {
+        platform::sleep_for(nap_time);
     } else if (idling == Idling::yield) {
         platform::yield();
     } else {
-        platform::sleep_for(nap_time);
+        platform::cpu_relax();
     }
 }
 
@@ -42,5 +49,45 @@ template <typename Condition> void idle_until(Idling idling, Condition done) {
         relax(idling, tries);
     }
 }
+
+/// Whether the job's threads would nap, on a system where a nap lasts many times too long.
+inline bool cannot_nap(const Job& job) { return job.key.is_under_load() && os_traits().timer_step > Nanoseconds{}; }
+
+/// For a thread of a pair that waits for a time to pass.
+inline Idling idling_through_gaps(const Job& job) { return cannot_nap(job) ? Idling::spin : idling_in_pair(job); }
+
+/// A state that the threads of a pair pass to each other. One that cannot nap sleeps until the other wakes it.
+template <typename State> class alignas(platform::line_spacing) Handover {
+public:
+    Handover(const Job& job, State first) : word_(static_cast<std::uint32_t>(first)), sleeps_(cannot_nap(job)) {}
+
+    void set(State state) {
+        word_ = static_cast<std::uint32_t>(state);
+        if (sleeps_) {
+            platform::address_wake_all(word_);
+        }
+    }
+
+    /// Returns the new state.
+    State idle_while( // NOLINT(modernize-use-nodiscard): a caller may know it
+        State state, Idling idling) const {
+        const auto seen = static_cast<std::uint32_t>(state);
+        for (std::uint64_t tries = 0;; ++tries) {
+            if (const std::uint32_t now = word_; now != seen) {
+                return static_cast<State>(now);
+            }
+            if (sleeps_ && is_time_to_nap(idling, tries)) {
+                const platform::WithoutBoost as_it_was;
+                platform::address_wait(word_, seen);
+            } else {
+                relax(idling, tries);
+            }
+        }
+    }
+
+private:
+    platform::WaitWord word_;
+    bool sleeps_;
+};
 
 } // namespace threadlat

@@ -11,6 +11,9 @@ struct OsTraits {
     platform::TickAccounting ticks{};
     Nanoseconds deepest_residency{}; ///< Of the idle states, enabled or not. Zero where the OS does not tell.
     Nanoseconds governor_period{};
+    /// A plain sleep ends at a multiple of this. Where that is not zero, no sleep is as short as a nap of the harness.
+    Nanoseconds timer_step{};
+    bool interrupts_cpu_zero = false; ///< Most devices' interrupts go there.
 };
 
 /// This system's. A test may put another's in their place, to plan as that one would.

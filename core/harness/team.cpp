@@ -21,6 +21,11 @@ void set_affinity(const CpuList& affinity) {
     }
 }
 
+std::uint32_t wait_at(const platform::WaitWord& gate, std::uint32_t shut) {
+    const platform::WithoutBoost as_it_was;
+    return platform::sleep_while_equal(gate, shut);
+}
+
 void take_realtime_priority() {
     if (!platform::make_thread_realtime()) {
         throw Unmeasurable(
@@ -61,7 +66,7 @@ void run_team(const Affinities& affinities, const std::function<void(std::size_t
         options.on_progress();
         ++placed;
         platform::address_wake_one(placed);
-        if (platform::sleep_while_equal(gate, shut) == open) {
+        if (wait_at(gate, shut) == open) {
             attempt(index, [&] {
                 work(index);
                 if (affinities[index].size() == 1 && platform::current_cpu() != affinities[index].front()) {

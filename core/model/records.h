@@ -44,6 +44,8 @@ struct RunHeader {
     Facts options{};                         ///< As typed, and a scenario's, by name without the dashes.
     std::map<std::string, TestInfo> tests{}; ///< By id.
     std::optional<Turn> turn{};
+
+    [[nodiscard]] bool is_of_windows() const { return fact_in(machine, "kernel").starts_with("Windows"); }
 };
 
 /// What the worker found out before it measured.

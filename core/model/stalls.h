@@ -21,6 +21,9 @@ inline std::string_view name_of(StallCause cause) { return stall_cause_names[sta
 inline constexpr std::string_view own_load = "threadlat's load";
 /// The culprit of stalls that begin at a tick of the scheduler's timer.
 inline constexpr std::string_view timer_tick = "timer tick";
+inline constexpr std::string_view windows_drivers = "DPCs and interrupts";
+/// Joins the names of programs of which any may be the culprit.
+inline constexpr std::string_view between_candidates = " or ";
 
 struct Stall {
     Nanoseconds at{}; ///< When it began, from the start of the run.

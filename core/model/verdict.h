@@ -83,11 +83,11 @@ struct Verdict {
 
     [[nodiscard]] bool has_figures() const { return status <= Status::suspect; }
 
-    /// Whether conclusions may rest on it. A coarse clock blurs a figure by a known amount, and an uneven row still has
-    /// its throughput. Every other doubt means that something disturbed the measuring.
+    /// Whether conclusions may rest on it. A coarse clock blurs a figure by a known amount, an uneven row still has its
+    /// throughput, and emulation weighs on every row. Every other doubt means that something disturbed the measuring.
     [[nodiscard]] bool is_evidence() const {
-        return status == Status::ok ||
-               (has_figures() && (reason == reasons::coarse_clock || reason == reasons::uneven));
+        return status == Status::ok || (has_figures() && (reason == reasons::coarse_clock ||
+                                                          reason == reasons::uneven || reason == reasons::emulated));
     }
 
     /// Whether something else had the row's CPUs, or kept others busy.

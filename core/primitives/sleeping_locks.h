@@ -26,9 +26,8 @@ private:
     std::atomic_flag held_;
 };
 
-/// Try `Spins` times, then sleep. The word cannot tell whether anyone sleeps, so every unlock must call the OS, and
-/// all who wake fight for a lock that one can have.
-template <int Spins> class WakeAllLock {
+/// Try `Spins` times, then sleep. The word cannot tell whether anyone sleeps, so every unlock must call the OS.
+template <int Spins, void (*Wake)(platform::WaitWord&)> class TwoStateLock {
 public:
     void lock() {
         for (int spin = 0; spin < Spins; ++spin) {
@@ -43,7 +42,7 @@ public:
     }
     void unlock() {
         held_.store(0, std::memory_order_release);
-        platform::address_wake_all(held_);
+        Wake(held_);
     }
 
 private:
@@ -51,6 +50,12 @@ private:
 
     platform::WaitWord held_ = 0;
 };
+
+/// All who wake fight for a lock that one can have.
+template <int Spins> using WakeAllLock = TwoStateLock<Spins, platform::address_wake_all>;
+
+/// What AtomicFlagLock comes to with Microsoft's library, whose flag is a word that it waits on directly.
+using WakeOneLock = TwoStateLock<0, platform::address_wake_one>;
 
 /// Free, held, or held with possible sleepers (Drepper, "Futexes Are Tricky"). Unlocking calls the OS only in the
 /// third state, and wakes one thread. That thread cannot know whether it was the last sleeper, so it takes the lock

@@ -37,12 +37,17 @@ Bar time_bar(std::string label, const Measurement& row, Figure figure) {
             .is_doubtful = is_doubtful};
 }
 
-void add_doubt(Finding& finding, std::initializer_list<const Measurement*> rows) {
-    const auto* const doubtful =
-        std::ranges::find_if(rows, [](const Measurement* row) { return !row->verdict.is_evidence(); });
-    if (doubtful != rows.end()) {
-        const Reason& reason = (*doubtful)->verdict.reason;
+void add_doubt(Finding& finding, const Reason& reason) {
+    if (!finding.data.contains("doubt")) {
         finding.add(" This is in doubt: {doubt}.", {{"doubt", as::Name(reason.text(), plain_reason(reason))}});
+    }
+}
+
+void add_doubt(Finding& finding, std::initializer_list<const Measurement*> rows) {
+    for (const Measurement* row : rows) {
+        if (!row->verdict.is_evidence()) {
+            add_doubt(finding, row->verdict.reason);
+        }
     }
 }
 

@@ -19,6 +19,7 @@ Bar time_bar(std::string label, const Measurement& row, Figure figure);
 
 /// Goes on with " This is in doubt: ..." if one of these rows is.
 void add_doubt(Finding& finding, std::initializer_list<const Measurement*> rows);
+void add_doubt(Finding& finding, const Reason& reason);
 
 /// The answer's finding, which ends by counting the runs that were left out of its evidence.
 Finding with_omissions(const Answer& answer, const Measurements& measurements);

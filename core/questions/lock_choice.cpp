@@ -1,5 +1,7 @@
 #include "core/questions/lock_choice.h"
 
+#include "core/text/quantities.h"
+
 #include <algorithm>
 
 namespace threadlat {
@@ -32,14 +34,22 @@ std::optional<double> recurring_longest_wait(const Measurement* waits) {
     return longest.empty() ? std::nullopt : std::optional(std::ranges::min(longest));
 }
 
+/// A thread that shares its CPU can wait out the holder's time slice and then another's. Linux records no time slice,
+/// since its own varies, and is a few milliseconds.
+double several_time_slices_ns(const RunHeader& header) {
+    constexpr double least_ns = 50e6;
+    constexpr double several = 3;
+    const std::string recorded = fact_in(header.machine, "time_slice");
+    return std::max(least_ns, several * to_number(recorded.substr(0, recorded.find(" ns"))).value_or(0));
+}
+
 /// A thread starved if it got far less than its share, or waited while each of the others had very many turns.
 bool has_starved_a_thread(const Measurements& measurements, const Measurement& row) {
     constexpr double least_fairness = 0.8;
     constexpr double most_turns_missed = 100;
     constexpr double longest_interruption_ns = 1e6;
-    constexpr double several_time_slices_ns = 50e6;
     const bool shares_cpus = row.key.is_crowded(measurements.header().cpus.size()) || row.key.is_under_load();
-    const double excusable_ns = shares_cpus ? several_time_slices_ns : longest_interruption_ns;
+    const double excusable_ns = shares_cpus ? several_time_slices_ns(measurements.header()) : longest_interruption_ns;
     return row.figures[Figure::fairness].value_or(1) < least_fairness ||
            recurring_longest_wait(waits_of(measurements, row.key)) >
                std::max(excusable_ns, most_turns_missed * row.ns());

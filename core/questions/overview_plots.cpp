@@ -40,7 +40,8 @@ const std::vector<Panel>& panels() {
          .meaning = "for a mutex that two threads fight over",
          .axis = "time per operation, with 2 threads",
          .metrics = {metrics::op},
-         .tests = {"contention.native-mutex", "contention.atomic-flag", "contention.atomic-add"}}};
+         .tests = {"contention.native-mutex", "contention.atomic-flag", "contention.wake-one",
+                   "contention.atomic-add"}}};
     return all;
 }
 

@@ -88,7 +88,7 @@ std::vector<const Measurement*> first_rivals(const Overview& overview) {
     }
     const auto preference = [&](const auto& group) {
         const RowKey& key = group.second.front()->key;
-        const auto* const place =
+        const auto place =
             std::ranges::find_if(telling_last, [&key](Metric::Known metric) { return key.metric == metric; });
         return std::tuple(place == telling_last.end() ? 0 : place - telling_last.begin() + 1, group.second.size(),
                           !key.is_crowded(overview.header().cpus.size()), key.threads());

@@ -40,6 +40,9 @@ std::vector<Answer> answers_of(const Measurements& measurements) {
     }
     for (Answer& answer : all) {
         answer.finding = with_omissions(answer, measurements);
+        if (measurements.header().machine.contains("emulated_on")) {
+            add_doubt(answer.finding, reasons::emulated);
+        }
     }
     return all;
 }

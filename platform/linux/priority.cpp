@@ -47,10 +47,11 @@ bool make_thread_ordinary() {
     return true;
 }
 
-std::shared_ptr<void> make_sleeps_precise() {
+void make_sleeps_precise() {
     prctl(PR_SET_TIMERSLACK, 1UL); // Zero would mean the default. The slack ends with the thread.
-    return nullptr;
 }
+
+void allow_priority_boosts(bool /*is_allowed*/) {}
 
 std::map<std::string, std::string> describe_scheduling() {
     constexpr int extensible = 7; // SCHED_EXT, from Linux 6.12.

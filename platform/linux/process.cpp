@@ -233,6 +233,8 @@ std::vector<std::string> missing_libraries(const std::filesystem::path& program)
 
 void attach_to_parent_console() {} // Every Linux program inherits its streams.
 
+void close_own_console() {}
+
 std::string shell_quote(std::string_view argument) {
     std::string quoted = "'";
     for (const char letter : argument) {

@@ -85,4 +85,6 @@ void sleep_until(std::chrono::nanoseconds deadline) {
     }
 }
 
+void plain_sleep_until(std::chrono::nanoseconds deadline) { sleep_until(deadline); }
+
 } // namespace threadlat::platform

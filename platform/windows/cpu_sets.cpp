@@ -34,7 +34,9 @@ bool choose_cpu_sets(const char* setter, HANDLE subject, const CpuList& cpus) {
         }
         offset += set->size;
     }
-    return choose(subject, ids.empty() ? nullptr : ids.data(), static_cast<ULONG>(ids.size())) != 0;
+    // An empty list would free the subject, and so pass for success.
+    return ids.size() == cpus.size() &&
+           choose(subject, ids.empty() ? nullptr : ids.data(), static_cast<ULONG>(ids.size())) != 0;
 }
 
 } // namespace threadlat::platform

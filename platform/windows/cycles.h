@@ -8,11 +8,13 @@
 namespace threadlat::platform {
 
 /// Thread times move once a tick, which hides a shared CPU in a short slice. A thread's cycle count does not, but its
-/// unit is not documented, so find it by spinning: the fastest of a few tries was not interrupted. Zero under Wine.
+/// unit is not documented, so find it by spinning: the fastest of a few tries was not interrupted. Zero under Wine,
+/// and on Arm, where the count follows the clock speed and so is no time.
 inline double ns_per_cycle() {
     static const double scale = [] {
         double least = 0;
-        for (int attempt = 0; attempt < 8; ++attempt) {
+        const int attempts = emulating_processor().empty() ? 8 : 0;
+        for (int attempt = 0; attempt < attempts; ++attempt) {
             ULONG64 before = 0;
             ULONG64 after = 0;
             const std::chrono::nanoseconds start = monotonic_now();

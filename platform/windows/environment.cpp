@@ -2,6 +2,8 @@
 
 #include "platform/hypervisor.h"
 #include "platform/processor_groups.h"
+#include "platform/scheduler.h"
+#include "platform/usage.h"
 #include "platform/windows/win32.h"
 #include "platform/windows_facts.h"
 
@@ -60,14 +62,6 @@ std::string power_mode() {
     return power_plan() == "Balanced" ? power_mode_name(guid) : "";
 }
 
-/// The processor that emulates this x86-64 program, as a Snapdragon does. Empty if the program runs natively.
-std::string emulating_processor() {
-    USHORT process = 0;
-    USHORT native = 0;
-    auto* ask = system_function<BOOL WINAPI(HANDLE, USHORT*, USHORT*)>(L"kernel32.dll", "IsWow64Process2");
-    return ask != nullptr && ask(GetCurrentProcess(), &process, &native) != 0 ? foreign_machine_name(native) : "";
-}
-
 /// Windows counts its boots.
 std::string boot_count() {
     DWORD count = 0;
@@ -84,6 +78,8 @@ std::map<std::string, std::string> describe_system() {
     const OSVERSIONINFOEXW version = windows_version();
     auto* wine_version = system_function<const char*()>(L"ntdll.dll", "wine_get_version");
     const Hypervisor hypervisor = find_hypervisor();
+    constexpr std::int64_t ticks_in_a_short_slice = 2; // For a program with no window in front, as the worker is.
+    const std::chrono::nanoseconds time_slice = time_slice_factor() * ticks_in_a_short_slice * tick_accounting().tick;
     std::map<std::string, std::string> facts{
         {"os", windows_name(version.dwBuildNumber, version.wProductType != VER_NT_WORKSTATION)},
         {"kernel",
@@ -95,6 +91,7 @@ std::map<std::string, std::string> describe_system() {
         {"power_plan", power_plan()},
         {"power_mode", power_mode()},
         {"power_source", power_source()},
+        {"time_slice", fmt::format("{} ns", time_slice.count())},
         {"emulated_on", emulating_processor()},
         {"hypervisor", hypervisor.is_guest ? "yes" : ""},
         {"hyper_v_root", hypervisor.is_hyper_v && !hypervisor.is_guest ? "yes" : ""},

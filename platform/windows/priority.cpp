@@ -2,8 +2,6 @@
 
 #include "platform/windows/win32.h"
 
-#include <timeapi.h>
-
 namespace threadlat::platform {
 
 bool make_thread_realtime() {
@@ -15,11 +13,9 @@ const char* how_to_allow_realtime() { return "Run it outside any job or sandbox 
 
 bool make_thread_ordinary() { return false; } // Neither a new thread nor a new process inherits a raised priority.
 
-std::shared_ptr<void> make_sleeps_precise() {
-    constexpr UINT tick_ms = 1;
-    timeBeginPeriod(tick_ms);
-    return {GetCurrentThread(), [](HANDLE) { timeEndPeriod(tick_ms); }};
-}
+void make_sleeps_precise() {} // A high-resolution timer needs no timeBeginPeriod, which would change plain sleeps too.
+
+void allow_priority_boosts(bool is_allowed) { SetThreadPriorityBoost(GetCurrentThread(), is_allowed ? FALSE : TRUE); }
 
 std::map<std::string, std::string> describe_scheduling() {
     const std::map<DWORD, std::string> names{

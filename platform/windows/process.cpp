@@ -82,12 +82,12 @@ Handle start(const Command& command, const std::array<HANDLE, 3>& streams, DWORD
     return own_handle(started.hProcess, "start");
 }
 
-Handle job_that_kills_on_close() {
+Handle job_that_kills_on_close(DWORD more_limits = 0) {
     Handle job = own_handle(CreateJobObjectW(nullptr, nullptr), "cannot create a job object");
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
     // The second flag keeps a crash from waiting on an error dialog.
     limits.BasicLimitInformation.LimitFlags =
-        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION | more_limits;
     SetInformationJobObject(native(job), JobObjectExtendedLimitInformation, &limits, sizeof limits);
     return job;
 }
@@ -210,7 +210,8 @@ std::vector<std::string> command_line(int /*argc*/, char** /*argv*/) {
 }
 
 int hand_over_to(const Command& command) {
-    const Handle job = job_that_kills_on_close();
+    // What the command opens for the user, such as a browser, is not to end with it.
+    const Handle job = job_that_kills_on_close(JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK);
     const std::array streams{GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE),
                              GetStdHandle(STD_ERROR_HANDLE)};
     return static_cast<int>(wait_for_exit(start(command, streams, 0, job)));
@@ -233,6 +234,12 @@ void attach_to_parent_console() {
         if (redirected[i] != nullptr) {
             SetStdHandle(ids[i], redirected[i]);
         }
+    }
+}
+
+void close_own_console() {
+    if (std::array<DWORD, 2> users{}; GetConsoleProcessList(users.data(), 2) == 1) {
+        FreeConsole();
     }
 }
 

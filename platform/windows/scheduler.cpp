@@ -88,8 +88,8 @@ std::chrono::nanoseconds monotonic_now() {
 }
 
 void sleep_until(std::chrono::nanoseconds deadline) {
+    thread_local const Handle timer = create_timer(); // So that closing it is no part of a sleep.
     // An absolute due time would follow the wall clock, so give a relative one, in units of 100 ns.
-    const Handle timer = create_timer();
     for (auto now = monotonic_now(); now < deadline; now = monotonic_now()) {
         LARGE_INTEGER due{};
         due.QuadPart = -(((deadline - now).count() + 99) / 100);
@@ -97,6 +97,12 @@ void sleep_until(std::chrono::nanoseconds deadline) {
             throw_last_error("cannot set a timer");
         }
         WaitForSingleObject(native(timer), INFINITE);
+    }
+}
+
+void plain_sleep_until(std::chrono::nanoseconds deadline) {
+    for (auto now = monotonic_now(); now < deadline; now = monotonic_now()) { // Sleep can end up to a tick early.
+        Sleep(static_cast<DWORD>(std::chrono::ceil<std::chrono::milliseconds>(deadline - now).count()));
     }
 }
 

@@ -28,6 +28,23 @@ template <typename Query> ThreadUsage times_of(Query query, HANDLE subject) {
     return {.user = to_duration(user), .kernel = to_duration(kernel)};
 }
 
+/// `query` fills in a count of cycles for each CPU of a processor group. Empty where cycles are no times.
+template <typename Query> std::map<CpuId, nanoseconds> times_of_each_cpu(Query query) {
+    std::map<CpuId, nanoseconds> times;
+    const WORD groups = ns_per_cycle() > 0 ? GetActiveProcessorGroupCount() : 0;
+    for (WORD group = 0; group < groups; ++group) {
+        std::vector<ULONG64> cycles(GetActiveProcessorCount(group));
+        auto bytes = static_cast<ULONG>(cycles.size() * sizeof(ULONG64));
+        if (query(group, &bytes, cycles.data()) == 0) {
+            continue;
+        }
+        for (CpuId index = 0; index < cycles.size(); ++index) {
+            times[(group * cpus_per_group) + index] = from_cycles(cycles[index]);
+        }
+    }
+    return times;
+}
+
 } // namespace
 
 ThreadUsage thread_usage() {
@@ -59,26 +76,14 @@ std::uint64_t thread_sleeps() {
 std::uint64_t thread_preemptions() { return thread_sleeps(); }
 
 std::map<CpuId, Interference> read_interference() {
-    // SYSTEM_PROCESSOR_PERFORMANCE_INFORMATION, in units of 100 ns. The SDK calls the two that matter here Reserved1.
-    struct Times {
-        std::int64_t idle, kernel, user, dpc, interrupt;
-        std::uint32_t interrupt_count;
+    static auto* const get_cycles =
+        system_function<BOOL WINAPI(USHORT, ULONG64*, ULONG*)>(L"kernel32.dll", "GetProcessorSystemCycleTime");
+    const auto query = [](WORD group, ULONG* bytes, ULONG64* cycles) {
+        return get_cycles != nullptr ? get_cycles(group, cycles, bytes) : FALSE;
     };
-    constexpr int system_processor_performance_information = 8;
-    constexpr nanoseconds unit(100);
-    static auto* const query = system_function<LONG NTAPI(int, void*, ULONG, void*, ULONG, ULONG*)>(
-        L"ntdll.dll", "NtQuerySystemInformationEx");
     std::map<CpuId, Interference> all;
-    for (WORD group = 0; query != nullptr && group < GetActiveProcessorGroupCount(); ++group) {
-        std::vector<Times> times(GetActiveProcessorCount(group));
-        const auto bytes = static_cast<ULONG>(times.size() * sizeof(Times));
-        if (query(system_processor_performance_information, &group, sizeof group, times.data(), bytes, nullptr) != 0) {
-            continue;
-        }
-        for (CpuId index = 0; index < times.size(); ++index) {
-            all[(group * cpus_per_group) + index] = {.in_dpcs = times[index].dpc * unit,
-                                                     .in_interrupts = times[index].interrupt * unit};
-        }
+    for (const auto& [cpu, time] : times_of_each_cpu(query)) {
+        all[cpu].in_interrupts = time;
     }
     return all;
 }
@@ -107,21 +112,13 @@ TickAccounting tick_accounting() { return {.tick = std::chrono::microseconds(15'
 
 IdleTimes idle_times() {
     // A processor's count moves when it leaves the idle thread, so one that is idle now can be a little behind.
-    IdleTimes times{.step = std::chrono::milliseconds(1), .read_at = monotonic_now(), .counted = monotonic_now()};
-    const WORD groups = ns_per_cycle() > 0 ? GetActiveProcessorGroupCount() : 0;
-    for (WORD group = 0; group < groups; ++group) {
-        std::vector<ULONG64> cycles(GetActiveProcessorCount(group));
-        auto bytes = static_cast<ULONG>(cycles.size() * sizeof(ULONG64));
-        if (QueryIdleProcessorCycleTimeEx(group, &bytes, cycles.data()) == 0) {
-            continue;
-        }
-        for (CpuId index = 0; index < cycles.size(); ++index) {
-            times.of_cpu[(group * cpus_per_group) + index] = from_cycles(cycles[index]);
-        }
-    }
+    IdleTimes times{.of_cpu = times_of_each_cpu(QueryIdleProcessorCycleTimeEx),
+                    .step = std::chrono::milliseconds(1),
+                    .read_at = monotonic_now(),
+                    .counted = monotonic_now()};
     for (const auto& [cpu, taken] : read_interference()) {
         if (times.of_cpu.contains(cpu)) {
-            times.of_cpu[cpu] += taken.in_dpcs + taken.in_interrupts;
+            times.of_cpu[cpu] += taken.in_interrupts;
         }
     }
     return times;

@@ -3,6 +3,7 @@
 // The Windows headers and the conversions that they need. Only sources in this folder include it.
 
 #include "platform/handle.h"
+#include "platform/windows_facts.h"
 
 #include <string>
 #include <string_view>
@@ -52,6 +53,14 @@ inline OSVERSIONINFOEXW windows_version() {
         get_version(&version);
     }
     return version;
+}
+
+/// The processor that emulates this x86-64 program, as a Snapdragon does. Empty if the program runs natively.
+inline std::string emulating_processor() {
+    USHORT process = 0;
+    USHORT host = 0;
+    auto* ask = system_function<BOOL WINAPI(HANDLE, USHORT*, USHORT*)>(L"kernel32.dll", "IsWow64Process2");
+    return ask != nullptr && ask(GetCurrentProcess(), &process, &host) != 0 ? foreign_machine_name(host) : "";
 }
 
 } // namespace threadlat::platform

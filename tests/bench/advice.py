@@ -26,6 +26,7 @@ LOCKS = [
     "mcs",
     "spin-wake-all",
     "wake-all",
+    "wake-one",
     "three-state",
     "ticket-spin",
     "ticket-yield",

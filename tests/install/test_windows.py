@@ -52,12 +52,13 @@ def test_every_test_measures_and_linux_reads_the_file():
     done = run("wine", EXE, "--batch", *selection, "--label", "Büro", "--save", name, "--csv", "-")
     found = rows(done.stdout)
     primitives = {row["test"]: row["primitive"] for row in found if row["samples"]}
-    assert len(primitives) == 60
+    assert len(primitives) == 61
     assert {"WaitOnAddress", "SRWLock", "IOCP", "CreateThread"} <= set(primitives.values())
     assert "WaitOnAddress" in primitives["wake.semaphore"] and "SRWLock" in primitives["wake.std-mutex"]
     assert "winpthreads" not in done.stdout and "libstdc++" not in done.stdout
     methods = {row["test"]: row["method"] for row in found}
-    assert [methods[test] for test in ("wake.condvar", "thread.native", "wake.pipe")] == ["2", "2", "1"]
+    assert [methods[test] for test in ("wake.condvar", "thread.native", "wake.pipe")] == ["3", "3", "2"]
+    assert primitives["timer.sleep"] == "Sleep" and methods["timer.sleep"] == "2"
     assert "Wine" in done.stderr and found[0]["label"] == "Büro"
     assert not any(row["parked"] for row in found), "Wine counts no context switches"
     assert run(ROOT / "build/release/bin/threadlat", "show", name, "--csv", "-").stdout == done.stdout

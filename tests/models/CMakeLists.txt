@@ -11,5 +11,5 @@ endif()
 add_executable(threadlat_models main.cpp)
 target_link_libraries(threadlat_models PRIVATE threadlat_model_machines)
 
-threadlat_test_program(threadlat_model_tests answers_test.cpp models_test.cpp)
+threadlat_test_program(threadlat_model_tests answers_test.cpp windows_test.cpp models_test.cpp)
 target_link_libraries(threadlat_model_tests PRIVATE threadlat_model_machines GTest::gtest_main)

@@ -141,8 +141,11 @@ ModelMachine under_windows(ModelMachine machine, const std::string& edition, Nan
         {"os", edition}, {"kernel", edition}, {"architecture", "x86_64"}, {"power_plan", "Balanced"}, {"smt", "on"}};
     machine.thread_start_ns = 45'000;
     machine.time_slice = time_slice;
-    machine.timer_step = tick;
-    machine.os = {.time_slice_factor = time_slice / short_time_slice, .ticks = {.tick = tick}};
+    machine.facts["time_slice"] = std::to_string(time_slice.count()) + " ns";
+    machine.os = {.time_slice_factor = time_slice / short_time_slice,
+                  .ticks = {.tick = tick},
+                  .timer_step = tick,
+                  .interrupts_cpu_zero = true};
     return machine;
 }
 
@@ -168,7 +171,7 @@ const std::vector<ModelMachine>& model_machines() {
         std::vector<ModelMachine> all;
         for (ModelMachine machine : {desktop(), hybrid_desktop(), hybrid_laptop(), server(), arm_server(), arm_board(),
                                      windows_desktop(), windows_server()}) {
-            const bool tells_residency = machine.timer_step == 0ns && !machine.idle_states.empty();
+            const bool tells_residency = machine.os.timer_step == 0ns && !machine.idle_states.empty();
             machine.os.deepest_residency = tells_residency ? machine.idle_states.back().residency : 0ns;
             all.push_back(machine);
             machine.name += "-with-browser";

@@ -25,7 +25,6 @@ struct ModelMachine {
     double wake_ns = 2500;
     double thread_start_ns = 14'000;
     Nanoseconds time_slice = std::chrono::milliseconds(3);
-    Nanoseconds timer_step{}; ///< A plain sleep ends at a multiple of this, where it is not zero.
     OsTraits os{.ticks = {.tick = std::chrono::milliseconds(4), .guesses_unseen_time = true}};
     bool has_a_browser = false;
 };

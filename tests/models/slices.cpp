@@ -116,7 +116,7 @@ Outcome model_pool(const Job& job, const Budget& budget, Moment& moment) {
 double lateness_of(const Job& job, Nanoseconds sleep, Moment& moment) {
     constexpr double linux_slack_ns = 50e3;
     constexpr double windows_precise_step_ns = 500e3;
-    const Nanoseconds step = moment.machine().timer_step;
+    const Nanoseconds step = moment.machine().os.timer_step;
     double by_timer_ns = step > 0ns ? moment.chance() * windows_precise_step_ns : 0;
     if (job.test->id == sleep_test) { // Each sleep begins just after a tick, since the one before ended there.
         by_timer_ns = step > 0ns ? ns_of(step - (sleep % step)) : linux_slack_ns;
@@ -159,7 +159,7 @@ Outcome model_frames(const Job& job, Budget budget, Moment& moment) {
 /// The first CPU serves a disk. Every CPU that is not isolated does a little of the OS's own work.
 Outcome model_stalls(const Job& job, const Budget& budget, Nanoseconds began, Moment& moment) {
     const CpuId cpu = job.key.cpu_a.value();
-    const bool is_windows = moment.machine().timer_step > 0ns;
+    const bool is_windows = moment.machine().os.timer_step > 0ns;
     const double span_ns = ns_of(budget.time);
     StallLog log{
         .key = job.key,
@@ -177,7 +177,7 @@ Outcome model_stalls(const Job& job, const Budget& budget, Nanoseconds began, Mo
         lengths.add(ns);
     };
     for (const double at_ns : cpu == 0 ? moment.arrivals(100, span_ns) : std::vector<double>{}) {
-        add(at_ns, moment.around(40e3), StallCause::interrupt, is_windows ? "DPCs" : "nvme0q1");
+        add(at_ns, moment.around(40e3), StallCause::interrupt, is_windows ? windows_drivers : "nvme0q1");
     }
     for (const double at_ns : moment.is_isolated(cpu) ? std::vector<double>{} : moment.arrivals(1, span_ns)) {
         add(at_ns, moment.around(15e3), StallCause::preempted, is_windows ? "System" : "kworker");

@@ -200,7 +200,8 @@ std::vector<FactChange> environment_changes(const Run& base, const Run& next) {
     keys.insert(after.begin(), after.end());
     for (const auto& entry : keys) {
         const std::string& key = entry.first;
-        const bool may_be_unrecorded = key == "affinity" || key == "stack_limit"; // As it is before version 0.4.
+        // As these are before version 0.4.
+        const bool may_be_unrecorded = key == "affinity" || key == "stack_limit" || key == "time_slice";
         const bool is_known = (both_are_whole && !may_be_unrecorded) || (before.contains(key) && after.contains(key));
         const bool is_measured = key == "clock_step" || key == "clock_read";
         if (is_known && !is_measured && before[key] != after[key]) {

@@ -76,7 +76,7 @@ bool are_titles(const Texts& titles, char delimiter) {
         const bool is_only_numbers = !title.empty() && title.find_first_not_of("0123456789.,- \t") == std::string::npos;
         const bool is_a_bare_unit = time_column(title, 0) && title.size() <= std::string_view("(usec)").size() &&
                                     title.find('_') == std::string::npos;
-        return is_only_numbers || cpu_label(title) || (delimiter == ' ' && is_a_bare_unit) ||
+        return is_only_numbers || read_number(title) || cpu_label(title) || (delimiter == ' ' && is_a_bare_unit) ||
                (titles.size() == 1 && title.find_first_of(",\t|") != std::string::npos);
     });
 }

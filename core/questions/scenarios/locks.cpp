@@ -73,6 +73,8 @@ as::Name with_article(const LockStanding& lock) {
     return {test.id, (test.name.find(' ') != std::string::npos ? "the " : "") + test.name};
 }
 
+bool is_not_msvcs(const LockStanding& lock) { return lock.row->test.has(traits::not_msvcs); }
+
 bool is_unfit(const LockStanding& lock) { return lock.starves || lock.when_crowded == Crowding::collapses; }
 
 /// Those in the same place of the ranking, which would do as well.
@@ -221,7 +223,9 @@ BarChart throughput_chart(const LockStanding& best, const Locks& locks) {
         constexpr std::array<const char*, 4> when_crowded{"", "starves a thread when crowded", "collapses when crowded",
                                                           ""};
         const bool is_tied = lock.row != best.row && lock.place == best.place;
-        std::vector<std::string> remarks{is_tied ? "ties" : "",
+        std::vector<std::string> remarks{is_not_msvcs(lock) ? "MSVC's differs"
+                                         : is_tied          ? "ties"
+                                                            : "",
                                          when_crowded.at(static_cast<std::size_t>(lock.when_crowded)),
                                          lock.starves ? "starves a thread" : "", describe(lock.row->runs.omissions())};
         std::erase(remarks, "");
@@ -242,12 +246,16 @@ struct Field {
 
 Answer advise_on_locks(const Measurements& measurements, const Field& field) {
     const Ranking ranking = rank(field.usable);
-    const Locks locks = standings_of(measurements, ranking);
+    const Locks all = standings_of(measurements, ranking);
+    Locks locks = all;
+    if (!std::ranges::all_of(all, is_not_msvcs)) {
+        std::erase_if(locks, is_not_msvcs);
+    }
     const LockChoice choice = choose_lock(locks);
     const LockStanding& best = choice.lock;
     Answer answer{.finding = {.code = lock_advice, .remedy = remedy_for(ranking)},
                   .setting = plain_setting(best.row->key),
-                  .blocks = {throughput_chart(best, locks)},
+                  .blocks = {throughput_chart(best, all)},
                   .evidence = keys_of(ranking)};
     Finding& finding = answer.finding;
     add_choice(finding, choice, locks, measurements.header().cpus.size());

@@ -62,6 +62,10 @@ std::pair<std::string_view, std::string_view> advice_on(const StallSource& sourc
         if (source.culprit.find('/') != std::string::npos) { // As in ksoftirqd/3, which cannot be moved.
             return {"Move the kernel's work off CPU {cpu}", " That thread works for interrupts or for other programs."};
         }
+        if (source.culprit.find(between_candidates) != std::string::npos) {
+            return {"Keep {source} off CPU {cpu}",
+                    " Those are candidates: the OS does not tell which of them ran there."};
+        }
         return is_named ? std::pair("Keep {source} off CPU {cpu}", "")
                         : std::pair("Keep other programs off CPU {cpu}",
                                     " The culprit is unknown: it had ended or moved away, or this user cannot see it.");
@@ -70,6 +74,9 @@ std::pair<std::string_view, std::string_view> advice_on(const StallSource& sourc
     case StallCause::interrupt:
         if (source.culprit == timer_tick) {
             return {"Stop the timer tick on CPU {cpu}", " The kernel's parameter nohz_full stops it."};
+        }
+        if (source.culprit == windows_drivers) {
+            return {"Find the driver that interrupts CPU {cpu}", " Windows does not say which it is. LatencyMon does."};
         }
         return {is_named ? "Move or stop {source} on CPU {cpu}" : "Move interrupts off CPU {cpu}", ""};
     case StallCause::unknown:

@@ -108,13 +108,15 @@ std::vector<Test> contention_tests() {
             .with(traits::no_convoy),
         lock<std::shared_mutex>("contention.std-shared-mutex", "std::shared_mutex", library("std::shared_mutex", {}),
                                 "The standard library's reader-writer lock.")
-            .with(traits::no_convoy),
+            .with(traits::no_convoy)
+            .with(traits::differs_in_msvc),
         lock<platform::NativeRwLock>("contention.native-rwlock", "OS reader-writer lock", names::rwlock,
                                      "The OS's reader-writer lock.")
             .with(traits::no_convoy),
         lock<AtomicFlagLock>("contention.atomic-flag", "std::atomic_flag lock",
                              library("std::atomic_flag", names::under::std_atomic_wait),
                              "A lock made of test_and_set, wait and notify_one.")
+            .with(traits::differs_in_msvc)
             .with(traits::no_convoy)
             .with({.on_windows = 2}),
         lock<SpinLock<Busy>>("contention.spin", "plain spinlock", "exchange",
@@ -147,6 +149,9 @@ std::vector<Test> contention_tests() {
         lock<WakeAllLock<0>>("contention.wake-all", "wake-all lock", names::address_wait,
                              "Sleeps at once; every unlock wakes all.")
             .with(traits::teaches),
+        lock<WakeOneLock>("contention.wake-one", "wake-one lock", names::address_wait,
+                          "Sleeps at once; every unlock wakes one, as with MSVC's std::atomic_flag.")
+            .with(traits::no_convoy),
         lock<ThreeStateLock>("contention.three-state", "three-state lock", names::address_wait,
                              "Free, held or contended; wakes one, and only if any sleeps.")
             .with(traits::no_convoy),

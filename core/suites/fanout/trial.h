@@ -72,7 +72,7 @@ Test fanout_test(const std::string& id, const std::string& name, std::string_vie
             .add_jobs = [](const Job& job, Planning& planning) { add_fanout_jobs(job, planning, workers_spin); },
             .timing = fanout_timing,
             .measure = one_job(measure_fanout<Signal>),
-            .methods = workers_spin ? Methods{} : Methods{.on_linux = 2, .on_windows = 2, .more_on_arm = 1},
+            .methods = workers_spin ? Methods{} : Methods{.on_linux = 2, .on_windows = 3, .more_on_arm = 1},
             .ignored_options = workers_spin ? std::vector{sweeps::spin.option} : std::vector<std::string_view>{}};
 }
 

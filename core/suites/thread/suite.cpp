@@ -24,8 +24,8 @@ struct StartTask {
     const platform::Clock* clock = nullptr;
     Idling idling = Idling::spin;
     std::optional<CpuId> move_to{}; ///< For a thread that may begin on another CPU than its own.
-    Padded<std::atomic<bool>> joining{};
-    Padded<std::atomic<bool>> begun{};
+    Handover<bool> joining;
+    Handover<bool> begun;
     Ticks first = 0;
     Ticks last = 0;
     CpuId cpu = 0;
@@ -38,9 +38,9 @@ struct StartTask {
         }
         first = clock->now();
         cpu = platform::current_cpu();
-        begun.value = true;
+        begun.set(true);
         // If the thread ended before its creator had come back from creating it, `join` would include that.
-        idle_until(idling, [this] { return joining.value.load(); });
+        joining.idle_while(false, idling);
         last = clock->now();
     }
 };
@@ -122,18 +122,20 @@ void time_starts(const Bench& bench, const Job& job, const Budget& budget, Outco
         if (can_stray && platform::current_cpu() != job.key.cpu_a) {
             place();
         }
-        StartTask task{
-            .clock = &clock, .idling = idling_in_pair(job), .move_to = can_stray ? job.key.cpu_b : std::nullopt};
+        StartTask task{.clock = &clock,
+                       .idling = idling_in_pair(job),
+                       .move_to = can_stray ? job.key.cpu_b : std::nullopt,
+                       .joining = {job, false},
+                       .begun = {job, false}};
         const Ticks rested = clock.now() + clock.to_ticks(rest_between_starts);
-        idle_until(task.idling, [&] { return clock.now() >= rested; });
+        idle_until(idling_through_gaps(job), [&] { return clock.now() >= rested; });
 
         const Ticks before = clock.now();
         const bool began_at_once = start_patiently([&] { starter.start(task); });
         const Ticks after = clock.now();
         const CpuId creator = platform::current_cpu();
-        idle_until(can_stray && task.idling == Idling::spin ? Idling::yield : task.idling,
-                   [&task] { return task.begun.value.load(); });
-        task.joining.value = true;
+        task.begun.idle_while(false, can_stray && task.idling == Idling::spin ? Idling::yield : task.idling);
+        task.joining.set(true);
         starter.join();
         const Ticks joined = clock.now();
 
@@ -205,14 +207,15 @@ Suite thread_suite() {
                                                      from_standard_library("std::thread", names::under::std_thread),
                                                      "Start and join a std::thread.")
                     .doing("starting a std::thread")
-                    .with({.on_windows = 3}),
+                    .with({.on_windows = 4}),
                 start_test<FreshThread<platform::NativeThread>>("thread.native", "OS thread", names::thread,
                                                                 "Start and join a thread with the OS's own call.")
                     .doing("starting a thread")
-                    .with({.on_windows = 2}),
+                    .with({.on_windows = 3}),
                 start_test<PooledThread>("thread.pool", "pooled thread", names::address_wait,
                                          "Hand the same work to a thread that sleeps in a pool.")
-                    .doing("handing work to a pooled thread"),
+                    .doing("handing work to a pooled thread")
+                    .with({.on_windows = 2}),
             }};
 }
 

@@ -1,5 +1,6 @@
 #include "core/suites/timer/sleeps.h"
 
+#include "core/harness/os_traits.h"
 #include "core/harness/team.h"
 #include "core/harness/waiter_watch.h"
 #include "core/stats/intervals.h"
@@ -20,7 +21,9 @@ Outcome measure_sleeper(const Job& job, const Budget& budget, Precision precisio
     Series& series = outcome.series[0];
     series.make_room(budget.samples);
     const auto work = [&](std::size_t) {
-        const auto precise = precision == Precision::best ? platform::make_sleeps_precise() : nullptr;
+        if (precision == Precision::best) {
+            platform::make_sleeps_precise();
+        }
         const IdleWatch idling(job.key.cpu_a);
         const Tally cpu_time = sleep(series);
         series.tally += cpu_time;
@@ -31,13 +34,14 @@ Outcome measure_sleeper(const Job& job, const Budget& budget, Precision precisio
 }
 
 /// Takes one sample at least.
-Tally time_sleeps(Nanoseconds period, const Budget& budget, Series& series) {
+Tally time_sleeps(Precision precision, Nanoseconds period, const Budget& budget, Series& series) {
+    const auto sleep_until = precision == Precision::best ? platform::sleep_until : platform::plain_sleep_until;
     const CpuShareWatch cpu_share;
     Nanoseconds now = platform::monotonic_now();
     const Nanoseconds until = now + budget.time;
     do {
         const Nanoseconds deadline = now + period;
-        platform::sleep_until(deadline);
+        sleep_until(deadline);
         now = platform::monotonic_now();
         series.add(static_cast<double>((now - deadline).count()));
     } while (series.samples.size() < budget.samples && now < until);
@@ -46,7 +50,7 @@ Tally time_sleeps(Nanoseconds period, const Budget& budget, Series& series) {
 
 template <Precision Wanted> Outcome measure_sleeps(const Bench& /*bench*/, const Job& job, const Budget& budget) {
     return measure_sleeper(job, budget, Wanted,
-                           [&](Series& series) { return time_sleeps(job.key.period(), budget, series); });
+                           [&](Series& series) { return time_sleeps(Wanted, job.key.period(), budget, series); });
 }
 
 /// Deadlines follow each other at the period however late a frame was, so a long stall misses all that it covers.
@@ -103,7 +107,7 @@ std::vector<Outcome> measure_frames(Bench& bench, std::span<const Job> jobs, con
     const auto learn_or_try = [&](Series& series) {
         if (learning > 0ns) {
             Series sleeps;
-            time_sleeps(period, {.time = learning}, sleeps);
+            time_sleeps(Precision::best, period, {.time = learning}, sleeps);
             lesson.lateness.merge(Histogram(sleeps.samples));
         }
         if (learning == budget.time) {
@@ -115,17 +119,23 @@ std::vector<Outcome> measure_frames(Bench& bench, std::span<const Job> jobs, con
     return {measure_sleeper(job, budget, Precision::best, learn_or_try)};
 }
 
+CpuId sleepers_cpu(const RunCpus& cpus) {
+    const bool avoids_first_core =
+        os_traits().interrupts_cpu_zero && cpus.compact().front() == 0 && cpus.cores().size() > 1;
+    return cpus.compact()[avoids_first_core ? 1 : 0];
+}
+
 void add_sleeping_jobs(const Job& job, Planning& planning) {
     for (Job& with_period : planning.swept(job, sweeps::period)) {
-        with_period.key.cpu_a = planning.cpus().compact().front();
+        with_period.key.cpu_a = sleepers_cpu(planning.cpus());
         planning.add(with_period);
     }
 }
 
-Timing sleep_timing(const Job& job, const RunSize& size) {
+template <Precision Wanted> Timing sleep_timing(const Job& job, const RunSize& size) {
     constexpr Nanoseconds usual_lateness = 100us;
     constexpr std::int64_t fewest_in_a_slice = 8;
-    const Nanoseconds period = job.key.period();
+    const Nanoseconds period = job.key.period() + (Wanted == Precision::usual ? os_traits().timer_step : 0ns);
     const Nanoseconds shortest_slice = fewest_in_a_slice * period;
     return {.preset = {.time = size.scale * std::max<Nanoseconds>(1s, shortest_slice)},
             .sample = period + usual_lateness,
@@ -138,7 +148,7 @@ Timing sleep_timing(const Job& job, const RunSize& size) {
 
 Timing frame_timing(const Job& job, const RunSize& size) {
     constexpr std::int64_t frames_for_two_percentiles = 900; // One for the margin, and one for the trial.
-    Timing timing = sleep_timing(job, size);
+    Timing timing = sleep_timing<Precision::best>(job, size);
     timing.preset.time = size.scale * std::clamp<Nanoseconds>(frames_for_two_percentiles * job.key.period(), 1s, 16s);
     timing.counts_samples = false;
     if (!job.key.is_realtime()) { // A real loop runs on, and does not start afresh every few frames.
@@ -151,6 +161,7 @@ Timing frame_timing(const Job& job, const RunSize& size) {
 Test as_sleeper(Test test) {
     test.metrics = {metrics::latency};
     test.add_jobs = add_sleeping_jobs;
+    test.methods = {.on_windows = 2};
     test.ignored_options = {options::threshold};
     return test;
 }
@@ -167,8 +178,8 @@ Test plain_sleep() {
                        .name = "plain sleep",
                        .action = "a sleep's overrun",
                        .primitive = std::string(platform::names::sleep),
-                       .description = "How late a sleep to an absolute deadline ends.",
-                       .timing = sleep_timing,
+                       .description = "How late an ordinary sleep ends.",
+                       .timing = sleep_timing<Precision::usual>,
                        .measure = one_job(measure_sleeps<Precision::usual>)});
 }
 
@@ -178,7 +189,7 @@ Test precise_sleep() {
                        .action = "a precise sleep's overrun",
                        .primitive = std::string(platform::names::precise_sleep),
                        .description = "The same for the most exact sleep that needs no privilege.",
-                       .timing = sleep_timing,
+                       .timing = sleep_timing<Precision::best>,
                        .measure = one_job(measure_sleeps<Precision::best>)});
 }
 

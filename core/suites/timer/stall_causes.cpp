@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <ranges>
+#include <set>
 
 namespace threadlat {
 namespace {
@@ -33,11 +37,27 @@ struct Suspect {
     }
 };
 
+/// Of several programs that could have run anywhere, nothing tells which ran here. So those whose time is nearest to
+/// the loss are named together.
+Suspect one_of(std::vector<Suspect> unplaced, Nanoseconds preempted_here) {
+    constexpr std::size_t most_candidates = 3;
+    std::ranges::sort(unplaced, {},
+                      [&](const Suspect& one) { return std::chrono::abs(one.time_left - preempted_here); });
+    std::set<std::string> names;
+    Nanoseconds time{};
+    for (const Suspect& one : unplaced | std::views::take(most_candidates)) {
+        names.insert(one.name.text());
+        time += one.time_left;
+    }
+    return {.name = Word(fmt::format("{}", fmt::join(names, between_candidates))), .time_left = time, .turn = {}};
+}
+
 std::vector<Suspect> suspects_on(CpuId cpu, std::span<const ProgramRun> programs, Nanoseconds preempted_here,
                                  Nanoseconds preempted_anywhere) {
     constexpr Nanoseconds switching_there_and_back = 10us;
     constexpr Nanoseconds in_gaps_under_the_threshold = 1ms;
     std::vector<Suspect> suspects;
+    std::vector<Suspect> unplaced;
     for (const ProgramRun& program : programs) {
         // One that ran for far longer than the watched CPUs lost did its work elsewhere.
         const bool fits_the_loss = program.time <= (2 * preempted_anywhere) + in_gaps_under_the_threshold;
@@ -45,15 +65,14 @@ std::vector<Suspect> suspects_on(CpuId cpu, std::span<const ProgramRun> programs
         if (fits_the_loss && was_here) {
             const auto turns = static_cast<std::int64_t>(program.turns);
             const Nanoseconds time = program.time + (turns * switching_there_and_back);
-            suspects.push_back({.name = Word(program.name),
-                                .time_left = time,
-                                .turn = turns > 0 ? std::optional(time / turns) : std::nullopt});
+            (turns > 0 ? suspects : unplaced)
+                .push_back({.name = Word(program.name),
+                            .time_left = time,
+                            .turn = turns > 0 ? std::optional(time / turns) : std::nullopt});
         }
     }
-    // Of several programs that could have run anywhere, nothing tells which ran here.
-    const auto is_unplaced = [](const Suspect& suspect) { return !suspect.turn; };
-    if (std::ranges::count_if(suspects, is_unplaced) > 1) {
-        std::erase_if(suspects, is_unplaced);
+    if (!unplaced.empty()) {
+        suspects.push_back(one_of(std::move(unplaced), preempted_here));
     }
     return suspects;
 }

@@ -1,4 +1,4 @@
-// The likely cause and culprit of each stall of one slice on one CPU. docs/method.md has the rules.
+// The likely cause and culprit of each stall of one slice on one CPU. docs/method.md lists the causes.
 #pragma once
 
 #include "core/model/stalls.h"

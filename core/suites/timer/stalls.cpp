@@ -30,13 +30,12 @@ public:
     CpuEvidence& of_cpu(CpuId cpu, const Interference& before, const Interference& after) {
         // Steal time can be a step behind, but a CPU that has never had any, as on bare metal, has none to come.
         const Nanoseconds steal_to_come = after.stolen > 0ns ? Nanoseconds(platform::stolen_time_step) : 0ns;
-        const CpuEvidence at_first{.taken = {{.cause = StallCause::host, .unexplained = steal_to_come},
-                                             {.cause = StallCause::interrupt, .culprit = "DPCs"},
-                                             {.cause = StallCause::interrupt, .culprit = "interrupt handlers"}}};
+        const CpuEvidence at_first{
+            .taken = {{.cause = StallCause::host, .unexplained = steal_to_come},
+                      {.cause = StallCause::interrupt, .culprit = std::string(windows_drivers)}}};
         CpuEvidence& evidence = by_cpu_.try_emplace(cpu, at_first).first->second;
         evidence.taken[0].unexplained += after.stolen - before.stolen;
-        evidence.taken[1].unexplained += after.in_dpcs - before.in_dpcs;
-        evidence.taken[2].unexplained += after.in_interrupts - before.in_interrupts;
+        evidence.taken[1].unexplained += after.in_interrupts - before.in_interrupts;
         return evidence;
     }
 

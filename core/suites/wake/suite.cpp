@@ -32,27 +32,27 @@ std::vector<Test> wake_tests() {
         wake_test<MutexSignal<std::mutex>>("wake.std-mutex", "std::mutex",
                                            library("std::mutex", names::under::std_mutex),
                                            "The waiter blocks on a std::mutex, which the waker unlocks.")
-            .with({.on_windows = 2}),
+            .with({.on_windows = 3}),
         wake_test<AtomicFlagSignal>("wake.atomic-flag", "std::atomic_flag",
                                     library("std::atomic_flag", names::under::std_atomic_wait),
                                     "Wait and notify on an atomic flag.")
-            .with({.on_windows = 2}),
+            .with({.on_windows = 3}),
         wake_test<AtomicSignal<int>>("wake.atomic-int", "std::atomic<int>",
                                      library("std::atomic<int>", names::under::std_atomic_wait),
                                      "Wait and notify on a 4-byte atomic.")
-            .with({.on_windows = 2}),
+            .with({.on_windows = 3}),
         wake_test<AtomicSignal<std::array<std::uint64_t, 4>>>(
             "wake.atomic-large", "32-byte std::atomic", library("32-byte std::atomic", names::under::std_atomic_wait),
             "Wait and notify on an atomic too wide to be lock-free.")
-            .with({.on_windows = 2}),
+            .with({.on_windows = 3}),
         wake_test<SemaphoreSignal>("wake.semaphore", "semaphore",
                                    library("std::binary_semaphore", names::under::std_atomic_wait),
                                    "The waiter acquires a semaphore's one token.")
-            .with({.on_windows = 2}),
+            .with({.on_windows = 3}),
         wake_test<CondvarSignal>("wake.condvar", "condition variable",
                                  library("std::condition_variable", names::under::std_condition_variable),
                                  "The waiter sleeps on a condition variable.")
-            .with({.on_windows = 2}),
+            .with({.on_windows = 3}),
         wake_test<EventSignal>("wake.event", "kernel event", names::event,
                                "The waiter sleeps on a kernel event object."),
         wake_test<PipeSignal>("wake.pipe", "pipe", names::pipe, "The waiter reads one byte from a pipe."),

@@ -39,12 +39,9 @@ private:
     enum class Stage : std::uint8_t { armed, waiting, woken, over };
 
     WakeTrial(const Bench& bench, const Job& job)
-        : bench_(bench), gap_(bench.clock.to_ticks(job.key.setting.duration(sweeps::gap))),
-          idling_(idling_in_pair(job)), waiters_idling_(idling_of_waiter(job)), warm_up_rounds_(job.warm_up_rounds) {}
-
-    void await(Stage stage) const {
-        idle_until(idling_, [&] { return stage_.value.load() == stage; });
-    }
+        : stage_(job, Stage::woken), bench_(bench), gap_(bench.clock.to_ticks(job.key.setting.duration(sweeps::gap))),
+          idling_(idling_in_pair(job)), waiters_idling_(idling_of_waiter(job)), gap_idling_(idling_through_gaps(job)),
+          warm_up_rounds_(job.warm_up_rounds) {}
 
     void wake(const Budget& budget, Outcome& outcome) {
         const platform::Clock clock = bench_.clock;
@@ -54,16 +51,16 @@ private:
         for (std::uint64_t round = 0;
              latency.samples.size() < budget.samples && (latency.samples.empty() || clock.now() < until); ++round) {
             signal_.value.arm();
-            stage_.value = Stage::armed;
-            await(Stage::waiting);
+            stage_.set(Stage::armed);
+            stage_.idle_while(Stage::armed, idling_);
             const Ticks idled = clock.now() + gap_;
-            idle_until(idling_, [&] { return clock.now() >= idled; });
+            idle_until(gap_idling_, [&] { return clock.now() >= idled; });
 
             const Ticks before = clock.now();
             signal_.value.signal();
             const Ticks after = clock.now();
 
-            await(Stage::woken);
+            stage_.idle_while(Stage::waiting, idling_);
             if (round >= warm_up_rounds_ && before >= from) {
                 latency.add(clock.to_ns(report_.value.woken - before));
                 outcome.series[1].add(clock.to_ns(after - before));
@@ -74,7 +71,7 @@ private:
                 break;
             }
         }
-        stage_.value = Stage::over;
+        stage_.set(Stage::over);
         const double rejected = outcome.series[1].tally.rejected;
         outcome.series[1].tally = latency.tally;
         outcome.series[1].tally.rejected = rejected;
@@ -82,19 +79,15 @@ private:
 
     void wait() {
         const platform::Clock clock = bench_.clock;
-        for (;;) {
-            idle_until(waiters_idling_, [this] { return stage_.value.load() != Stage::woken; });
-            if (stage_.value.load() == Stage::over) {
-                break;
-            }
+        while (stage_.idle_while(Stage::woken, waiters_idling_) != Stage::over) {
             // Being ready does not prove that the thread sleeps: libraries spin first. The OS's count does.
             const auto sleeps = platform::thread_sleeps();
-            stage_.value = Stage::waiting;
+            stage_.set(Stage::waiting);
             signal_.value.wait();
             const Ticks woken = clock.now();
             report_.value = {.woken = woken, .slept = platform::thread_sleeps() != sleeps};
             signal_.value.reset();
-            stage_.value = Stage::woken;
+            stage_.set(Stage::woken);
         }
     }
 
@@ -104,12 +97,13 @@ private:
     };
 
     Padded<Signal> signal_;
-    Padded<std::atomic<Stage>> stage_{Stage::woken};
+    Handover<Stage> stage_;
     Padded<Report> report_;
     const Bench& bench_;
     Ticks gap_;
     Idling idling_;
     Idling waiters_idling_;
+    Idling gap_idling_;
     std::uint64_t warm_up_rounds_;
 };
 
@@ -128,6 +122,7 @@ Test wake_test(const std::string& id, const std::string& name, std::string_view 
             .add_jobs = add_wake_jobs,
             .timing = wake_timing,
             .measure = one_job(WakeTrial<Signal>::measure),
+            .methods = {.on_windows = 2},
             .in_default_run = true};
 }
 

@@ -3,6 +3,7 @@
 #include "basics.h"
 
 #include <algorithm>
+#include <climits>
 #include <iostream>
 #include <map>
 #include <mutex>
@@ -113,7 +114,7 @@ struct ThreeState {
     Word state = 0;
 };
 
-template <int Tries> struct WakeAll {
+template <int Tries, int Woken = INT_MAX> struct TwoState {
     void lock() {
         for (int tried = 0; state.exchange(1) != 0; ++tried) {
             tried < Tries ? relax() : futex_wait(state, 1);
@@ -121,7 +122,7 @@ template <int Tries> struct WakeAll {
     }
     void unlock() {
         state.store(0, std::memory_order_release);
-        futex_wake(state);
+        futex_wake(state, Woken);
     }
 
     Word state = 0;
@@ -229,8 +230,9 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
                                                                    {"spin-yield", throughput<Spin<yield>>},
                                                                    {"spin-backoff", throughput<Backoff>},
                                                                    {"mcs", throughput<Mcs>},
-                                                                   {"spin-wake-all", throughput<WakeAll<100>>},
-                                                                   {"wake-all", throughput<WakeAll<0>>},
+                                                                   {"spin-wake-all", throughput<TwoState<100>>},
+                                                                   {"wake-all", throughput<TwoState<0>>},
+                                                                   {"wake-one", throughput<TwoState<0, 1>>},
                                                                    {"three-state", throughput<ThreeState>},
                                                                    {"ticket-spin", throughput<Ticket<go_on>>},
                                                                    {"ticket-yield", throughput<Ticket<yield>>}};

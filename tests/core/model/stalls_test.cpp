@@ -110,7 +110,9 @@ TEST(Stalls, GoToTheProgramWhoseTurnsFitAndOtherwiseToNone) {
     EXPECT_EQ(culprits_of({2ms}, {{"a", 400ms, 200, 1}}), "?") << "it only ended up on this one";
     EXPECT_EQ(culprits_of({2ms, 2ms}, {{"a", 4ms}, {"busy", 400ms}, {"idle", 1us}}), "aa")
         << "Windows does not say where";
-    EXPECT_EQ(culprits_of({2ms, 2ms}, {{"a", 4ms}, {"b", 3ms}}), "??");
+    EXPECT_EQ(culprits_of({2ms, 2ms}, {{"a", 4ms}, {"b", 3ms}}), "a or ba or b") << "as candidates";
+    EXPECT_EQ(culprits_of({4ms}, {{"far", 9ms}, {"d", 4ms}, {"c", 3ms}, {"b", 5ms}}), "b or c or d");
+    EXPECT_EQ(culprits_of({4ms}, {{"tab", 4ms}, {"tab", 3ms}}), "tab") << "two processes of one program";
 }
 
 TEST(Stalls, HaveAPeriodOnlyIfItStandsOutFromRandomTimes) {

@@ -24,9 +24,9 @@ template <typename Work> void on_threads(std::size_t count, Work work) {
 
 template <typename Primitive> class Lock : public testing::Test {};
 using Locks = testing::Types<std::mutex, platform::NativeMutex, AtomicFlagLock, SpinLock<Busy>, SpinLock<Pause>,
-                             SpinLock<Yield>, WakeAllLock<100>, WakeAllLock<0>, ThreeStateLock, TicketLock<Busy>,
-                             TicketLock<Yield>, BlockingTicketLock, QueuedFifoLock, BackoffLock, McsLock,
-                             platform::NativeAdaptiveMutex, platform::NativeRwLock, std::shared_mutex>;
+                             SpinLock<Yield>, WakeAllLock<100>, WakeAllLock<0>, WakeOneLock, ThreeStateLock,
+                             TicketLock<Busy>, TicketLock<Yield>, BlockingTicketLock, QueuedFifoLock, BackoffLock,
+                             McsLock, platform::NativeAdaptiveMutex, platform::NativeRwLock, std::shared_mutex>;
 TYPED_TEST_SUITE(Lock, Locks, );
 
 TYPED_TEST(Lock, LetsOneThreadInAtATime) {

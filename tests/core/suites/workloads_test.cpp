@@ -52,6 +52,22 @@ TEST_F(Workloads, EachWayWakesEveryWorkerAndTheFirstComesBeforeTheLast) {
     }
 }
 
+TEST_F(Workloads, APairThatCannotNapHandsOverByWakingEachOther) {
+    const OsTraits real = os_traits();
+    os_traits().timer_step = 15'625us;
+    for (const char* id : {"wake.address-wait", "thread.native", "thread.pool"}) {
+        const Job job{.test = &named(id),
+                      .key = {.test = id, .setting = {{sweeps::load, "cpu"}, {sweeps::gap, 50'000}}},
+                      .cpus = bench.cpus};
+        EXPECT_EQ(idling_in_pair(job), Idling::nap);
+        EXPECT_EQ(idling_through_gaps(job), Idling::spin);
+        EXPECT_EQ(job.test->measure(bench, {&job, 1}, {.time = 60s, .samples = 30}).front().series[0].samples.size(),
+                  30U)
+            << id;
+    }
+    os_traits() = real;
+}
+
 /// Waits before it wakes the last worker.
 struct LateForOne {
     explicit LateForOne(std::size_t workers) : words(workers) {}
