@@ -3,7 +3,8 @@
 // The one rule for a disturbed slice: too much of the measured CPUs' time went to something that is not ours.
 // The evidence depends on the threads of a CPU. For one that never slept, it is wall time less its CPU time. For one
 // that slept, it is its time on the run queue. For any, it is wall time less their CPU time and the CPU's idle time.
-// The first two can take in the exit from an idle state, or the thread's own interrupts, so the third must confirm them.
+// The first two can take in the exit from an idle state, or the thread's own interrupts, so the third must confirm
+// them.
 
 #include "core/model/row.h"
 #include "core/text/quantities.h"

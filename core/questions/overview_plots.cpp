@@ -56,6 +56,15 @@ PlotTitle title_with(std::string_view subject, std::string_view meaning, const H
             .meaning = std::string(meaning) + (doubt.empty() ? "" : " (" + doubt + ")")};
 }
 
+/// A quarter of a card has room for little more than a word.
+std::string curve_name(std::string test_name) {
+    constexpr std::string_view needless = " lock";
+    if (const std::size_t at = test_name.find(needless); at != std::string::npos) {
+        test_name.erase(at, needless.size());
+    }
+    return test_name;
+}
+
 CdfPlot plot_of(const Panel& panel, const Overview& overview, bool is_measuring) {
     const Headline& headline = overview.headline(panel.headline);
     CdfPlot plot{.title = title_with(panel.subject, panel.meaning, headline, is_measuring),
@@ -67,7 +76,7 @@ CdfPlot plot_of(const Panel& panel, const Overview& overview, bool is_measuring)
             });
             if (row != overview.rows.end()) {
                 plot.curves.push_back(
-                    {.name = panel.tests.size() > 1 ? row->test.name : plain_metric(metric), .row = *row});
+                    {.name = panel.tests.size() > 1 ? curve_name(row->test.name) : plain_metric(metric), .row = *row});
             }
         }
     }

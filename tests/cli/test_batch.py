@@ -25,7 +25,7 @@ def test_every_test_measures_and_show_gives_the_same_csv():
     assert text.startswith(COLUMNS)
     assert run("show", "a.threadlat", "--csv", "-").stdout == text
     listed = {line.split()[0] for line in run("--list").stdout.splitlines()}
-    assert len(listed) == 60
+    assert len(listed) == 61
     assert {row["test"] for row in rows(text) if row["samples"]} == listed
     keys = [tuple(row.values())[2:11] for row in rows(text)]
     assert len(keys) == len(set(keys))

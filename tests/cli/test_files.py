@@ -149,7 +149,8 @@ def test_plot_needs_no_display():
     assert Path("a.png").read_bytes().startswith(b"\x89PNG")
     assert "futex" in xml.dom.minidom.parse("a.svg").toxml()
     assert all(
-        word in Path("a.html").read_text() for word in ("Findings", "data:image/svg+xml", "wake.spin", "Environment")
+        word in Path("a.html").read_text()
+        for word in ("Findings", "data:image/svg+xml", ">address-wait<", "Environment")
     )
     assert "wake.spin" in run("plot", SAMPLE, "--tests", "wake.spn", "-o", "b.png", code=2).stderr
     assert "missing" in run("plot", "missing", "-o", "b.png", code=1).stderr

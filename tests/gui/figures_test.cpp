@@ -81,9 +81,10 @@ TEST_F(DefaultRun, EachOfTheFourPlotsOpensInFullWithOneClick) {
     EXPECT_THAT(curve_names(), testing::UnorderedElementsAre("spinning", qt(platform::names::address_wait),
                                                              "std::mutex", "std::atomic_flag", "semaphore"));
     click_plot(2);
-    EXPECT_THAT(curve_names(), testing::UnorderedElementsAre("OS mutex", "std::atomic_flag lock", "atomic add"));
+    EXPECT_THAT(curve_names(),
+                testing::UnorderedElementsAre("OS mutex", "std::atomic_flag lock", "wake-one lock", "atomic add"));
     choose("Setting", "8 threads");
-    EXPECT_EQ(curve_names().size(), 3) << "the ticks should follow the tests to another setting";
+    EXPECT_EQ(curve_names().size(), 4) << "the ticks should follow the tests to another setting";
     click_plot(3);
     EXPECT_EQ(explorer<HeatmapExplorer>().heatmaps().at(0).size(), 32U);
 }
@@ -190,7 +191,7 @@ TEST(LiveCard, HasAllFourPlotsWithinThreeSecondsOnEachModelMachine) {
         EXPECT_THAT(report.blocks_of<CdfPlot>(),
                     testing::ElementsAre(testing::Field(&CdfPlot::curves, testing::SizeIs(2)),
                                          testing::Field(&CdfPlot::curves, testing::SizeIs(5)),
-                                         testing::Field(&CdfPlot::curves, testing::SizeIs(3))))
+                                         testing::Field(&CdfPlot::curves, testing::SizeIs(4))))
             << machine.name;
         EXPECT_FALSE(document->map(report.blocks_of<MapPlot>().at(0).test).latencies.values().empty()) << machine.name;
     }

@@ -50,7 +50,7 @@ protected:
 };
 
 TEST_F(Suites, EveryTestGivesSamplesForEachMetricAndPassesItsOwnCheck) {
-    ASSERT_EQ(test::catalogue().tests().size(), 60U);
+    ASSERT_EQ(test::catalogue().tests().size(), 61U);
     for (const threadlat::Test* listed : test::catalogue().tests()) {
         const threadlat::Test& test = *listed;
         SCOPED_TRACE(test.id);
