@@ -26,7 +26,7 @@ using Threads = std::map<TaskId, ThreadTotals>;
 /// Empty if the process has more than `most` threads, or the OS does not tell. Windows does not.
 std::optional<Threads> threads_of(TaskId process, std::size_t most);
 
-/// The short name of one that this thread has just listed, with no path and no arguments. The program chose it, so it
+/// The short name of one that was just listed, with no path and no arguments. The program chose it, so it
 /// can hold any bytes. It may be empty once the process has ended.
 std::string name_of_process(TaskId process);
 

@@ -54,7 +54,7 @@ void add_plot_options(CLI::App& plot, Arguments& arguments) {
     const std::array<OptionHelp, 7> all{{
         {"view", "NAME", "card, overview, ranking, cdf, tail, sweep, map, groups, tiers, timeline or ladder"},
         {"metric", "A,B", "Which metrics to draw. Several share one chart"},
-        {"range", "LOW,HIGH", "The ends of a map's colours or of a chart's time axis, as in 20ns,60ns"},
+        {"range", "LOW,HIGH", "The ends of a map's colours or of a CDF's time axis, as in 20ns,60ns"},
         {"title", "TEXT", "The picture's title"},
         {"credit", "TEXT", "A line of credit under the picture"},
         {"size", "WxH", "The picture's size in pixels, from 320x200 to 8192x8192"},

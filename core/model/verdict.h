@@ -19,7 +19,7 @@ std::optional<Status> status_named(std::string_view name);
 
 using Reason = Code<struct ReasonKind>;
 
-/// docs/method.md says what each means.
+/// docs/method.md and docs/analysis.md say what each means.
 namespace reasons {
 
 // Of a row that is ok.

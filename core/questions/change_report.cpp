@@ -88,7 +88,7 @@ void add_uncertainty(Report& report, const Comparison& comparison) {
         open != nullptr && open != &largest && comparison.has_intervals()) {
         add_open_row(finding, *open);
     }
-    if (!comparison.has_intervals()) {
+    if (!comparison.has_intervals() && largest.key.suite() != samples_suite) {
         finding.remedy = by_option(options::repeat, "8");
         if (std::ranges::any_of(rows, is_headline, [](const ComparedRow* row) { return *row; })) {
             report.next_scenarios = {"gate"};
@@ -105,8 +105,10 @@ void add_sure_changes(Finding& finding, const Comparison& comparison) {
     const auto opposite = std::ranges::find(changes, is_loss ? Change::faster : Change::slower, &ComparedRow::change);
     const ComparedRow* open = is_loss ? nullptr : open_row_of(comparison);
     const auto add = [&finding](const ComparedRow& row) {
-        add_row(finding, row.change == Change::slower ? "The largest sure loss is in" : "The largest sure gain is in",
-                row);
+        const char* const kind = row.gate == Gate::regression   ? "regression"
+                                 : row.change == Change::slower ? "sure loss"
+                                                                : "sure gain";
+        add_row(finding, fmt::format("The largest {} is in", kind), row);
     };
     add(lead);
     if (opposite != changes.end() && comparison.gate != Gate::regression) {

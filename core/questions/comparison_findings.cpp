@@ -155,7 +155,8 @@ Finding verdict_finding(const Comparison& comparison, const SideNames& sides) {
         return {.code = findings::use_repeat,
                 .pattern = "A single run a side gives ratios but no intervals, so it cannot tell a change from chance. "
                            "Measure both sides several times.",
-                .remedy = by_option(options::repeat, "8")};
+                .remedy =
+                    comparison.rows.front().key.suite() == samples_suite ? Remedy{} : by_option(options::repeat, "8")};
     }
     return {.code = findings::cannot_tell,
             .pattern = "Cannot tell for {rows}." + std::string(what_would_help(comparison)),

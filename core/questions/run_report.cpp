@@ -112,7 +112,7 @@ CdfPlot distributions_of(const Ranking& ranking) {
 Answer name_the_fastest(const Overview& overview) {
     std::vector<const Measurement*> rivals = first_rivals(overview);
     if (rivals.empty()) {
-        return no_answer(overview, findings::cannot_tell, "a test with figures");
+        return no_answer(overview, findings::cannot_tell, "a test with enough samples for a median");
     }
     if (std::ranges::any_of(rivals, &Measurement::is_sound)) {
         std::erase_if(rivals, std::not_fn(&Measurement::is_sound));

@@ -59,7 +59,9 @@ Answer no_answer(const Measurements& measurements, NoticeCode::Known code, std::
     const Verdict& cause = std::ranges::find(measurements.rows, reason, doubt_of)->verdict;
     return {.finding = {.code = code,
                         .pattern = "{reason}",
-                        .data = {{"reason", as::Name(reason->text(), cause.note)}},
+                        .data = {{"reason",
+                                  as::Name(reason->text(), cause.note.empty() ? capitalised(plain_reason(*reason)) + "."
+                                                                              : cause.note)}},
                         .remedy = cause.remedy,
                         .decision = "There is no answer"}};
 }

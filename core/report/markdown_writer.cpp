@@ -73,6 +73,9 @@ std::string to_markdown(const Table& whole) {
     for (const std::vector<std::string>& row : table.rows) {
         text += markdown_row(row);
     }
+    for (const Notice& note : table.notes) {
+        text += "\nNote: " + as_text(with_flag(note)) + "\n";
+    }
     return table.rows.empty() ? "" : text + "\n";
 }
 
@@ -96,7 +99,8 @@ std::string to_markdown(const CdfPlot& plot) {
     Table table{.columns = {plot.axis, ">median", ">99% within", ""}};
     for (const auto& [name, row] : plot.curves) {
         table.rows.push_back({name, display(row.figures, column_of(Figure::p50)),
-                              display(row.figures, column_of(Figure::p99)), display(row.verdict)});
+                              is_averaged(row) ? "" : display(row.figures, column_of(Figure::p99)),
+                              display(row.verdict)});
     }
     return table.rows.empty() ? "" : bold_line(plot.title) + to_markdown(table);
 }
@@ -108,8 +112,9 @@ std::string to_markdown(const StallPlot& /*plot*/) { return {}; }
 } // namespace
 
 std::string markdown_of(const Report& report) {
-    std::string text = fmt::format("## {}\n\n**{}** {}\n\n", as_text(decision_of(report.finding)),
-                                   as_text(report.question), as_text(explanation_of(report.finding)));
+    std::string text =
+        fmt::format("## {}\n\n**{}** {}\n\n", as_text(decision_of(report.finding)), as_text(report.question),
+                    as_text(with_flag(explanation_of(report.finding), report.finding.remedy)));
     for (const Block& block : report.blocks) {
         text += std::visit([](const auto& one) { return to_markdown(one); }, block);
     }

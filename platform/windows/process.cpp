@@ -238,9 +238,15 @@ void attach_to_parent_console() {
 }
 
 void close_own_console() {
-    if (std::array<DWORD, 2> users{}; GetConsoleProcessList(users.data(), 2) == 1) {
-        FreeConsole();
+    if (DWORD user = 0; GetConsoleProcessList(&user, 1) != 1) {
+        return;
     }
+    for (const DWORD stream : {STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE}) {
+        if (GetFileType(GetStdHandle(stream)) == FILE_TYPE_CHAR) { // Its number would come to mean another object.
+            SetStdHandle(stream, nullptr);
+        }
+    }
+    FreeConsole();
 }
 
 std::string shell_quote(std::string_view argument) {

@@ -2,6 +2,7 @@
 
 #include "platform/windows/cycles.h"
 
+#include <mutex>
 #include <span>
 
 namespace threadlat::platform {
@@ -42,7 +43,9 @@ std::vector<std::uint64_t> list_processes() {
     return {};
 }
 
-thread_local std::map<TaskId, std::string> listed_names;
+/// From the last list. MinGW's GCC can free a thread_local before its destructor runs, so all threads share this.
+std::mutex names_mutex;
+std::map<TaskId, std::string> listed_names;
 
 } // namespace
 
@@ -51,6 +54,7 @@ std::map<TaskId, std::chrono::nanoseconds> cpu_times_of_processes(std::size_t mo
     constexpr TaskId idle_process = 0;
     const std::vector<std::uint64_t> list = list_processes();
     std::map<TaskId, std::chrono::nanoseconds> times;
+    const std::scoped_lock lock(names_mutex);
     listed_names.clear();
     const auto* next = list.empty() ? nullptr : reinterpret_cast<const std::byte*>(list.data());
     while (next != nullptr && times.size() < most) {
@@ -67,6 +71,9 @@ std::map<TaskId, std::chrono::nanoseconds> cpu_times_of_processes(std::size_t mo
 
 std::optional<Threads> threads_of(TaskId /*process*/, std::size_t /*most*/) { return std::nullopt; }
 
-std::string name_of_process(TaskId process) { return listed_names[process]; }
+std::string name_of_process(TaskId process) {
+    const std::scoped_lock lock(names_mutex);
+    return listed_names[process];
+}
 
 } // namespace threadlat::platform

@@ -24,11 +24,19 @@ std::vector<GroupMask> active_groups() {
     return groups;
 }
 
-Handle create_timer() {
+/// It lasts until the thread ends, so that closing it is no part of a sleep. It is no thread_local, since MinGW's GCC
+/// can free one before its destructor runs.
+HANDLE timer_of_this_thread() {
     constexpr DWORD high_resolution = 2; // CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, from Windows 10 1803.
-    HANDLE timer = CreateWaitableTimerExW(nullptr, nullptr, high_resolution, TIMER_ALL_ACCESS);
-    return own_handle(timer != nullptr ? timer : CreateWaitableTimerExW(nullptr, nullptr, 0, TIMER_ALL_ACCESS),
-                      "cannot create a timer");
+    static const DWORD slot = FlsAlloc([](void* timer) { CloseHandle(timer); });
+    HANDLE timer = FlsGetValue(slot);
+    if (timer == nullptr) {
+        timer = CreateWaitableTimerExW(nullptr, nullptr, high_resolution, TIMER_ALL_ACCESS);
+        if (timer == nullptr || FlsSetValue(slot, timer) == 0) {
+            throw_last_error("cannot create a high-resolution timer");
+        }
+    }
+    return timer;
 }
 
 } // namespace
@@ -88,15 +96,15 @@ std::chrono::nanoseconds monotonic_now() {
 }
 
 void sleep_until(std::chrono::nanoseconds deadline) {
-    thread_local const Handle timer = create_timer(); // So that closing it is no part of a sleep.
+    HANDLE timer = timer_of_this_thread();
     // An absolute due time would follow the wall clock, so give a relative one, in units of 100 ns.
     for (auto now = monotonic_now(); now < deadline; now = monotonic_now()) {
         LARGE_INTEGER due{};
         due.QuadPart = -(((deadline - now).count() + 99) / 100);
-        if (SetWaitableTimer(native(timer), &due, 0, nullptr, nullptr, FALSE) == 0) {
+        if (SetWaitableTimer(timer, &due, 0, nullptr, nullptr, FALSE) == 0) {
             throw_last_error("cannot set a timer");
         }
-        WaitForSingleObject(native(timer), INFINITE);
+        WaitForSingleObject(timer, INFINITE);
     }
 }
 

@@ -71,6 +71,8 @@ def test_each_headline_equals_its_row_in_the_json_the_terminal_the_card_and_the_
         assert re.search(f"{headline['title']} +{figure}", printed)
         assert headline["id"] not in PLOTTED or figure in svg_text("card.svg")
         assert re.search(f">{headline['title']}</td><td[^>]*>{figure}", Path("report.html").read_text())
+    markdown = run("show", saved, "--markdown", "-").stdout
+    assert "99%" not in markdown.split("**Contention")[1].split("Source:")[0].split("- Also")[0], "averages have no p99"
     report = Path("report.html").read_text()
     assert report.index("<img") < report.index("<nav>") < report.index("Findings")
 

@@ -149,7 +149,7 @@ TEST_F(Window, AZoomedCurveStaysInsideItsPictureInAnSvg) {
     }
     const QString svg = qt(exported("zoomed.svg"));
     int points = 0;
-    for (const auto& match : QRegularExpression("[ML\" ](-?[\\d.]+),-?[\\d.]+").globalMatch(svg)) {
+    for (const auto& match : QRegularExpression(R"([ML" ](-?[\d.]+),-?[\d.]+)").globalMatch(svg)) {
         ASSERT_THAT(match.captured(1).toDouble(), testing::AllOf(testing::Ge(0), testing::Le(usual_picture_width)));
         ++points;
     }

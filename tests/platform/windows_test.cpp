@@ -12,8 +12,10 @@
 namespace threadlat::platform {
 namespace {
 
-static_assert(!std::is_pointer_v<std::array<int, 1>::iterator> || __has_include(<bits/c++config.h>),
+#ifndef __GLIBCXX__ // Only the linter reads this with GCC's library.
+static_assert(!std::is_pointer_v<std::array<int, 1>::iterator>,
               "MSVC's iterators are no pointers, so the build that stands for it must be as strict");
+#endif
 
 bool gets_no_boosts(HANDLE thread) {
     BOOL is_disabled = FALSE;

@@ -139,11 +139,11 @@ QString report_html(const Shown& shown, const Wanted& wanted, const std::vector<
 
     QString contents;
     QString body;
-    for (int number = 1; const auto& [heading, html, has_own_title] : sections) {
+    for (int number = 1; const auto& [heading, content, has_own_title] : sections) {
         const QString anchor = QStringLiteral("part-%1").arg(number++);
         contents += QStringLiteral("<li><a href=\"#%1\">%2</a></li>\n").arg(anchor, heading.toHtmlEscaped());
         body += QStringLiteral("<section id=\"%1\">%2%3</section>\n")
-                    .arg(anchor, has_own_title ? QString() : element("h2", heading), html);
+                    .arg(anchor, has_own_title ? QString() : element("h2", heading), content);
     }
     return QStringLiteral("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">"
                           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">") +

@@ -131,6 +131,14 @@ Shown open_files(const PlotRequest& request, const Catalogue& catalogue) {
 }
 
 /// All but the rows, which depend on the files.
+/// The other views draw a whole run, and must not seem to obey.
+void refuse_unless_it_applies(const PlotRequest& request, const char* option, ViewId::Known view,
+                              const std::vector<std::string_view>& takers) {
+    if (request.options.contains(option) && std::ranges::count(takers, view.text) == 0) {
+        throw OptionError(option, fmt::format("it applies only to the views {}", fmt::join(takers, ", ")));
+    }
+}
+
 Wanted wanted_by(const PlotRequest& request) {
     constexpr std::array<std::string_view, 2> scales{"shared", "separate"};
     Wanted wanted{.is_one_chart = request.options.contains("metric") && request.options.contains("tests"),
@@ -139,6 +147,10 @@ Wanted wanted_by(const PlotRequest& request) {
                       parse_choice("scale", option_in(request, "scale").value_or("shared"), scales) == 1};
     if (const auto view = option_in(request, "view")) {
         wanted.view = parse_view(*view);
+        refuse_unless_it_applies(request, "range", *wanted.view, {"cdf", "tail", "map", "groups"});
+        for (const char* option : {"where", "metric"}) {
+            refuse_unless_it_applies(request, option, *wanted.view, {"cdf", "tail", "ranking", "sweep"});
+        }
     }
     if (const auto range = option_in(request, "range")) {
         wanted.range = parse_time_range(*range);
@@ -173,7 +185,7 @@ void plot_files(const PlotRequest& request, const Catalogue& catalogue) {
     wanted.extent = lower_case(output).ends_with(".html") ? Extent::report : Extent::sheet;
     if (wanted.extent == Extent::report && (wanted.view || size)) {
         throw UsageError(
-            "a report has every view, each at its own size. With --view or --size, write a .png or an .svg");
+            "a report has the main views, each at its own size. With --view or --size, write a .png or an .svg");
     }
     const Shown shown = open_files(request, catalogue);
     const std::string selection = option_in(request, "tests").value_or("");
@@ -192,8 +204,9 @@ void plot_files(const PlotRequest& request, const Catalogue& catalogue) {
     if (pictures.empty()) {
         throw std::runtime_error("there is nothing to draw: the chosen rows have no figures in these files");
     }
-    if (!selection.empty() && wanted.view != views::card &&
-        wanted.view != views::overview) { // Those take the whole run.
+    const bool takes_the_whole_run =
+        wanted.view == views::card || wanted.view == views::overview || wanted.view == views::ladder;
+    if (!selection.empty() && !takes_the_whole_run) {
         warn_of_undrawn_tests(tests, tests_in(pictures), shown, wanted);
     }
     if (wanted.extent == Extent::report) {

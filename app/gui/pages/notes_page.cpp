@@ -29,7 +29,7 @@ void NotesPage::refresh() {
         html_ = html;
         text_->setHtml(html);
     }
-    ladder_->set_drawing(shown().size() == 1 ? ladder_picture(shown()).drawing : Drawing{});
+    ladder_->set_drawing(shown().size() == 1 ? ladder_picture(shown().front()).drawing : Drawing{});
     ladder_->setFixedHeight(ladder_->drawing().height - ladder_->drawing().slack);
     ladder_->setVisible(!ladder_->drawing().empty());
     ladder_title_->setVisible(!ladder_->drawing().empty());
@@ -38,7 +38,7 @@ void NotesPage::refresh() {
 QString NotesPage::text() const { return text_->toPlainText(); }
 
 std::optional<Picture> NotesPage::picture() const {
-    return ladder_->drawing().empty() ? std::nullopt : std::optional(ladder_picture(shown()));
+    return ladder_->drawing().empty() ? std::nullopt : std::optional(ladder_picture(shown().front()));
 }
 
 } // namespace threadlat::gui

@@ -37,6 +37,7 @@ void RowModel::apply_ticks(std::vector<Entry>& entries) const {
     for (Entry& entry : entries) {
         entry.drawn = is_ticked_ ? is_ticked_(entry) : entry.drawn;
         entry.drawn = ticks_.contains(entry.id) ? ticks_.at(entry.id) : entry.drawn;
+        entry.is_unticked = !entry.drawn && (is_ticked_ || ticks_.contains(entry.id));
     }
     if (!shown_.empty()) {
         choose_colours(entries, shown_);

@@ -60,11 +60,11 @@ double place_at(const Curve& curve, double y) {
 /// Down the right of the area. Returns its width.
 double paint_key(QPainter& painter, const QRectF& area, const std::vector<Curve>& curves) {
     constexpr double sample = 26;
-    constexpr double padding = 7;
+    constexpr double inset = 7;
     const QFontMetricsF metrics(painter.font());
     double width = 0;
     for (const Curve& curve : curves) {
-        width = std::clamp(metrics.horizontalAdvance(curve.name) + sample + (2 * padding), width, area.width() / 3);
+        width = std::clamp(metrics.horizontalAdvance(curve.name) + sample + (2 * inset), width, area.width() / 3);
     }
     const auto fitting = static_cast<std::size_t>(std::max(2.0, area.height() / metrics.height()));
     const std::size_t named = curves.size() > fitting ? fitting - 1 : curves.size();
@@ -73,8 +73,8 @@ double paint_key(QPainter& painter, const QRectF& area, const std::vector<Curve>
         painter.setPen(QPen(curve.colour, 3, curve.style, Qt::FlatCap));
         painter.drawLine(QLineF(row.left(), row.center().y(), row.left() + sample, row.center().y()));
         painter.setPen(QApplication::palette().text().color());
-        painter.drawText(row.adjusted(sample + padding, 0, 0, 0), Qt::AlignVCenter | Qt::TextDontClip,
-                         metrics.elidedText(curve.name, Qt::ElideMiddle, width - sample - padding));
+        painter.drawText(row.adjusted(sample + inset, 0, 0, 0), Qt::AlignVCenter | Qt::TextDontClip,
+                         metrics.elidedText(curve.name, Qt::ElideMiddle, width - sample - inset));
         row.translate(0, row.height());
     }
     if (named < curves.size()) {

@@ -19,7 +19,7 @@ constexpr double zoom_of_a_notch = 1.5;
 
 /// Beside the pointer, and inside the room.
 void paint_readout(QPainter& painter, const Readout& readout, QPointF pointer, const QRectF& room) {
-    constexpr double padding = 7;
+    constexpr double inset = 7;
     constexpr double swatch = 8;
     constexpr double gap = 14;
     const QPalette palette = QApplication::palette();
@@ -28,12 +28,12 @@ void paint_readout(QPainter& painter, const Readout& readout, QPointF pointer, c
         painter.drawRect(readout.outline);
     }
     const QFontMetricsF metrics(painter.font());
-    const auto indent_of = [](const Readout::Line& line) { return line.swatch.isValid() ? swatch + padding : 0; };
-    const auto fitting = static_cast<std::size_t>(std::max(1.0, (room.height() - (2 * padding)) / metrics.height()));
+    const auto indent_of = [](const Readout::Line& line) { return line.swatch.isValid() ? swatch + inset : 0; };
+    const auto fitting = static_cast<std::size_t>(std::max(1.0, (room.height() - (2 * inset)) / metrics.height()));
     const auto lines = std::span(readout.lines).first(std::min(readout.lines.size(), fitting));
-    QRectF box(0, 0, 0, (metrics.height() * static_cast<double>(lines.size())) + padding);
+    QRectF box(0, 0, 0, (metrics.height() * static_cast<double>(lines.size())) + inset);
     for (const Readout::Line& line : lines) {
-        box.setWidth(std::max(box.width(), indent_of(line) + metrics.horizontalAdvance(line.text) + (2 * padding)));
+        box.setWidth(std::max(box.width(), indent_of(line) + metrics.horizontalAdvance(line.text) + (2 * inset)));
     }
     const bool fits_right = pointer.x() + gap + box.width() < room.right();
     box.moveTo(fits_right ? pointer.x() + gap : std::max(room.left(), pointer.x() - gap - box.width()),
@@ -44,7 +44,7 @@ void paint_readout(QPainter& painter, const Readout& readout, QPointF pointer, c
         painter.drawRoundedRect(box, 4, 4);
     }
     painter.setPen(palette.text().color());
-    for (QRectF row(box.left() + padding, box.top() + (padding / 2), box.width(), metrics.height());
+    for (QRectF row(box.left() + inset, box.top() + (inset / 2), box.width(), metrics.height());
          const auto& line : lines) {
         if (line.swatch.isValid()) {
             painter.fillRect(QRectF(row.left(), row.center().y() - (swatch / 2), swatch, swatch), line.swatch);

@@ -95,7 +95,13 @@ QList<QPointF> distribution_points(const Row& row, Scale y) {
 } // namespace
 
 QString with_run(const Shown& shown, std::size_t document, const std::string& name) {
-    return shown.size() == 1 ? qt(name) : qt(name + " · " + printable(shown[document]->name().toStdString()));
+    if (shown.size() == 1) {
+        return qt(name);
+    }
+    const QString run = shown[document]->name();
+    const bool has_a_namesake =
+        std::ranges::count_if(shown, [&run](const auto& one) { return one->name() == run; }) > 1;
+    return qt(name + " · " + printable(run.toStdString()) + (has_a_namesake ? " " + std::to_string(document + 1) : ""));
 }
 
 std::string name_of(const Measurement& row, const SharedSetting& shared, const RowFilter& filter) {
@@ -111,8 +117,8 @@ std::vector<RowKey> keys_of(const std::vector<Entry>& entries) {
 
 double log_time(double ns) { return std::log10(std::max(ns, 0.01)); }
 
-std::vector<Entry> entries_of(const Shown& shown, const RowFilter& filter, std::size_t most_tests) {
-    constexpr std::size_t most_settings_drawn = 4;
+std::vector<Entry> entries_of(const Shown& shown, const RowFilter& filter, std::size_t most_tests,
+                              std::size_t most_settings) {
     if (shown.empty()) {
         return {};
     }
@@ -126,7 +132,7 @@ std::vector<Entry> entries_of(const Shown& shown, const RowFilter& filter, std::
             }
             const std::size_t nth = settings_seen[{row.key.test, row.key.metric}]++;
             entries.push_back({.id = qt(std::to_string(document) + describe(row.key)),
-                               .drawn = spread.contains(row.key.test) && nth < most_settings_drawn,
+                               .drawn = spread.contains(row.key.test) && nth < most_settings,
                                .document = document,
                                .row = row});
         }

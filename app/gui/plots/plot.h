@@ -83,6 +83,7 @@ struct Entry {
     QColor colour{};
     Qt::PenStyle style = Qt::SolidLine;
     bool drawn = true;
+    bool is_unticked = false; ///< By the user, and not for lack of room.
     std::size_t document = 0;
     Measurement row{};
 };
@@ -102,8 +103,9 @@ struct RowFilter {
     [[nodiscard]] bool takes(const RowKey& key) const { return takes_suite_of(key) && has(key.metric); }
 };
 
-/// Draws an even spread of at most `most_tests` of the tests.
-std::vector<Entry> entries_of(const Shown& shown, const RowFilter& filter, std::size_t most_tests);
+/// Draws an even spread of at most `most_tests` of the tests, each at its first settings.
+std::vector<Entry> entries_of(const Shown& shown, const RowFilter& filter, std::size_t most_tests,
+                              std::size_t most_settings = 4);
 
 /// What tells the row from the others that the filter takes.
 std::string name_of(const Measurement& row, const SharedSetting& shared, const RowFilter& filter);

@@ -4,18 +4,19 @@
 #include "app/gui/session/wording.h"
 #include "core/model/cost_level.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace threadlat::gui {
 
-Picture ladder_picture(const Shown& shown) {
+Picture ladder_picture(const std::shared_ptr<const Document>& document) {
     Picture picture =
-        titled({shown.front()}, qt("The cost ladder"),
+        titled({document}, qt("The cost ladder"),
                qt("The medians of the contention tests, by what their evidence shows them to pay for. A "
                   "point is the middle test of its level, and its whisker spans the others."),
                [](const RowKey& key) { return key.suite() == "contention" && key.metric == metrics::op; });
     BarChart chart{.axis = BarAxis::logarithmic};
-    for (const Rung& rung : shown.front()->overview().ladder) {
+    for (const Rung& rung : document->overview().ladder) {
         chart.bars.push_back(
             {.label = fmt::format("{}  {}", rung.level, cost_level_names.at(static_cast<std::size_t>(rung.level))),
              .value = rung.typical_ns,
@@ -29,8 +30,11 @@ Picture ladder_picture(const Shown& shown) {
 
 PictureView ladder_view() {
     return {.id = views::ladder, .pictures = [](const Shown& shown, const Wanted& wanted) {
-                return wanted.view || wanted.extent == Extent::report ? std::vector{ladder_picture(shown)}
-                                                                      : std::vector<Picture>{};
+                std::vector<Picture> pictures;
+                if (wanted.view || wanted.extent == Extent::report) {
+                    std::ranges::transform(shown, std::back_inserter(pictures), ladder_picture);
+                }
+                return pictures;
             }};
 }
 

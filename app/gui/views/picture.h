@@ -39,6 +39,6 @@ Picture heatmap_picture(const Shown& shown, const MapChoice& choice);
 
 // Their drawings are empty if there are no tiers, or no cost levels.
 Picture tiers_picture(const Shown& shown, const std::string& test);
-Picture ladder_picture(const Shown& shown);
+Picture ladder_picture(const std::shared_ptr<const Document>& document);
 
 } // namespace threadlat::gui

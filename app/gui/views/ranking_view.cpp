@@ -6,6 +6,8 @@
 #include "core/questions/ranking.h"
 
 #include <algorithm>
+#include <functional>
+#include <ranges>
 #include <set>
 
 namespace threadlat::gui {
@@ -48,7 +50,7 @@ struct Rivals {
 std::vector<Rivals> fastest_first(const std::vector<Entry>& entries, const std::map<RowKey, Place>& places) {
     std::map<RowKey, std::size_t> index_of;
     std::vector<Rivals> all;
-    for (const Entry& entry : entries) {
+    for (const Entry& entry : entries | std::views::filter(std::not_fn(&Entry::is_unticked))) {
         const auto [index, is_new] = index_of.try_emplace(entry.row.key, all.size());
         if (is_new) {
             const auto place = places.find(entry.row.key);
@@ -61,7 +63,7 @@ std::vector<Rivals> fastest_first(const std::vector<Entry>& entries, const std::
 }
 
 Plot ranking_plot(const RowView::Source& source) {
-    const bool has_places = source.shown.size() == 1 && source.entries.size() > 1;
+    const bool has_places = source.shown.size() == 1 && source.entries.size() > 1 && source.filter.metrics.size() == 1;
     std::vector<Rivals> all =
         fastest_first(source.entries, has_places ? places_of(source.entries) : std::map<RowKey, Place>{});
     const std::size_t count = all.size();
@@ -82,9 +84,11 @@ Plot ranking_plot(const RowView::Source& source) {
             bar.text = with_run(source.shown, entry->document, bar.text).toStdString();
         }
     }
-    const bool has_means = !all.empty() && all.front().row().main_figure() == Figure::mean;
+    const auto is_a_mean = [](const Rivals& one) { return one.row().main_figure() == Figure::mean; };
     const QString bars =
-        has_means ? qt("A point is the mean, which gives the throughput") : qt("A point is the median");
+        qt(std::ranges::none_of(all, is_a_mean)  ? "A point is the median"
+           : std::ranges::all_of(all, is_a_mean) ? "A point is the mean, which gives the throughput"
+                                                 : "A point is the median, or for an operation the mean");
     const QString ties = has_places ? qt(" Those that share a place cannot be told apart.") : QString();
     return {.caption = count > all.size() ? qt("the fastest %1 of %2").arg(all.size()).arg(count) : qt("ranked"),
             .hint = bars + qt(", on a logarithmic scale. Its whisker reaches the 99th percentile.") + ties,

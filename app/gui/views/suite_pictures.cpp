@@ -21,7 +21,9 @@ bool add_metric(std::vector<Picture>& pictures, const Shown& shown, const RowFil
     const Catalogue& catalogue = shown.front()->catalogue();
     const Metric& metric = filter.metrics.front();
     const std::size_t rank = wanted.metrics.empty() ? rank_of_metric(catalogue, filter.suites.front(), metric) : 0;
-    const std::vector<Entry> entries = entries_of(shown, filter, std::max<std::size_t>(1, most_tests / shown.size()));
+    const std::size_t room = std::max<std::size_t>(1, most_tests / shown.size());
+    const std::vector<Entry> entries =
+        wanted.takes_every_setting ? entries_of(shown, filter, room, most_tests) : entries_of(shown, filter, room);
     const auto drawn = std::ranges::count(entries, true, &Entry::drawn);
     const std::size_t before = pictures.size();
     for (const RowView& view : row_views_of(catalogue, filter.suites.front())) {
@@ -30,7 +32,7 @@ bool add_metric(std::vector<Picture>& pictures, const Shown& shown, const RowFil
         }
         for (const RowView::Variant& variant : view.variants(shown, filter)) {
             Plot plot = view.plot({shown, filter, entries, variant.id});
-            plot.time_range = wanted.range;
+            plot.time_range = plot.is_sweep() ? std::nullopt : wanted.range;
             if (plot.empty()) {
                 continue;
             }

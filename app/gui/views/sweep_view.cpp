@@ -207,7 +207,7 @@ Plot sweep_plot(const RowView::Source& source) {
 
 /// One for each sweep that has several values among the rows of a test.
 std::vector<RowView::Variant> sweep_variants(const Shown& shown, const RowFilter& filter) {
-    std::map<std::string, const Setting*> first_of_test;
+    std::map<std::string, Setting> first_of_test;
     std::set<std::string, decltype(&column_precedes)> columns(column_precedes);
     const auto note_differences = [&columns](const Setting& one, const Setting& other) {
         for (const Setting::Entry& entry : one.entries()) {
@@ -219,9 +219,11 @@ std::vector<RowView::Variant> sweep_variants(const Shown& shown, const RowFilter
     for (const auto& document : shown) {
         for (const Measurement& row : document->overview().rows) {
             if (filter.takes(row.key)) {
-                const Setting& first = *first_of_test.try_emplace(row.key.test, &row.key.setting).first->second;
-                note_differences(first, row.key.setting);
-                note_differences(row.key.setting, first);
+                // A team's placement follows from its size, and is no sweep.
+                const Setting own = row.key.threads() ? row.key.without(sweeps::placement).setting : row.key.setting;
+                const Setting& first = first_of_test.try_emplace(row.key.test, own).first->second;
+                note_differences(first, own);
+                note_differences(own, first);
             }
         }
     }

@@ -1,4 +1,4 @@
-// Whether NEW is slower than BASE. docs/analysis.md gives the rules and their reasons.
+// Whether NEW is slower than BASE. docs/analysis.md gives the outline.
 #pragma once
 
 #include "core/analysis/measurement.h"

@@ -75,11 +75,14 @@ Output read_output(LineReader& lines) {
                 (!output.columns.empty() && counts.size() != output.columns.size() + 1)) {
                 throw error_at(lines.number(), "it is not a time and a count for each of up to 1024 threads");
             }
+            if (counts[0] < output.end_us) {
+                throw error_at(lines.number(), "the times in the histogram's first column do not rise");
+            }
             output.columns.resize(counts.size() - 1);
-            output.end_us = std::max(output.end_us, counts[0] + 1);
+            output.end_us = counts[0] + 1;
+            const double us = std::max(counts[0], 0.5); // A time of 0 means under 1 µs, and would count as none.
             for (std::size_t column = 0; column < output.columns.size(); ++column) {
-                output.columns[column].add(counts[0] * ns_in_a_microsecond,
-                                           static_cast<std::uint64_t>(counts[column + 1]));
+                output.columns[column].add(us * ns_in_a_microsecond, static_cast<std::uint64_t>(counts[column + 1]));
             }
         }
     }

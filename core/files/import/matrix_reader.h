@@ -5,7 +5,7 @@
 
 namespace threadlat {
 
-/// Reads a latency matrix in any of the layouts in docs/formats.md, as one run with a row for each pair. Throws
+/// Reads a latency matrix that is a square, a triangle or a list of pairs, as one run with a row for each pair. Throws
 /// std::runtime_error with the cause and the line.
 Results read_matrix(LineReader& lines);
 

@@ -43,7 +43,7 @@ std::optional<TimeColumn> time_column(std::string_view title, std::size_t place)
             const bool has_underscores = title.find('_') != std::string_view::npos;
             const std::string name =
                 fmt::format("{}", fmt::join(words.begin(), words.end() - 1, has_underscores ? "_" : "-"));
-            const bool is_a_rate = words.size() > 1 && words.end()[-2] == "per";
+            const bool is_a_rate = words.size() > 1 && (words.end()[-2] == "per" || words.end()[-2].ends_with('/'));
             return is_a_rate ? std::nullopt
                              : std::optional(TimeColumn{
                                    .place = place, .name = name.empty() ? "time" : name, .ns_in_its_unit = ns});
@@ -51,6 +51,8 @@ std::optional<TimeColumn> time_column(std::string_view title, std::size_t place)
     }
     return std::nullopt;
 }
+
+bool has_a_unit(const std::string& title) { return time_column(title, 0).has_value(); }
 
 /// The first rows of a table, and the line above them.
 struct TableTop {
@@ -60,7 +62,9 @@ struct TableTop {
     std::vector<Texts> rows{};
 };
 
-bool is_a_remark(std::string_view line) { return trim(line).empty() || trim(line).starts_with('#'); }
+bool is_a_remark(std::string_view line) {
+    return trim(line).empty() || trim(line).starts_with('#') || trim(line).starts_with("```");
+}
 
 Texts cells_of(std::string_view line, char delimiter) {
     Texts cells = split_cells(line, delimiter).value_or(Texts{std::string(line)});
@@ -127,15 +131,14 @@ bool is_no_map(const TableTop& top) {
 }
 
 std::optional<TableTop> find_table(LineReader& lines) {
-    constexpr std::size_t longest_header = 65'536;
+    constexpr std::size_t longest_titles = 65'536;
     std::optional<TableTop> without_units;
     for (std::size_t header = 0;
-         header < lines_above_samples && lines.peek(header) != nullptr && lines.peek(header)->size() < longest_header;
+         header < lines_above_samples && lines.peek(header) != nullptr && lines.peek(header)->size() < longest_titles;
          ++header) {
         for (const char delimiter : delimiters) {
             const auto top = table_under(lines, header, delimiter);
-            if (top && std::ranges::any_of(
-                           top->titles, [](const std::string& title) { return time_column(title, 0).has_value(); })) {
+            if (top && std::ranges::any_of(top->titles, has_a_unit)) {
                 return top;
             }
             if (top && !without_units && is_no_map(*top)) {
@@ -155,12 +158,25 @@ std::optional<TableTop> find_table(LineReader& lines) {
     return std::nullopt;
 }
 
+/// Whether the column tells when each sample was taken, beside another that tells how long it took.
+bool holds_timestamps(const TimeColumn& column, const TableTop& top) {
+    constexpr std::array<std::string_view, 4> usual_names{"t", "time", "timestamp", "elapsed"};
+    std::vector<double> values;
+    for (const Texts& row : top.rows) {
+        if (const auto number = column.place < row.size() ? read_number(row[column.place]) : std::nullopt) {
+            values.push_back(number->value);
+        }
+    }
+    return std::ranges::count(usual_names, column.name) != 0 && std::ranges::is_sorted(values) &&
+           std::ranges::count_if(top.titles, has_a_unit) > 1;
+}
+
 class SamplesReader {
 public:
-    explicit SamplesReader(TableTop top) : top_(std::move(top)), mark_(top_.delimiter) {
+    explicit SamplesReader(TableTop top) : top_(std::move(top)), mark_(top_.titles.size() > 1 ? top_.delimiter : ',') {
         Texts others;
         for (std::size_t place = 0; place < top_.titles.size(); ++place) {
-            if (auto column = time_column(top_.titles[place], place)) {
+            if (auto column = time_column(top_.titles[place], place); column && !holds_timestamps(*column, top_)) {
                 add_column(std::move(*column));
             } else if (!top_.titles[place].empty()) {
                 others.push_back(in_quotes(top_.titles[place]));
@@ -168,8 +184,8 @@ public:
         }
         if (!others.empty()) {
             results_.warn({.code = warnings::not_times,
-                           .text = fmt::format("A column is read only if its header ends in a unit, as in latency_ns "
-                                               "or frame (ms). That leaves out {}.",
+                           .text = fmt::format("A column is read if its header ends in a unit, as in latency_ns or "
+                                               "frame (ms), and it holds no timestamps. That leaves out {}.",
                                                listed(others, 4))});
         }
         // Most files have plain numbers, which need none of the care that 1,234 does.
@@ -183,7 +199,7 @@ public:
         }
         while (const auto line = lines.next()) {
             if (const auto alone = top_.titles.size() == 1 && has_decimal_points_ ? to_number(*line) : std::nullopt;
-                alone >= 0) {
+                alone && *alone >= 0) {
                 add(columns_.front(), *alone, *line, lines.number());
             } else if (!is_a_remark(*line) && *line != header) { // Files may have been joined.
                 add_row(cells_of(*line, top_.delimiter), lines.number());
@@ -226,7 +242,8 @@ private:
             if (const auto written =
                     value || (cell.ends_with("ns") && column.ns_in_its_unit != 1) ? std::nullopt : read_number(cell)) {
                 value = mark_.value_of(*written);
-                if (!value) {
+                if (!value ||
+                    mark_.guesses(*written)) { // A map's plausible times settle a guess. Any sample is plausible.
                     throw error_at(line, in_quotes(cell) + " is ambiguous; save the file without thousands separators");
                 }
             }

@@ -109,10 +109,10 @@ Answer advise_on_frames(const Measurements& measurements, const Measurement& loo
                 {{"test", as::Name(std::string(precise_sleep_test),
                                    tried.primitive.empty() ? "the most exact timer" : tried.primitive.text())}});
     if (measurements.header().is_of_windows() && tried.key.cpu_a) {
-        finding.add(
-            " That was on CPU {cpu}, with EcoQoS off. Keep the loop off CPU 0, which takes most interrupts, and "
-            "opt out of EcoQoS, which slows a minimised program.",
-            {{"cpu", as::Count(*tried.key.cpu_a)}});
+        finding.add(" That was on CPU {cpu}, with EcoQoS off. Turn it off in your program too, since it slows one that "
+                    "is minimised.",
+                    {{"cpu", as::Count(*tried.key.cpu_a)}});
+        finding.add(" CPU 0 takes most interrupts, so a loop there may need a wider margin than elsewhere.");
     }
     add_doubt(finding, {&loop});
     finding.add_detail(" A frame met its deadline if it started within {tolerance_ns} of it.",

@@ -53,18 +53,23 @@ std::string words_for(const StallSource& source) {
 
 /// What to do about a source, and what else there is to say of it.
 std::pair<std::string_view, std::string_view> advice_on(const StallSource& source) {
+    constexpr std::pair<std::string_view, std::string_view> find_the_driver{
+        "Find the driver that interrupts CPU {cpu}", " Windows does not say which it is. LatencyMon does."};
     const bool is_named = !source.culprit.empty();
     switch (source.cause) {
     case StallCause::preempted:
         if (source.culprit == own_load) {
             return {"Keep busy threads off CPU {cpu}", ""};
         }
-        if (source.culprit.find('/') != std::string::npos) { // As in ksoftirqd/3, which cannot be moved.
-            return {"Move the kernel's work off CPU {cpu}", " That thread works for interrupts or for other programs."};
-        }
         if (source.culprit.find(between_candidates) != std::string::npos) {
             return {"Keep {source} off CPU {cpu}",
                     " Those are candidates: the OS does not tell which of them ran there."};
+        }
+        if (source.culprit == "System") { // Windows runs its drivers' threads in it.
+            return find_the_driver;
+        }
+        if (source.culprit.find('/') != std::string::npos) { // As in ksoftirqd/3, which cannot be moved.
+            return {"Move the kernel's work off CPU {cpu}", " That thread works for interrupts or for other programs."};
         }
         return is_named ? std::pair("Keep {source} off CPU {cpu}", "")
                         : std::pair("Keep other programs off CPU {cpu}",
@@ -76,7 +81,7 @@ std::pair<std::string_view, std::string_view> advice_on(const StallSource& sourc
             return {"Stop the timer tick on CPU {cpu}", " The kernel's parameter nohz_full stops it."};
         }
         if (source.culprit == windows_drivers) {
-            return {"Find the driver that interrupts CPU {cpu}", " Windows does not say which it is. LatencyMon does."};
+            return find_the_driver;
         }
         return {is_named ? "Move or stop {source} on CPU {cpu}" : "Move interrupts off CPU {cpu}", ""};
     case StallCause::unknown:

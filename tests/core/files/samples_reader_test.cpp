@@ -57,6 +57,12 @@ TEST(Samples, HaveARowForEachColumnOfTimesAndColumnsMayDifferInLength) {
     EXPECT_EQ(read_text(text).runs[0].rows[1].figures[Figure::max], 20'000);
 }
 
+TEST(Samples, AreNeitherTimestampsNorRates) {
+    EXPECT_THAT(tests_in("time_s,wait_us\n1700000000,9\n1700000001,7\n"), ElementsAre("samples.wait"));
+    EXPECT_THAT(tests_in("time_us,wait_us\n9,9\n7,7\n"), ElementsAre("samples.time", "samples.wait"));
+    EXPECT_THAT(tests_in("ops / s,wait_us\n250,9\n240,7\n"), ElementsAre("samples.wait"));
+}
+
 TEST(Samples, AreRefusedWithTheCause) {
     const std::map<std::string, std::string> refusals{
         {"latency\n1\n2\n3\n", "'latency' has no unit"},
@@ -64,6 +70,9 @@ TEST(Samples, AreRefusedWithTheCause) {
         {"a_ns\n1\nslow\n3\n", "line 3: 'slow' in the column 'a_ns' is no time"},
         {"a_ns\n1\n2\n-3\n", "line 4: '-3'"},
         {"a_ms\n1\n2\n3 ns\n", "line 4: '3 ns'"},
+        {"a_ns\n36,029\n9,768\n", "'36,029' is ambiguous"},
+        {"a_ns\n\"36,029\"\n\"9,768\"\n", "'36,029' is ambiguous"},
+        {"# Histogram\n5 1\n2 1\n", "do not rise"},
         {"a_s\n1\n1e9\n", "limit of 11 days"},
         {"a_ns,a_us\n1,2\n", "two columns are called 'a'"},
         {"ops_per_s\n1\n2\n3\n", "has no unit"}};
@@ -96,6 +105,10 @@ TEST(Cyclictest, GivesARowForEachThreadAfterAnyProgress) {
         EXPECT_EQ(row.figures[Figure::p50], 3000);
     }
     EXPECT_EQ(results.runs[0].rows[1].key.test, "samples.thread-1");
+}
+
+TEST(Cyclictest, TakesZeroForUnderOneMicrosecond) {
+    EXPECT_EQ(read_text("# Histogram\n0 90\n1 10\n# Total: 100\n").runs.at(0).rows.at(0).figures[Figure::min], 500);
 }
 
 TEST(Cyclictest, CountsOverflowsAndGivesNoFigureThatLiesAmongThem) {
