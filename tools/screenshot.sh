@@ -15,7 +15,7 @@ for _ in {1..120}; do
 done
 sleep 1
 cp "$home"/threadlat/runs/* "$home/Overview.threadlat" # The card names a run by its file.
-"$root/build/release/bin/threadlat" plot "$home/Overview.threadlat" --size 1500x1000 -o "$root/docs/card.png"
+"$root/build/release/bin/threadlat" plot "$home/Overview.threadlat" --size 1680x1000 -o "$root/docs/card.png"
 if (($#)); then
     "$root/build/release/bin/threadlat" plot "$1" --view map --title 'Ryzen 9 7950X' --size 1000x1000 \
         --credit 'Data: nviennot/core-to-core-latency' -o "$root/docs/map.png"

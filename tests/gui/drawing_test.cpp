@@ -235,6 +235,12 @@ TEST(Axis, AReadoutNeverRoundsATailAway) {
 
 TEST(Axis, LabelsARangeInsideOneDecadeAndChangesUnit) {
     EXPECT_GE(ticks_for(Scale::time, {.low = std::log10(20), .high = std::log10(80)}, 8).size(), 3U);
+    for (int low = 0; low < 12; ++low) {
+        for (int high = low + 1; high < 36; ++high) { // In quarters of a decade, as a narrow plot has them.
+            EXPECT_GE(ticks_for(Scale::time, {.low = low / 4.0, .high = high / 4.0}, 2).size(), 2U)
+                << low << " " << high;
+        }
+    }
     EXPECT_THAT(ticks_for(Scale::time, {.low = 1.9, .high = 6.1}, 5),
                 testing::ElementsAre(testing::FieldsAre(2, "100 ns"), testing::FieldsAre(3, "1 µs"),
                                      testing::FieldsAre(4, "10 µs"), testing::FieldsAre(5, "100 µs"),

@@ -4,6 +4,7 @@
 #include "core/text/quantities.h"
 
 #include <QCoreApplication>
+#include <utility>
 
 namespace threadlat::gui {
 namespace {
@@ -20,7 +21,7 @@ std::vector<Tick> time_ticks(Range range, int most) {
         {6, {1}}};
     std::vector<Tick> ticks;
     for (const auto& [decades, steps] : patterns) {
-        ticks.clear();
+        const std::vector<Tick> finer = std::exchange(ticks, {});
         for (int decade = static_cast<int>(std::floor(range.low / decades)) * decades; decade <= range.high;
              decade += decades) {
             for (const double step : steps) {
@@ -28,6 +29,9 @@ std::vector<Tick> time_ticks(Range range, int most) {
                     ticks.push_back({.value = value, .label = qt(format_round_time(std::pow(10, value)))});
                 }
             }
+        }
+        if (ticks.size() < 2 && finer.size() >= 2) { // One tick gives no scale.
+            return {finer.front(), finer.back()};
         }
         if (std::ssize(ticks) <= most) {
             break;
