@@ -1,5 +1,6 @@
 #include "core/engine/self_checks.h"
 #include "core/engine/supervisor.h"
+#include "core/harness/os_traits.h"
 #include "core/suites/c2c/spot_check.h"
 #include "core/text/errors.h"
 #include "core/topology/discovery.h"
@@ -20,6 +21,19 @@ using testing::IsEmpty;
 Plan plan_for(const Topology& topology, const Facts& options = {}) {
     return make_plan(parse_request(options, test::catalogue()), topology, topology.cpus, 1);
 }
+
+/// tests/models has the plans for Windows' timer.
+struct WithSleepsAsOnLinux {
+    WithSleepsAsOnLinux() {
+        os_traits().timer_step = {};
+        os_traits().interrupts_cpu_zero = false;
+    }
+    WithSleepsAsOnLinux(const WithSleepsAsOnLinux&) = delete;
+    WithSleepsAsOnLinux& operator=(const WithSleepsAsOnLinux&) = delete;
+    ~WithSleepsAsOnLinux() { os_traits() = real; }
+
+    OsTraits real = os_traits();
+};
 
 TEST(Plan, Maps256CpusPairByPairInSmallBlocks) {
     const Plan plan = plan_for(synthetic_topology("pack:2 l3:8 core:8 pu:2"));
@@ -126,6 +140,7 @@ TEST(Plan, SlicesAddUpToTheBudgetAndAreInterleaved) {
 }
 
 TEST(Plan, SweepsLoadAndPriorityOnlyWhereTheyApplyAndLeavesTheirDefaultsOutOfTheKey) {
+    const WithSleepsAsOnLinux sleeps;
     std::vector<std::string> jobs;
     const Facts options{
         {"tests", "thread.std,timer.sleep,c2c.cas"}, {"load", "none,cpu"}, {"priority", "normal,realtime"}};
@@ -138,6 +153,7 @@ TEST(Plan, SweepsLoadAndPriorityOnlyWhereTheyApplyAndLeavesTheirDefaultsOutOfThe
 }
 
 TEST(Plan, NeverLetsARealtimeThreadSpinBesideAnotherOrForLong) {
+    const WithSleepsAsOnLinux sleeps;
     const Plan plan = plan_for(synthetic_topology("core:4 pu:1"), {{"tests", "wake.spin,fanout,timer"},
                                                                    {"priority", "realtime"},
                                                                    {"placement", "near,same-cpu"},
@@ -382,6 +398,7 @@ TEST(Plan, HasADigestThatTellsItFromAnother) {
 }
 
 TEST(Scenarios, TheGateHasItsOwnSettingsAndEachRowOnceWhateverIsTyped) {
+    const WithSleepsAsOnLinux sleeps;
     const auto rows_with = [](Facts typed) {
         typed["scenario"] = "gate";
         const Request request = parse_request(with_scenario(typed, test::catalogue(), 2), test::catalogue());
@@ -402,6 +419,7 @@ TEST(Scenarios, TheGateHasItsOwnSettingsAndEachRowOnceWhateverIsTyped) {
 }
 
 TEST(Scenarios, TheGateSpreadsItsUnsteadyRowsAndNeedsNoRestOnASmallMachine) {
+    const WithSleepsAsOnLinux sleeps;
     const Topology topology = synthetic_topology("core:2 pu:1");
     const Plan gate = plan_for(topology, with_scenario({{"scenario", "gate"}}, test::catalogue(), 2));
     const auto is_a_wake_up_under_load = [&gate](const Step& step) {
