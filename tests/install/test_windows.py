@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -105,6 +106,29 @@ def test_long_time_slices_give_a_convoy_longer_to_form():
     finally:
         run("wine", "reg", "delete", key, "/v", "Win32PrioritySeparation", "/f")
     assert sum(float(row["elapsed_ns"]) for row in rows(done.stdout)) > 3e9
+
+
+def calls_of(test, *functions):
+    """Wine ignores priority boosts and has no timer tick, but it can list each call, by thread."""
+    key = r"HKCU\Software\Wine\Debug"
+    run("wine", "reg", "add", key, "/v", "RelayInclude", "/d", ";".join(functions), "/f")
+    try:
+        options = ["--batch", "--tests", test, "--samples", "3"]
+        log = run("wine", EXE, *options, env={**os.environ, "WINEDEBUG": "-all,+relay"}).stderr
+    finally:
+        run("wine", "reg", "delete", key, "/v", "RelayInclude", "/f")
+    threads = {}
+    for thread, function, last_argument in re.findall(r"^(\w+):Call \w+\.(\w+)\((?:\w+,)*(\w+)\)", log, re.MULTILINE):
+        threads.setdefault(thread, []).append((function, int(last_argument, 16)))
+    return list(threads.values())
+
+
+@pytest.mark.usefixtures("installed")
+def test_a_sleeper_leaves_the_start_line_with_no_boost_and_only_the_plain_one_calls_sleep():
+    functions = ("KERNEL32.SetThreadPriorityBoost", "KERNEL32.Sleep")
+    start = [("SetThreadPriorityBoost", 1), ("SetThreadPriorityBoost", 0)]
+    assert [*start, ("Sleep", 1)] in [calls[:3] for calls in calls_of("timer.sleep", *functions)]
+    assert all(calls == start for calls in calls_of("timer.precise", *functions) if calls[:2] == start)
 
 
 @pytest.mark.usefixtures("installed")
