@@ -17,13 +17,13 @@ namespace {
 
 /// Returns whether it added any.
 bool add_metric(std::vector<Picture>& pictures, const Shown& shown, const RowFilter& filter, const Wanted& wanted) {
-    constexpr std::size_t most_tests = 24;
+    constexpr std::size_t most_curves = 24;
     const Catalogue& catalogue = shown.front()->catalogue();
     const Metric& metric = filter.metrics.front();
     const std::size_t rank = wanted.metrics.empty() ? rank_of_metric(catalogue, filter.suites.front(), metric) : 0;
-    const std::size_t room = std::max<std::size_t>(1, most_tests / shown.size());
-    const std::vector<Entry> entries =
-        wanted.takes_every_setting ? entries_of(shown, filter, room, most_tests) : entries_of(shown, filter, room);
+    const std::size_t most_tests = std::max<std::size_t>(1, most_curves / shown.size());
+    const std::vector<Entry> entries = wanted.takes_every_setting ? entries_of(shown, filter, most_tests, most_curves)
+                                                                  : entries_of(shown, filter, most_tests);
     const auto drawn = std::ranges::count(entries, true, &Entry::drawn);
     const std::size_t before = pictures.size();
     for (const RowView& view : row_views_of(catalogue, filter.suites.front())) {
