@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fmt/ranges.h>
 #include <ranges>
 #include <set>
 

@@ -6,6 +6,7 @@
 #include "core/report/markdown_writer.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace threadlat {
 

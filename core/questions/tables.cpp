@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fmt/ranges.h>
 #include <ranges>
 
 namespace threadlat {

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <fmt/ranges.h>
 
 namespace threadlat {
 namespace {
