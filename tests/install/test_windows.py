@@ -125,7 +125,7 @@ def calls_of(test, *functions):
 
 @pytest.mark.usefixtures("installed")
 def test_a_sleeper_leaves_the_start_line_with_no_boost_and_only_the_plain_one_calls_sleep():
-    functions = ("KERNEL32.SetThreadPriorityBoost", "KERNEL32.Sleep")
+    functions = ("SetThreadPriorityBoost", "Sleep")
     start = [("SetThreadPriorityBoost", 1), ("SetThreadPriorityBoost", 0)]
     assert [*start, ("Sleep", 1)] in [calls[:3] for calls in calls_of("timer.sleep", *functions)]
     assert all(calls == start for calls in calls_of("timer.precise", *functions) if calls[:2] == start)
