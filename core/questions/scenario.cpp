@@ -1,5 +1,7 @@
 #include "core/questions/scenario.h"
 #include "core/questions/scenarios/list.h"
+#include "core/text/words.h"
+#include "core/wording/doubts.h"
 
 #include <algorithm>
 #include <fmt/ranges.h>
