@@ -1,6 +1,7 @@
 // What threadlat does, and says, because the machine runs Windows.
 #include "core/model/row_figures.h"
 #include "core/questions/reports.h"
+#include "core/wording/sentence.h"
 #include "tests/models/model_run.h"
 #include "tests/support/synthetic.h"
 
