@@ -82,6 +82,12 @@ TEST(ModelAnswers, APoolThatWasAlwaysDisturbedGetsAnAnswerInDoubt) {
     EXPECT_THAT(card_of(results), HasSubstr("This is in doubt"));
 }
 
+TEST(ModelAnswers, ASpinThatIsFasterThanTheClockShowsStillGivesTheLeastLatency) {
+    ModelMachine machine = model_machine("desktop");
+    machine.clock_step_ns = 1000;
+    EXPECT_THAT(card_of(asked(machine, {{"scenario", "pool"}, {"threads", "1"}})), HasSubstr("for the least latency"));
+}
+
 TEST(ModelAnswers, StallsWatchIsolatedCpusAndLeadWithTheQuietOnes) {
     const Results results = asked("server-with-browser", "stalls");
     const Report card = report_of(test::overview_of(results));

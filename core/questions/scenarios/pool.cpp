@@ -150,6 +150,15 @@ Answer advise_on_waking(const Rivals& ways, std::size_t cpus) {
     return answer;
 }
 
+/// A spinning pool can be faster than a coarse clock shows. Its median is then 0, which means under one step.
+bool is_under_a_step(const Measurement& row) {
+    return spin_of(row) != 0ns && row.verdict.reason == reasons::coarse_clock && row.figures[Figure::p50] == 0;
+}
+
+double latency_of(const Measurement& row) {
+    return is_under_a_step(row) ? row.figures[Figure::resolution].value_or(0) : row.ns();
+}
+
 double cpu_share_of(const Measurement& row) { return row.figures[Figure::cpu_share].value_or(0); }
 
 /// A slow wake-up lengthens the round, so a worker's share of its CPU alone would flatter sleeping.
@@ -161,8 +170,12 @@ double cpu_ns_for_a_job(const Measurement& row) {
 /// The two spins worth choosing, of those that were tried with one way of waking. They may be the same.
 struct SpinChoices {
     explicit SpinChoices(const Rivals& tried) : spins(tried), for_cpu(std::ranges::min(tried, {}, cpu_ns_of)) {
-        const Ranking fastest = leaders_of(rank(tried));
-        for_latency = std::ranges::min(fastest, {}, [](const Standing& one) { return cpu_ns_of(one.row); }).row;
+        Rivals fastest = tried;
+        std::erase_if(fastest, [](const Measurement* row) { return !is_under_a_step(*row); });
+        if (fastest.empty()) {
+            std::ranges::transform(leaders_of(rank(tried)), std::back_inserter(fastest), &Standing::row);
+        }
+        for_latency = std::ranges::min(fastest, {}, cpu_ns_of);
     }
 
     static double cpu_ns_of(const Measurement* row) { return cpu_ns_for_a_job(*row); }
@@ -192,7 +205,7 @@ Answer advise_on_spinning(const SpinChoices& choices, std::size_t cpus) {
                                                                 {"choice", as::Name(choice_in_words(frugal))},
                                                                 {"fastest_choice", as::Name(choice_in_words(fast))},
                                                                 {"fastest_spin_ns", as::ChosenTime{spin_of(fast)}},
-                                                                {"fastest_latency_ns", as::Time{fast.ns()}},
+                                                                {"fastest_latency_ns", as::Time{latency_of(fast)}},
                                                                 {"fastest_cpu_share", as::Share{cpu_share_of(fast)}}});
     if (&frugal == &fast) {
         finding.decide("Let workers {choice}");
@@ -216,8 +229,8 @@ Answer advise_on_spinning(const SpinChoices& choices, std::size_t cpus) {
 Table table_of(std::vector<SpinChoices> pools, std::size_t cpus) {
     const auto cell_of = [](const Measurement& row) {
         return fmt::format("{}: {}, {}{}{}", spin_of(row) == 0ns ? "sleep" : "spin " + format_round_time(spin_of(row)),
-                           format_time(row.ns()), format_percent(cpu_share_of(row)), slept_anyway(row) ? ", slept" : "",
-                           row.is_sound() ? "" : ", in doubt");
+                           format_time(latency_of(row)), format_percent(cpu_share_of(row)),
+                           slept_anyway(row) ? ", slept" : "", row.verdict.is_evidence() ? "" : ", in doubt");
     };
     std::ranges::sort(pools, {},
                       [](const SpinChoices& pool) { return pool.for_cpu->key.without(sweeps::spin).setting; });
@@ -239,7 +252,8 @@ Table table_of(std::vector<SpinChoices> pools, std::size_t cpus) {
 std::vector<Rivals> pools_in(const Measurements& measurements) {
     std::map<Setting, Rivals> by_setting;
     for (const Measurement& row : measurements.rows) {
-        if (row.key.metric == metrics::last && row.is_usable() && !row.test.has(traits::spins)) {
+        if (row.key.metric == metrics::last && (row.is_usable() || is_under_a_step(row)) &&
+            !row.test.has(traits::spins)) {
             by_setting[row.key.without(sweeps::spin).setting].push_back(&row);
         }
     }

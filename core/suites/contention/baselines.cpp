@@ -31,6 +31,7 @@ public:
 
     BatchTiming(const platform::Clock& clock, Action action)
         : clock_(clock), action_(std::move(action)), batch_(clock, largest_batch) {
+        action_(1); // A first call can be slow, and would keep the batches too short for a coarse clock.
         for (std::uint64_t size = 0; batch_.get() > size;) {
             size = batch_.get();
             run();
